@@ -1,0 +1,51 @@
+project(
+  'samefold',
+  'c',
+  version: '0.1.0',
+  meson_version: '>=1.0.0',
+  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_POSIX_C_SOURCE=200809L',
+  cc.get_supported_arguments('-ffp-contract=off', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla'),
+  language: 'c',
+)
+
+public_include = include_directories('include')
+private_include = include_directories('include', 'src')
+math_dep = cc.find_library('m', required: false)
+
+# Each folder adds its own to these.
+library_sources = []
+library_args = ['-DSF_VERSION="@0@"'.format(meson.project_version())]
+library_deps = [dependency('threads'), cc.find_library('dl', required: false)]
+
+subdir('kernels')
+subdir('src/core')
+subdir('src/backend_cuda')
+subdir('src/backend_opencl')
+
+libsamefold = both_libraries(
+  'samefold',
+  library_sources,
+  c_args: library_args,
+  include_directories: private_include,
+  dependencies: library_deps,
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  install: true,
+)
+samefold_dep = declare_dependency(link_with: libsamefold, include_directories: public_include)
+# For tests and tools that reach past the public interface.
+samefold_private_dep = declare_dependency(
+  link_with: libsamefold.get_static_lib(),
+  include_directories: private_include,
+  dependencies: library_deps,
+)
+
+subdir('src/cli')
+subdir('examples')
+subdir('bench')
+subdir('tests')

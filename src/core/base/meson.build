@@ -1,0 +1,1 @@
+library_sources += files('error.c', 'structs.c', 'text.c')

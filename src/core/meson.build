@@ -1,0 +1,5 @@
+subdir('base')
+subdir('problem')
+subdir('planner')
+subdir('source')
+subdir('runtime')

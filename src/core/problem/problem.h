@@ -1,0 +1,153 @@
+/* A problem that has been checked, with every default filled in. */
+#ifndef SF_PROBLEM_H
+#define SF_PROBLEM_H
+
+#include <stdbool.h>
+
+#include "core/base/text.h"
+#include "samefold.h"
+
+/* In the order in which a problem lists its operands. */
+typedef enum sf_role {
+    SF_INPUT,
+    SF_MASK,
+    SF_TABLE,
+    SF_OFFSETS,
+    SF_KEYS,
+    SF_GROUPING,
+    SF_OUTPUT,
+    SF_COUNT,
+    SF_SCALAR
+} sf_role;
+
+enum {
+    /* The four are a mask, one of offsets, keys and a grouping, a count, and partial states. */
+    SF_MAX_ARRAYS = SAMEFOLD_MAX_INPUTS + SAMEFOLD_MAX_TABLES + SAMEFOLD_MAX_RESULTS + 4,
+    SF_MAX_OPERANDS = SF_MAX_ARRAYS + SAMEFOLD_MAX_SCALARS,
+    SF_VECTOR_SIZE = 16 /* The widest access of any kernel, so the only alignment that matters. */
+};
+
+/* What a plan fixes about an array. Axes past `rank` hold zeros. */
+typedef struct sf_layout {
+    samefold_type type;
+    int rank;
+    int64_t shape[SAMEFOLD_MAX_RANK];
+    int64_t strides[SAMEFOLD_MAX_RANK]; /* In elements; 0 where the extent is 1. */
+    /* The view's bytes lie in [begin, end), counted from the element whose indices are all 0.
+     * Both are 0 for an empty array. */
+    int64_t begin;
+    int64_t end;
+} sf_layout;
+
+/* What may change from run to run. */
+typedef struct sf_place {
+    samefold_memory memory;
+    void *data;
+    uint64_t offset;
+    uint64_t value[2]; /* A scalar's bytes. */
+} sf_place;
+
+typedef struct sf_operand {
+    sf_role role;
+    int number; /* Its position in the caller's list of that role. */
+    const char *name;
+    sf_layout layout;
+    sf_place place;
+    /* Strides along the iteration shape: 0 where it is broadcast, and where an output has folded
+     * the axis. Tables, offsets and selected outputs do not follow that shape, and hold zeros. */
+    int64_t steps[SAMEFOLD_MAX_RANK];
+    int64_t bin_step; /* An output's stride from one segment, bin or selected value to the next. */
+} sf_operand;
+
+typedef struct sf_result {
+    samefold_op op;
+    const char *custom_source; /* The caller's own operator, or NULL. */
+    int custom_state_size;
+    uint32_t flags;
+    int ddof;
+    const char *value;        /* Never NULL. */
+    int value_operand;        /* The input that `value` merely names, or -1. */
+    samefold_type value_type; /* SAMEFOLD_NO_TYPE passes it to a custom operator as it is. */
+    /* The output type that the operator works towards: the output's own, unless `finish` turns
+     * the result into a type that the operator could not give. */
+    samefold_type result_type;
+    const char *finish;
+    int output; /* An operand. */
+} sf_result;
+
+/* Its strings are the caller's, and live only as long as the public call. */
+typedef struct sf_problem {
+    samefold_kind kind;
+    samefold_order order;
+    uint32_t flags;
+    int rank;
+    int64_t shape[SAMEFOLD_MAX_RANK];
+    uint32_t axes;       /* The axes that are folded, scanned or selected over. */
+    uint32_t index_axes; /* The axes whose index some expression uses. */
+    int64_t bin_count;   /* Segments or bins. */
+    const samefold_grouping *grouping;
+    const char *source;
+    const char *body;
+    const char *where;
+    int result_count;
+    sf_result results[SAMEFOLD_MAX_RESULTS];
+    int array_count; /* The operands before the scalars. */
+    int operand_count;
+    sf_operand operands[SF_MAX_OPERANDS];
+} sf_problem;
+
+/* Checks everything about `given` that depends neither on the device nor on addresses. `data` may
+ * still be NULL; sf_check_places() is the check before a run. */
+samefold_status sf_problem_read(sf_problem *problem, const samefold_problem *given);
+
+/* Checks one array on its own: its type, its sizes, and its view against `buffer_size`. */
+samefold_status sf_array_read(const samefold_array *given, const char *what, sf_layout *layout,
+                              sf_place *place, const char **name);
+
+/* Checks the addresses of a run: present, aligned, and with no forbidden overlap. `places` has
+ * one entry for each operand. `flat_addresses` says that a device buffer is a plain address, as in
+ * CUDA, so that different handles can overlap. It reads none of the problem's strings. */
+samefold_status sf_check_places(const sf_problem *problem, const sf_place *places,
+                                bool flat_addresses);
+
+/* Appends bytes that are equal for two problems only if one plan serves both equally well. */
+void sf_problem_key(const sf_problem *problem, sf_text *key);
+
+/* The bytes that a perfect kernel would move: whole 32-byte sectors, each once. */
+void sf_problem_traffic(const sf_problem *problem, uint64_t *read, uint64_t *written);
+
+/* The first operand with this role, or -1. */
+int sf_find_operand(const sf_problem *problem, sf_role role);
+
+/* Such as "input 1" or "the mask", for messages. */
+typedef struct sf_label {
+    char text[24];
+} sf_label;
+sf_label sf_operand_label(sf_role role, int number);
+
+/* Whether any of the caller's own text enters the kernels. */
+bool sf_has_user_code(const sf_problem *problem);
+
+static inline bool sf_is_written(sf_role role)
+{
+    return role == SF_OUTPUT || role == SF_COUNT;
+}
+
+static inline bool sf_is_folded(const sf_result *result)
+{
+    return result->op != SAMEFOLD_NO_OP || result->custom_source;
+}
+
+static inline bool sf_is_masked(const sf_problem *problem)
+{
+    return problem->where || sf_find_operand(problem, SF_MASK) >= 0;
+}
+
+/* How far the element whose indices are all 0 lies past a multiple of SF_VECTOR_SIZE. An opaque
+ * buffer handle, being the address of an aligned allocation itself, adds nothing. */
+static inline int sf_misalignment(const sf_place *place)
+{
+    return (int)(((uintptr_t)place->data + place->offset) % SF_VECTOR_SIZE);
+}
+
+#endif
