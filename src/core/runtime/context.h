@@ -1,0 +1,32 @@
+/* An open device, with its caches. */
+#ifndef SF_CONTEXT_H
+#define SF_CONTEXT_H
+
+#include "core/backend.h"
+#include "core/planner/recipe.h"
+
+/* No field changes while the context is in use, so any thread may read them. */
+struct samefold_context {
+    const sf_backend *backend;
+    void *device; /* The first argument of the backend's calls. */
+    int device_number;
+    sf_description description;   /* The device as it is. */
+    sf_capabilities capabilities; /* The device as plans see it; the same, except in tests. */
+    sf_overrides overrides;       /* Zeros, except in tests. */
+    uint64_t staging_limit;       /* In bytes; 0 if the caller left the choice to the library. */
+    struct sf_kernel_cache *kernels;
+    struct sf_plan_cache *plans;
+};
+
+/* Opens device `number` of any backend table, such as a test's wrapper around a real one. The
+ * table must outlive the context. `options` may be NULL; its `device` plays no part. */
+samefold_status sf_context_open(const sf_backend *backend, int number,
+                                const samefold_context_options *options,
+                                samefold_context **context);
+
+/* Test hooks, for a context that no other thread is using. Both forget the cached plans and keep
+ * the kernels. NULL restores the real capabilities, or the planner's own choices. */
+void sf_context_set_capabilities(samefold_context *context, const sf_capabilities *capabilities);
+void sf_context_set_overrides(samefold_context *context, const sf_overrides *overrides);
+
+#endif

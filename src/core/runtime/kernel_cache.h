@@ -1,0 +1,34 @@
+/* A context's compiled kernels: in memory, else from the disk cache, else from the compiler.
+ * Thread-safe; a compile holds up only the threads that want the very same kernel. */
+#ifndef SF_KERNEL_CACHE_H
+#define SF_KERNEL_CACHE_H
+
+#include "core/backend.h"
+
+typedef struct sf_kernel_cache sf_kernel_cache;
+
+/* Kernels that nobody holds are kept up to this number, and the least recently used go first. */
+enum { SF_IDLE_KERNEL_LIMIT = 256 };
+
+/* `directory` is the disk cache's, or "" for none. `compiler` is the sf_description's. */
+samefold_status sf_kernel_cache_create(const sf_backend *backend, void *device,
+                                       const char *compiler, const char *directory,
+                                       sf_kernel_cache **cache);
+/* Every kernel must have been released. */
+void sf_kernel_cache_destroy(sf_kernel_cache *cache);
+
+/* Gives the kernel `entry` of `source`, which stays loaded until its last holder releases it. */
+samefold_status sf_kernel_acquire(sf_kernel_cache *cache, const char *source, const char *entry,
+                                  const sf_program **kernel);
+/* Accepts NULL. */
+void sf_kernel_release(sf_kernel_cache *cache, const sf_program *kernel);
+
+/* Where the kernels asked for so far came from. */
+typedef struct sf_kernel_counts {
+    int64_t compiled;
+    int64_t from_disk;
+    int64_t from_memory;
+} sf_kernel_counts;
+sf_kernel_counts sf_kernel_cache_counts(sf_kernel_cache *cache);
+
+#endif
