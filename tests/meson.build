@@ -1,0 +1,19 @@
+subdir('reference')
+
+cmocka_dep = dependency('cmocka', required: get_option('tests'))
+if not cmocka_dep.found()
+  subdir_done()
+endif
+
+subdir('support')
+
+# One program to a topic: 'folder/name' builds folder/name.c as the test folder_name, in the suite
+# of that folder. A folder whose tests need more than that has its own meson.build, listed below.
+test_programs = [
+]
+
+foreach path : test_programs
+  name = path.underscorify()
+  program = executable(name, path + '.c', dependencies: test_support_dep)
+  test(name, program, suite: path.split('/')[0], timeout: 600)
+endforeach

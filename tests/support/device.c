@@ -1,0 +1,221 @@
+#include "support/device.h"
+
+#include <string.h>
+
+#include "core/runtime/context.h"
+
+const sf_capabilities test_h100 = {
+    .dialect = "dialects/cuda.cl",
+    .gpu = true,
+    .fp64 = true,
+    .denormals = true,
+    .exact_divide = true,
+    .shuffles = true,
+    .forward_progress = true,
+    .ptx_architecture = 90,
+    .compute_units = 132,
+    .max_group_size = 1024,
+    .max_group_count = INT32_MAX,
+    .local_memory_size = 48 << 10,
+    .max_argument_size = 4096,
+    .cache_size = 50 << 20,
+    .memory_size = INT64_C(80) << 30,
+    .largest_buffer = INT64_C(80) << 30,
+};
+
+/* ---- Setups ---------------------------------------------------------------------------------- */
+
+sf_capabilities test_masked(const sf_capabilities *device, const test_setup *setup)
+{
+    sf_capabilities masked = *device;
+    if (setup->style != TEST_OWN_STYLE)
+        masked.gpu = setup->style == TEST_GPU_STYLE;
+    if (setup->max_group_size)
+        masked.max_group_size = sf_min(masked.max_group_size, setup->max_group_size);
+    if (setup->compute_units)
+        masked.compute_units = setup->compute_units;
+    if (setup->no_fp64)
+        masked.fp64 = false;
+    if (setup->portable) {
+        masked.shuffles = false;
+        masked.forward_progress = false;
+        masked.ptx_architecture = 0;
+    }
+    return masked;
+}
+
+static void restore(void *context)
+{
+    sf_context_set_capabilities(context, NULL);
+    sf_context_set_overrides(context, NULL);
+}
+
+void test_apply(const test_setup *setup)
+{
+    samefold_context *context = test_context();
+    restore(context);
+    const sf_capabilities masked = test_masked(&context->capabilities, setup);
+    sf_context_set_capabilities(context, &masked);
+    sf_context_set_overrides(context, &setup->overrides);
+    test_defer(restore, context);
+}
+
+/* ---- Placement ------------------------------------------------------------------------------- */
+
+static void free_buffer(void *buffer)
+{
+    samefold_free(test_context(), buffer);
+}
+
+static samefold_array *view_in(void *buffer, const samefold_array *host)
+{
+    samefold_array *device = test_allocate(sizeof *device);
+    *device = *host;
+    device->memory = SAMEFOLD_DEVICE;
+    device->data = buffer;
+    return device;
+}
+
+samefold_array *test_upload(const samefold_array *host)
+{
+    void *buffer = NULL;
+    assert_ok(samefold_allocate(test_context(), host->buffer_size, &buffer));
+    test_defer(free_buffer, buffer);
+    assert_ok(samefold_upload(test_context(), buffer, 0, host->data, host->buffer_size));
+    return view_in(buffer, host);
+}
+
+void test_download(const samefold_array *host, const samefold_array *device)
+{
+    assert_ok(samefold_download(test_context(), host->data, device->data, 0, host->buffer_size));
+}
+
+/* The buffers of one problem that are on the device so far. */
+typedef struct uploads {
+    int count;
+    void *host[SF_MAX_ARRAYS];
+    void *device[SF_MAX_ARRAYS];
+} uploads;
+
+static const samefold_array *upload_once(uploads *done, const samefold_array *array)
+{
+    if (!array || array->memory == SAMEFOLD_DEVICE)
+        return array;
+    for (int i = 0; i < done->count; i++) {
+        if (done->host[i] == array->data)
+            return view_in(done->device[i], array);
+    }
+    assert_true(done->count < SF_MAX_ARRAYS);
+    const samefold_array *device = test_upload(array);
+    done->host[done->count] = array->data;
+    done->device[done->count++] = device->data;
+    return device;
+}
+
+static const samefold_array **upload_list(uploads *done, const samefold_array *const *list,
+                                          uint32_t count)
+{
+    const samefold_array **uploaded = test_allocate(count * sizeof(void *));
+    for (uint32_t i = 0; i < count; i++)
+        uploaded[i] = upload_once(done, list[i]);
+    return uploaded;
+}
+
+samefold_problem *test_upload_problem(const samefold_problem *problem)
+{
+    uploads done = {0};
+    samefold_problem *copy = test_allocate(sizeof *copy);
+    *copy = *problem;
+    copy->inputs = upload_list(&done, problem->inputs, problem->input_count);
+    copy->tables = upload_list(&done, problem->tables, problem->table_count);
+    copy->mask = upload_once(&done, problem->mask);
+    copy->offsets = upload_once(&done, problem->offsets);
+    copy->keys = upload_once(&done, problem->keys);
+    copy->count = upload_once(&done, problem->count);
+
+    const samefold_result **results = test_allocate(problem->result_count * sizeof(void *));
+    for (uint32_t i = 0; i < problem->result_count; i++) {
+        samefold_result *result = test_allocate(sizeof *result);
+        *result = *problem->results[i];
+        result->output = upload_once(&done, result->output);
+        results[i] = result;
+    }
+    copy->results = results;
+    return copy;
+}
+
+/* ---- Running --------------------------------------------------------------------------------- */
+
+static void destroy_plan(void *plan)
+{
+    samefold_plan_destroy(plan);
+}
+
+static samefold_status run_with_junk_scratch(const samefold_problem *problem)
+{
+    samefold_plan *plan = NULL;
+    SF_TRY(samefold_plan_create(test_context(), problem, SAMEFOLD_CALLER_SCRATCH, &plan));
+    test_defer(destroy_plan, plan);
+    samefold_plan_info info = {.struct_size = sizeof info};
+    assert_ok(samefold_plan_describe(plan, &info));
+
+    samefold_run run = {.struct_size = sizeof run, .scratch_size = info.scratch_size};
+    if (info.scratch_size > 0) {
+        const samefold_array *junk = test_tight_array(
+            SAMEFOLD_ARRAY(.type = SAMEFOLD_U8, SAMEFOLD_SHAPE((int64_t)info.scratch_size)));
+        run.scratch = test_upload(junk)->data;
+    }
+    SF_TRY(samefold_plan_run(plan, &run));
+    return samefold_plan_wait(plan, NULL);
+}
+
+static void fetch(const samefold_array *given, const samefold_array *device)
+{
+    if (given != device)
+        test_download(given, device);
+}
+
+samefold_status test_compute(const samefold_problem *problem)
+{
+    const size_t mark = test_mark();
+    const samefold_problem *uploaded = test_upload_problem(problem);
+    const samefold_status status = run_with_junk_scratch(uploaded);
+    for (uint32_t i = 0; i < problem->result_count; i++)
+        fetch(problem->results[i]->output, uploaded->results[i]->output);
+    fetch(problem->count, uploaded->count);
+    test_release_to(mark);
+    return status;
+}
+
+/* ---- Recipes --------------------------------------------------------------------------------- */
+
+static void free_recipe(void *recipe)
+{
+    sf_recipe_free(recipe);
+}
+
+const sf_recipe *test_recipe_for(const samefold_problem *problem, const sf_capabilities *device,
+                                 const sf_overrides *overrides)
+{
+    const sf_overrides none = {0};
+    sf_problem *checked = test_allocate(sizeof *checked);
+    sf_recipe *recipe = test_allocate(sizeof *recipe);
+    assert_ok(sf_problem_read(checked, problem));
+    assert_ok(sf_recipe_make(recipe, checked, device, overrides ? overrides : &none));
+    test_defer(free_recipe, recipe);
+    return recipe;
+}
+
+const sf_recipe *test_recipe(const samefold_problem *problem)
+{
+    return test_recipe_for(problem, &test_context()->capabilities, &test_context()->overrides);
+}
+
+bool test_uses_schedule(const sf_recipe *recipe, const char *schedule)
+{
+    for (int i = 0; i < recipe->pass_count; i++) {
+        if (strcmp(recipe->passes[i].schedule, schedule) == 0)
+            return true;
+    }
+    return false;
+}
