@@ -9,7 +9,13 @@ project(
 cc = meson.get_compiler('c')
 add_project_arguments(
   '-D_POSIX_C_SOURCE=200809L',
-  cc.get_supported_arguments('-ffp-contract=off', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla'),
+  cc.get_supported_arguments(
+    '-ffp-contract=off',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wvla',
+  ),
   language: 'c',
 )
 
@@ -27,6 +33,8 @@ subdir('src/core')
 subdir('src/backend_cuda')
 subdir('src/backend_opencl')
 
+# The interface only grows, so the shared library keeps this number from release to release.
+soversion = 0
 libsamefold = both_libraries(
   'samefold',
   library_sources,
@@ -35,6 +43,7 @@ libsamefold = both_libraries(
   dependencies: library_deps,
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
+  soversion: soversion,
   install: true,
 )
 samefold_dep = declare_dependency(link_with: libsamefold, include_directories: public_include)
@@ -44,6 +53,13 @@ samefold_private_dep = declare_dependency(
   include_directories: private_include,
   dependencies: library_deps,
 )
+
+subdir('packaging')
+
+# A parent project wants only the libraries.
+if meson.is_subproject()
+  subdir_done()
+endif
 
 subdir('src/cli')
 subdir('examples')
