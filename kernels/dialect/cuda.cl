@@ -1,0 +1,44 @@
+/* The common dialect, in CUDA C++ for NVRTC. dialect/opencl.cl defines the same names. */
+
+typedef signed char i8;
+typedef short i16;
+typedef int i32;
+typedef long long i64;
+typedef unsigned char u8;
+typedef unsigned short u16;
+typedef unsigned int u32;
+typedef unsigned long long u64;
+typedef float f32;
+typedef double f64;
+typedef uint2 sf_u32x2;
+typedef uint4 sf_u32x4;
+
+#define FUNCTION static __device__ __forceinline__
+#define KERNEL extern "C" __global__ __launch_bounds__(SF_GROUP_SIZE) void
+#define GLOBAL
+#define LOCAL
+#define LOCAL_VARIABLE __shared__
+#define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")
+
+#define INFINITY __int_as_float(0x7f800000)
+#define NAN __int_as_float(0x7fc00000)
+
+#define sf_lane() ((int)threadIdx.x)
+#define sf_group() blockIdx.x
+#define sf_barrier() __syncthreads()
+
+#define f32_to_bits(x) __float_as_uint(x)
+#define f32_from_bits(x) __uint_as_float(x)
+#define f64_to_bits(x) ((u64)__double_as_longlong(x))
+#define f64_from_bits(x) __longlong_as_double((i64)(x))
+
+#define sf_multiply_high32(a, b) __umulhi(a, b)
+#define sf_multiply_high64(a, b) __umul64hi(a, b)
+#define sf_leading_zeros(x) __clz((int)(x))
+#define sf_count_ones(x) __popc(x)
+
+/* On 32-bit integers, in global or local memory. Each returns the old value. */
+#define sf_atomic_add(address, x) atomicAdd(address, x)
+#define sf_atomic_min(address, x) atomicMin(address, x)
+#define sf_atomic_max(address, x) atomicMax(address, x)

@@ -1,0 +1,46 @@
+/* The common dialect, in OpenCL C 1.2. dialect/cuda.cl defines the same names. */
+
+#pragma OPENCL FP_CONTRACT OFF
+
+typedef char i8;
+typedef short i16;
+typedef int i32;
+typedef long i64;
+typedef uchar u8;
+typedef ushort u16;
+typedef uint u32;
+typedef ulong u64;
+typedef float f32;
+#if SF_FP64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+typedef double f64;
+#endif
+typedef uint2 sf_u32x2;
+typedef uint4 sf_u32x4;
+
+#define FUNCTION static inline __attribute__((always_inline))
+#define KERNEL __kernel __attribute__((reqd_work_group_size(SF_GROUP_SIZE, 1, 1))) void
+#define GLOBAL __global
+#define LOCAL __local
+#define LOCAL_VARIABLE __local
+#define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")
+
+#define sf_lane() ((int)get_local_id(0))
+#define sf_group() ((u32)get_group_id(0))
+#define sf_barrier() barrier(CLK_LOCAL_MEM_FENCE)
+
+#define f32_to_bits(x) as_uint((f32)(x))
+#define f32_from_bits(x) as_float((u32)(x))
+#define f64_to_bits(x) as_ulong((f64)(x))
+#define f64_from_bits(x) as_double((u64)(x))
+
+#define sf_multiply_high32(a, b) ((u32)((u64)(a) * (u64)(b) >> 32))
+#define sf_multiply_high64(a, b) mul_hi((u64)(a), (u64)(b))
+#define sf_leading_zeros(x) ((int)clz((u32)(x)))
+#define sf_count_ones(x) ((int)popcount((u32)(x)))
+
+/* On 32-bit integers, in global or local memory. Each returns the old value. */
+#define sf_atomic_add(address, x) atomic_add(address, x)
+#define sf_atomic_min(address, x) atomic_min(address, x)
+#define sf_atomic_max(address, x) atomic_max(address, x)

@@ -1,0 +1,173 @@
+/* One array's share of a patch, held as the 32-bit words in which it was loaded. A template.
+ *
+ * The patch is cut into blocks of SF_BLOCK_HEIGHT by SF_BLOCK_WIDTH, within which the strides are
+ * small constants. A block then lies in one span of SF_SPAN_SIZE bytes, with its own first element
+ * SF_FIRST elements in, and moves in accesses of SF_UNIT bytes. That one scheme covers dense,
+ * reversed, stepped, interleaved and broadcast views. With no SF_UNIT, elements move singly. */
+
+#define SF_BLOCKS_DOWN (SF_HEIGHT / SF_BLOCK_HEIGHT)
+#define SF_BLOCKS_ACROSS (SF_WIDTH / SF_BLOCK_WIDTH)
+#define SF_WORDS ((SF_SPAN_SIZE + 3) / 4)
+#define SF_ELEMENT_WORDS ((SF_SIZE + 3) / 4)
+
+typedef struct {
+    u32 words[SF_BLOCKS_DOWN][SF_BLOCKS_ACROSS][SF_WORDS];
+} THIS(blocks);
+
+typedef union {
+    u32 words[SF_ELEMENT_WORDS];
+    THIS(stored) stored;
+} THIS(element);
+
+/* The byte at which an element starts in its block. */
+FUNCTION int THIS(byte)(int down, int across)
+{
+    return SF_SIZE * (SF_FIRST + down % SF_BLOCK_HEIGHT * SF_BLOCK_STEP_DOWN +
+                      across % SF_BLOCK_WIDTH * SF_BLOCK_STEP_ACROSS);
+}
+
+FUNCTION THIS(stored) THIS(get)(const THIS(blocks) *blocks, int down, int across)
+{
+    const u32 *words = blocks->words[down / SF_BLOCK_HEIGHT][across / SF_BLOCK_WIDTH];
+    const int byte = THIS(byte)(down, across);
+#if SF_SIZE < 4
+    return (THIS(stored))(words[byte / 4] >> byte % 4 * 8);
+#else
+    THIS(element) element;
+    UNROLL
+    for (int i = 0; i < SF_ELEMENT_WORDS; i++)
+        element.words[i] = words[byte / 4 + i];
+    return element.stored;
+#endif
+}
+
+/* The blocks must have been cleared. */
+FUNCTION void THIS(put)(THIS(blocks) *blocks, int down, int across, THIS(stored) stored)
+{
+    u32 *words = blocks->words[down / SF_BLOCK_HEIGHT][across / SF_BLOCK_WIDTH];
+    const int byte = THIS(byte)(down, across);
+#if SF_SIZE < 4
+    words[byte / 4] |= ((u32)stored & ((1u << SF_SIZE * 8) - 1)) << byte % 4 * 8;
+#else
+    THIS(element) element;
+    element.stored = stored;
+    UNROLL
+    for (int i = 0; i < SF_ELEMENT_WORDS; i++)
+        words[byte / 4 + i] = element.words[i];
+#endif
+}
+
+FUNCTION void THIS(clear)(THIS(blocks) *blocks)
+{
+    const THIS(blocks) zeros = {{{{0}}}};
+    *blocks = zeros;
+}
+
+/* An element's offset. Outside the window it is that of the nearest element inside. */
+FUNCTION sf_index THIS(locate)(const sf_call *call, sf_window window, int down, int across)
+{
+    const sf_index position = window.position + i32_min(down, window.height - 1);
+    return THIS(offset)(call, window.output, position) +
+           i32_min(across, window.width - 1) * THIS(step_across)(call);
+}
+
+#if SF_UNIT
+/* The offset of the span of block (row, column). */
+FUNCTION sf_index THIS(span)(const sf_call *call, sf_window window, int row, int column)
+{
+    return THIS(locate)(call, window, row * SF_BLOCK_HEIGHT, column * SF_BLOCK_WIDTH) - SF_FIRST;
+}
+
+FUNCTION GLOBAL u8 *THIS(address)(const sf_call *call, sf_window window, int row, int column)
+{
+    return (GLOBAL u8 *)(THIS(base)(call) + THIS(span)(call, window, row, column));
+}
+
+/* Whether whole spans can move. They may take in bytes beside the window, unless the plan writes
+ * as it reads, but never bytes outside the array. */
+FUNCTION bool THIS(moves_whole)(const sf_call *call, sf_window window)
+{
+    bool whole = SF_SHIFTS || (size_t)THIS(address)(call, window, 0, 0) % SF_UNIT == 0;
+    if (SF_BLOCK_HEIGHT > 1 && SF_CROSSES_LINES)
+        whole &= window.height <= sf_rest_of_line(call, window.position);
+    if (SF_STAYS_INSIDE)
+        return whole & (window.height == SF_HEIGHT) & (window.width == SF_WIDTH);
+    UNROLL
+    for (int block = 0; block < SF_BLOCKS_DOWN * SF_BLOCKS_ACROSS; block++) {
+        const sf_index span =
+            THIS(span)(call, window, block / SF_BLOCKS_ACROSS, block % SF_BLOCKS_ACROSS);
+        whole &= (sf_unsigned)span - call->plan.THIS(first_safe) < call->plan.THIS(safe_count);
+    }
+    return whole;
+}
+
+/* A span that SF_SHIFTS may start anywhere: it is read in aligned units, and slid into place. */
+FUNCTION void THIS(load_span)(GLOBAL const u8 *address, u32 *words)
+{
+    const int shift = SF_SHIFTS ? (int)((size_t)address % SF_UNIT) : 0;
+    u32 loaded[SF_WORDS + 8] = {0};
+    UNROLL
+    for (int byte = 0; byte < SF_SPAN_SIZE + SF_SHIFTS * (SF_UNIT - SF_ALIGNMENT); byte += SF_UNIT)
+        SF_JOIN(sf_load_bytes, SF_UNIT)(address - shift + byte, loaded + byte / 4);
+    UNROLL
+    for (int bytes = SF_UNIT / 2; bytes >= 4 && bytes >= SF_ALIGNMENT; bytes /= 2) {
+        UNROLL
+        for (int i = 0; i < SF_WORDS + 2; i++)
+            loaded[i] = sf_pick(shift & bytes, loaded[i + bytes / 4], loaded[i]);
+    }
+    const int bits = SF_ALIGNMENT < 4 ? shift % 4 * 8 : 0;
+    UNROLL
+    for (int i = 0; i < SF_WORDS; i++)
+        words[i] = (u32)(((u64)loaded[i + 1] << 32 | loaded[i]) >> bits);
+}
+#endif
+
+FUNCTION void THIS(load)(const sf_call *call, sf_window window, THIS(blocks) *blocks)
+{
+#if SF_UNIT
+    if (THIS(moves_whole)(call, window)) {
+        UNROLL
+        for (int block = 0; block < SF_BLOCKS_DOWN * SF_BLOCKS_ACROSS; block++) {
+            const int row = block / SF_BLOCKS_ACROSS, column = block % SF_BLOCKS_ACROSS;
+            THIS(load_span)(THIS(address)(call, window, row, column), blocks->words[row][column]);
+        }
+        return;
+    }
+#endif
+    THIS(clear)(blocks);
+    UNROLL
+    for (int i = 0; i < SF_HEIGHT * SF_WIDTH; i++) {
+        const int down = i / SF_WIDTH, across = i % SF_WIDTH;
+        /* A broadcast element is read once. */
+        if ((down % SF_BLOCK_HEIGHT == 0 || SF_BLOCK_STEP_DOWN != 0) &&
+            (across % SF_BLOCK_WIDTH == 0 || SF_BLOCK_STEP_ACROSS != 0))
+            THIS(put)(blocks, down, across,
+                      THIS(base)(call)[THIS(locate)(call, window, down, across)]);
+    }
+}
+
+#if SF_WRITTEN
+/* Writes the elements whose bit, down * SF_WIDTH + across, is set in `chosen`. */
+FUNCTION void THIS(store)(const sf_call *call, sf_window window, const THIS(blocks) *blocks,
+                          u64 chosen)
+{
+#if SF_UNIT
+    if (chosen == ~(u64)0 >> (64 - SF_HEIGHT * SF_WIDTH) && THIS(moves_whole)(call, window)) {
+        UNROLL
+        for (int block = 0; block < SF_BLOCKS_DOWN * SF_BLOCKS_ACROSS; block++) {
+            const int row = block / SF_BLOCKS_ACROSS, column = block % SF_BLOCKS_ACROSS;
+            UNROLL
+            for (int byte = 0; byte < SF_SPAN_SIZE; byte += SF_UNIT)
+                SF_JOIN(sf_store_bytes, SF_UNIT)(THIS(address)(call, window, row, column) + byte,
+                                                 blocks->words[row][column] + byte / 4);
+        }
+        return;
+    }
+#endif
+    UNROLL
+    for (int i = 0; i < SF_HEIGHT * SF_WIDTH; i++)
+        if (chosen >> i & 1)
+            THIS(base)(call)[THIS(locate)(call, window, i / SF_WIDTH, i % SF_WIDTH)] =
+                THIS(get)(blocks, i / SF_WIDTH, i % SF_WIDTH);
+}
+#endif

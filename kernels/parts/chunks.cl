@@ -1,0 +1,12 @@
+/* A pass cuts each output's positions into chunks, all but the last of one power-of-two length,
+ * and folds each to a root. The last pass has one chunk, and finishes it. */
+
+FUNCTION void sf_emit(const sf_call *call, sf_index output, sf_index chunk, sf_state root)
+{
+#if SF_LAST_PASS
+    sf_store_results(call, output, 0, root, call->plan.element_count);
+#else
+    GLOBAL sf_state *roots = (GLOBAL sf_state *)sf_scratch(call, call->plan.destination);
+    roots[(i64)output * call->plan.chunk_count + chunk] = root;
+#endif
+}

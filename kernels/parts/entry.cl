@@ -1,0 +1,21 @@
+/* What every kernel ends with. The schedule before it defines sf_main(), and sf_shared, the type of
+ * its local memory, if it sets SF_SHARES. */
+
+#define SF_PARAMETER(buffer) , GLOBAL u8 *sf_buffer##buffer
+#define SF_LOCATE(buffer) call.buffers[buffer] = sf_buffer##buffer + plan.offsets[buffer];
+
+KERNEL SF_ENTRY(const sf_plan plan SF_BUFFERS(SF_PARAMETER))
+{
+    sf_call call;
+    call.plan = plan;
+    call.bad_table = SF_NO_ERROR;
+    SF_BUFFERS(SF_LOCATE)
+#ifdef SF_SHARES
+    LOCAL_VARIABLE sf_shared shared;
+    sf_main(&call, &shared);
+#else
+    sf_main(&call);
+#endif
+    if (call.bad_table != SF_NO_ERROR)
+        sf_report(&call, SF_BAD_TABLE_INDEX, call.bad_table);
+}

@@ -1,0 +1,73 @@
+/* Makes the operator just before this file safe among holes. A template.
+ *
+ * A node of the tree is the operator's state, with a tally of the elements under it if SF_TALLIED.
+ * The tally gives finish() its count where that varies, and keeps the identity away from
+ * combine() unless it is SF_NEUTRAL to the bit. */
+
+/* If this fails, the state is larger than the operator's state_size says. */
+typedef char THIS(state_is_larger_than_state_size)[sizeof(state) <= SF_STATE_SIZE ? 1 : -1];
+
+#if SF_TALLIED
+typedef struct {
+    state total;
+    ordinal tally;
+} THIS(node);
+
+FUNCTION THIS(node) THIS(tallied)(state total, ordinal tally)
+{
+    const THIS(node) node = {total, tally};
+    return node;
+}
+
+FUNCTION THIS(node) THIS(join)(THIS(node) left, THIS(node) right)
+{
+    if (SF_NEUTRAL || (left.tally != 0 && right.tally != 0))
+        left.total = combine(left.total, right.total);
+    else if (left.tally == 0)
+        left.total = right.total;
+    left.tally += right.tally;
+    return left;
+}
+
+FUNCTION result THIS(conclude)(THIS(node) root, ordinal count)
+{
+    return finish(root.total, root.tally);
+}
+#else
+typedef state THIS(node);
+
+FUNCTION THIS(node) THIS(tallied)(state total, ordinal tally)
+{
+    return total;
+}
+
+FUNCTION THIS(node) THIS(join)(THIS(node) left, THIS(node) right)
+{
+    return combine(left, right);
+}
+
+FUNCTION result THIS(conclude)(THIS(node) root, ordinal count)
+{
+    return finish(root, count);
+}
+#endif
+
+FUNCTION THIS(node) THIS(hole)(void)
+{
+    return THIS(tallied)(identity(), 0);
+}
+
+#if SF_TYPED
+FUNCTION THIS(node) THIS(leaf)(value x, ordinal position)
+{
+    if (SF_SKIP_NAN && VALUE(is_nan)(x))
+        return THIS(hole)();
+    return THIS(tallied)(lift(x, position), 1);
+}
+
+/* The fold of two values alone. */
+FUNCTION result THIS(pair)(value first, value second)
+{
+    return THIS(conclude)(THIS(join)(THIS(leaf)(first, 0), THIS(leaf)(second, 1)), 2);
+}
+#endif

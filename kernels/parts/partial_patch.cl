@@ -1,0 +1,23 @@
+/* The interface of parts/patch.cl, over the leaves of parts/partial.cl. Patches are 1 wide. */
+
+typedef struct {
+    sf_state leaves[SF_HEIGHT];
+} sf_patch;
+
+FUNCTION void sf_load_patch(sf_call *call, sf_window window, sf_patch *patch)
+{
+    UNROLL
+    for (int down = 0; down < SF_HEIGHT; down++)
+        patch->leaves[down] =
+            sf_leaf_near(call, window.output, window.position, i32_min(down, window.height - 1), 0);
+}
+
+FUNCTION sf_state sf_patch_leaf(sf_call *call, sf_window window, sf_patch *patch, int down,
+                                int across)
+{
+    return patch->leaves[down];
+}
+
+FUNCTION void sf_store_patch(sf_call *call, sf_window window, const sf_patch *patch)
+{
+}

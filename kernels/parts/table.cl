@@ -1,0 +1,20 @@
+/* A table, which expressions index freely. A template; SF_AXES(X) applies X to each axis. */
+
+#define SF_INDEX_PARAMETER(axis) , i64 index##axis
+#define SF_ADD_INDEX(axis)                                                                         \
+    inside &= (u64)index##axis < (u64)call->plan.THIS(shape)[axis];                                \
+    offset += (sf_unsigned)index##axis * call->plan.THIS(strides)[axis];
+
+FUNCTION SF_VALUE_TYPE THIS(at)(sf_call *call SF_AXES(SF_INDEX_PARAMETER))
+{
+    typedef SF_JOIN(sf_stored_, SF_TYPE) stored;
+    bool inside = true;
+    sf_unsigned offset = 0;
+    SF_AXES(SF_ADD_INDEX)
+    stored element = {0};
+    if (inside)
+        element = ((GLOBAL const stored *)call->buffers[SF_BUFFER])[(sf_index)offset];
+    else
+        call->bad_table = u32_min(call->bad_table, SF_NUMBER);
+    return SF_JOIN(sf_load_, SF_TYPE)(element);
+}

@@ -1,0 +1,18 @@
+/* The plainest schedule: a lane folds one chunk of one output, an element at a time. It serves any
+ * problem, and is the check on the others. */
+
+FUNCTION void sf_main(sf_call *call)
+{
+    const i64 task = (i64)sf_group() * SF_GROUP_SIZE + sf_lane();
+    const sf_index output = (sf_index)(task % sf_output_count(call));
+    const sf_index chunk = (sf_index)(task / sf_output_count(call));
+    if (chunk >= call->plan.chunk_count)
+        return;
+
+    const sf_index first = chunk << SF_DEPTH;
+    const sf_index count = sf_min(sf_position_count(call) - first, 1 << SF_DEPTH);
+    sf_state stack[SF_DEPTH], root = sf_hole();
+    for (sf_index i = 0; i < count; i++)
+        root = sf_push(stack, i, sf_leaf_near(call, output, first + i, 0, 0), i == count - 1);
+    sf_emit(call, output, chunk, root);
+}

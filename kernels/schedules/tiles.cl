@@ -1,0 +1,121 @@
+/* The GPU schedule for folds. A group takes a tile: one chunk of a few packs of outputs.
+ *
+ *   1. Each pack's chunk is cut into slots, each of plan.steps patches in a row. Lanes take the
+ *      tile's slots in turn, fold them in registers, and leave the nodes in local memory.
+ *   2. The group folds each output's slots there, eight at a time.
+ *   3. Neighbouring lanes emit neighbouring outputs.
+ *
+ * Neighbouring lanes take neighbouring slots of one pack if SF_LANES_RUN_DOWN, and otherwise the
+ * same slot of neighbouring packs: whichever makes them neighbours in memory. */
+
+#define SF_SHARES
+typedef struct {
+    sf_state nodes[SF_SPREAD(SF_TILE_SLOTS * SF_WIDTH)]; /* By output, and then by slot. */
+} sf_shared;
+
+/* Folds `count` patches, from the `first`, of the window's pack. */
+FUNCTION void sf_fold_slot(sf_call *call, sf_window window, sf_index first, int count,
+                           sf_state *nodes)
+{
+#if SF_DEPTH == 0
+    sf_move_down(call, &window, first);
+    sf_fold_patch(call, window, nodes);
+#else
+    /* As sf_push(), but unrolled so that the stack stays in registers. An exact operator needs
+     * only a running total. */
+    sf_state stack[SF_EXACT ? 1 : SF_DEPTH][SF_WIDTH];
+    NO_UNROLL
+    for (int step = 0; step < count; step++) {
+        sf_move_down(call, &window, first + step);
+        sf_fold_patch(call, window, nodes);
+        bool rising = true;
+        UNROLL
+        for (int level = 0; level < (SF_EXACT ? 1 : SF_DEPTH); level++) {
+            const bool waiting = SF_EXACT ? step > 0 : step >> level & 1;
+            if (rising && waiting) {
+                UNROLL
+                for (int i = 0; i < SF_WIDTH; i++)
+                    nodes[i] = sf_join(stack[level][i], nodes[i]);
+            }
+            if (SF_EXACT || (rising && !waiting && step != count - 1)) {
+                UNROLL
+                for (int i = 0; i < SF_WIDTH; i++)
+                    stack[level][i] = nodes[i];
+                rising = false;
+            }
+        }
+    }
+#endif
+}
+
+/* The root of up to eight nodes of local memory, `stride` entries apart. */
+FUNCTION sf_state sf_fold_shared(LOCAL const sf_shared *shared, int first, int stride, int count)
+{
+    sf_state nodes[8];
+    UNROLL
+    for (int i = 0; i < 8; i++)
+        if (i == 0 || i < count)
+            nodes[i] = shared->nodes[SF_SPREAD(first + i * stride)];
+    return sf_fold_eight(nodes, count);
+}
+
+FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
+{
+    const sf_index chunk = sf_divide(sf_group(), call->plan.tiles_across);
+    const int packs = (int)call->plan.packs_per_tile.size;
+    const int slots = SF_ONE_SLOT ? 1 : (int)call->plan.slots_per_pack.size;
+    const int steps = SF_DEPTH == 0 ? 1 : (int)call->plan.steps;
+    const sf_index first_pack = (sf_group() - chunk * call->plan.tiles_across.size) * packs;
+    const int packs_left = (int)sf_min(call->plan.pack_count - first_pack, packs);
+
+    NO_UNROLL
+    for (int task = sf_lane(); task < packs * slots; task += SF_GROUP_SIZE) {
+        int pack = task, slot = 0;
+        if (!SF_ONE_SLOT && SF_LANES_RUN_DOWN) {
+            pack = (int)sf_divide(task, call->plan.slots_per_pack);
+            slot = task - pack * slots;
+        } else if (!SF_ONE_SLOT) {
+            slot = (int)sf_divide(task, call->plan.packs_per_tile);
+            pack = task - slot * packs;
+        }
+        const sf_index first = (chunk * slots + slot) * steps;
+        sf_state nodes[SF_WIDTH];
+        UNROLL
+        for (int i = 0; i < SF_WIDTH; i++)
+            nodes[i] = sf_hole();
+        if (pack < packs_left && first < call->plan.patch_count) {
+            sf_window window;
+            sf_move_across(call, &window, first_pack + pack);
+            sf_fold_slot(call, window, first, (int)sf_min(call->plan.patch_count - first, steps),
+                         nodes);
+        }
+        UNROLL
+        for (int i = 0; i < SF_WIDTH; i++)
+            shared->nodes[SF_SPREAD((pack * SF_WIDTH + i) * slots + slot)] = nodes[i];
+    }
+    sf_barrier();
+
+    /* Each node replaces the first of its children, so a level's nodes lie `stride` apart. */
+    const int outputs = packs_left * SF_WIDTH;
+    int count = slots, stride = 1;
+    for (; count > 8; count = (count + 7) / 8, stride *= 8) {
+        const u32 parents = (count + 7) / 8;
+        NO_UNROLL
+        for (u32 task = sf_lane(); task < outputs * parents; task += SF_GROUP_SIZE) {
+            const int child = (int)(task % parents) * 8;
+            const int first = (int)(task / parents) * slots + child * stride;
+            const sf_state parent = sf_fold_shared(shared, first, stride, count - child);
+            shared->nodes[SF_SPREAD(first)] = parent;
+        }
+        sf_barrier();
+    }
+
+    NO_UNROLL
+    for (u32 output = sf_lane(); output < outputs; output += SF_GROUP_SIZE) {
+        sf_window window;
+        sf_move_across(call, &window, first_pack + output / SF_WIDTH);
+        if (output % SF_WIDTH < window.width)
+            sf_emit(call, window.output + output % SF_WIDTH, chunk,
+                    sf_fold_shared(shared, output * slots, stride, count));
+    }
+}

@@ -1,0 +1,112 @@
+/* A real type. Instantiated for each precision, with `real` its type, REAL(name) its functions'
+ * names, SF_BITS its width and `real_bits` the unsigned integer of that width. */
+
+typedef real SF_JOIN(sf_stored_, real);
+
+FUNCTION real REAL(zero)(void)
+{
+    return 0;
+}
+
+FUNCTION real REAL(one)(void)
+{
+    return 1;
+}
+
+FUNCTION real REAL(lowest)(void)
+{
+    return -INFINITY;
+}
+
+FUNCTION real REAL(highest)(void)
+{
+    return INFINITY;
+}
+
+/* The positive quiet NaN with no payload. */
+FUNCTION real REAL(nan)(void)
+{
+    return REAL(from_bits)((real_bits)(SF_BITS == 32 ? 0x7fc0 : 0x7ff8) << (SF_BITS - 16));
+}
+
+FUNCTION bool REAL(is_nan)(real x)
+{
+    return x != x;
+}
+
+FUNCTION bool REAL(is_zero)(real x)
+{
+    return x == 0;
+}
+
+FUNCTION real SF_JOIN(sf_load_, real)(real x)
+{
+    return x;
+}
+
+/* Devices differ in the NaNs that they produce, so all are stored alike. */
+FUNCTION real SF_JOIN(sf_store_, real)(real x)
+{
+    return x != x ? REAL(nan)() : x;
+}
+
+FUNCTION real REAL(add)(real a, real b)
+{
+    return a + b;
+}
+
+FUNCTION real REAL(sub)(real a, real b)
+{
+    return a - b;
+}
+
+FUNCTION real REAL(mul)(real a, real b)
+{
+    return a * b;
+}
+
+/* These four give a real number the interface of a complex one. */
+
+FUNCTION real REAL(scale)(real x, real factor)
+{
+    return x * factor;
+}
+
+FUNCTION real REAL(shrink)(real x, real divisor)
+{
+    return x / divisor;
+}
+
+FUNCTION real REAL(abs2)(real x)
+{
+    return x * x;
+}
+
+FUNCTION real REAL(abs)(real x)
+{
+    return fabs(x);
+}
+
+/* NaN wins, and -0 is below +0. */
+FUNCTION real REAL(min)(real a, real b)
+{
+#if SF_PTX >= 80 && SF_BITS == 32
+    f32 least;
+    asm("min.NaN.f32 %0, %1, %2;" : "=f"(least) : "f"(a), "f"(b));
+    return least;
+#else
+    /* The two picks differ only for zeros and NaNs, whose sign and payload the `or` keeps. */
+    return REAL(from_bits)(REAL(to_bits)(a < b ? a : b) | REAL(to_bits)(b < a ? b : a));
+#endif
+}
+
+FUNCTION real REAL(max)(real a, real b)
+{
+#if SF_PTX >= 80 && SF_BITS == 32
+    f32 greatest;
+    asm("max.NaN.f32 %0, %1, %2;" : "=f"(greatest) : "f"(a), "f"(b));
+    return greatest;
+#else
+    return -REAL(min)(-a, -b);
+#endif
+}
