@@ -3,6 +3,10 @@ reference_include = [public_include, include_directories('..')]
 reference_dep = declare_dependency(
   link_with: static_library(
     'reference',
+    'arithmetic.c',
+    'operators.c',
+    'order.c',
+    'problems.c',
     'values.c',
     include_directories: reference_include,
   ),

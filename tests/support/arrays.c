@@ -9,16 +9,17 @@
 /* Bytes of junk on each side of an array: more than any one access, and a multiple of 64. */
 enum { MARGIN = 256 };
 
-static void *copy_of(const void *bytes, size_t size)
+samefold_array *test_outline(const samefold_array *description)
 {
-    return bytes ? memcpy(test_allocate(size), bytes, size) : NULL;
+    samefold_array *array = TEST_KEEP(description);
+    array->shape = test_keep(array->shape, (size_t)array->rank * sizeof(int64_t));
+    array->strides = test_keep(array->strides, (size_t)array->rank * sizeof(int64_t));
+    return array;
 }
 
 static samefold_array *allocate_array(const samefold_array *description, int64_t margin)
 {
-    samefold_array *array = copy_of(description, sizeof *description);
-    array->shape = copy_of(array->shape, (size_t)array->rank * sizeof(int64_t));
-    array->strides = copy_of(array->strides, (size_t)array->rank * sizeof(int64_t));
+    samefold_array *array = test_outline(description);
 
     /* In elements, counted from the one whose indices are all 0. */
     int64_t begin = 0;
@@ -73,8 +74,8 @@ samefold_array *test_scalar(const char *name, samefold_type type, double value)
 
 samefold_array *test_copy(const samefold_array *array)
 {
-    samefold_array *copy = copy_of(array, sizeof *array);
-    copy->data = copy_of(array->data, array->buffer_size);
+    samefold_array *copy = TEST_KEEP(array);
+    copy->data = test_keep(array->data, array->buffer_size);
     return copy;
 }
 

@@ -16,6 +16,9 @@ samefold_array *test_array(const samefold_array *description);
 /* The same with no margins, so that a memory checker sees a stray access. */
 samefold_array *test_tight_array(const samefold_array *description);
 
+/* The description alone, with no storage. */
+samefold_array *test_outline(const samefold_array *description);
+
 /* Sets all the elements, in row-major order, and returns the array. */
 #define TEST_SET(array, ...)                                                                       \
     test_set(array, (const double[]){__VA_ARGS__},                                                 \

@@ -5,7 +5,7 @@
 #include "core/runtime/context.h"
 
 const sf_capabilities test_h100 = {
-    .dialect = "dialects/cuda.cl",
+    .dialect = "dialect/cuda.cl",
     .gpu = true,
     .fp64 = true,
     .denormals = true,
@@ -69,8 +69,7 @@ static void free_buffer(void *buffer)
 
 static samefold_array *view_in(void *buffer, const samefold_array *host)
 {
-    samefold_array *device = test_allocate(sizeof *device);
-    *device = *host;
+    samefold_array *device = TEST_KEEP(host);
     device->memory = SAMEFOLD_DEVICE;
     device->data = buffer;
     return device;
@@ -124,8 +123,7 @@ static const samefold_array **upload_list(uploads *done, const samefold_array *c
 samefold_problem *test_upload_problem(const samefold_problem *problem)
 {
     uploads done = {0};
-    samefold_problem *copy = test_allocate(sizeof *copy);
-    *copy = *problem;
+    samefold_problem *copy = TEST_KEEP(problem);
     copy->inputs = upload_list(&done, problem->inputs, problem->input_count);
     copy->tables = upload_list(&done, problem->tables, problem->table_count);
     copy->mask = upload_once(&done, problem->mask);
@@ -135,8 +133,7 @@ samefold_problem *test_upload_problem(const samefold_problem *problem)
 
     const samefold_result **results = test_allocate(problem->result_count * sizeof(void *));
     for (uint32_t i = 0; i < problem->result_count; i++) {
-        samefold_result *result = test_allocate(sizeof *result);
-        *result = *problem->results[i];
+        samefold_result *result = TEST_KEEP(problem->results[i]);
         result->output = upload_once(&done, result->output);
         results[i] = result;
     }

@@ -3,6 +3,8 @@ test_support_dep = declare_dependency(
   link_with: static_library(
     'support',
     'arrays.c',
+    'case_parser.c',
+    'cases.c',
     'device.c',
     'random.c',
     'runner.c',

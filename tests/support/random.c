@@ -100,7 +100,7 @@ static void respell(test_random *random, unsigned char *bytes, ref_value value)
     }
 }
 
-samefold_array *test_fill(samefold_array *array, test_data data, uint64_t salt)
+samefold_array *test_fill(const samefold_array *array, test_data data, uint64_t salt)
 {
     test_random random = test_random_stream(salt);
     const int64_t count = ref_element_count(array);
@@ -109,5 +109,5 @@ samefold_array *test_fill(samefold_array *array, test_data data, uint64_t salt)
         ref_set(array, i, value);
         respell(&random, ref_address(array, i), value);
     }
-    return array;
+    return (samefold_array *)array;
 }

@@ -29,6 +29,6 @@ typedef enum test_data {
 } test_data;
 
 /* Fills a host array's elements, in row-major order whatever its strides, and returns it. */
-samefold_array *test_fill(samefold_array *array, test_data data, uint64_t salt);
+samefold_array *test_fill(const samefold_array *array, test_data data, uint64_t salt);
 
 #endif

@@ -79,6 +79,11 @@ void *test_allocate(size_t size)
     return memset(memory, 0, size);
 }
 
+void *test_keep(const void *bytes, size_t size)
+{
+    return bytes ? memcpy(test_allocate(size), bytes, size) : NULL;
+}
+
 char *test_format(const char *format, ...)
 {
     va_list arguments;

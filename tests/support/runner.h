@@ -41,6 +41,10 @@ uint64_t test_seed(void);
 void *test_allocate(size_t size);
 char *test_format(const char *format, ...) SF_PRINTF(1);
 
+/* A copy in such memory, of an object or of bytes. NULL gives NULL. */
+#define TEST_KEEP(object) test_keep(object, sizeof *(object))
+void *test_keep(const void *bytes, size_t size);
+
 /* Calls `release(item)` when the test ends, even if it fails: the last deferred is the first. */
 void test_defer(void (*release)(void *), void *item);
 

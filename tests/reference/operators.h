@@ -1,0 +1,19 @@
+/* What each operator does to one element, to two neighbours, and to the root of the tree. */
+#ifndef REFERENCE_OPERATORS_H
+#define REFERENCE_OPERATORS_H
+
+#include "reference/reference.h"
+
+typedef struct ref_state {
+    int64_t count;     /* The elements below this node: 0 for a hole. */
+    ref_value value;   /* The sum, product, extreme or mean. */
+    int64_t position;  /* Of the extreme. */
+    double spread;     /* The squared deviations from the mean, or logsumexp's sum. */
+    double squares[3]; /* norm2's sums: plain, magnified and reduced. */
+} ref_state;
+
+ref_state ref_lift(const ref_operator *how, const ref_element *element);
+ref_state ref_combine(const ref_operator *how, ref_state left, ref_state right);
+ref_value ref_finish(const ref_operator *how, ref_state root);
+
+#endif

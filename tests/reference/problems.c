@@ -1,0 +1,152 @@
+/* Which elements each output folds, and in what order they are listed. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "reference/reference.h"
+
+/* The axis of an array that stands for one of the iteration shape's, or -1 if it is broadcast. */
+static int own_axis(const ref_lists *lists, const samefold_array *array, int axis)
+{
+    const int own = axis - (lists->rank - array->rank);
+    return own >= 0 && array->shape[own] != 1 ? own : -1;
+}
+
+static void broadcast_to(ref_lists *lists, const samefold_array *array)
+{
+    for (; lists->rank < array->rank; lists->rank++) {
+        memmove(&lists->shape[1], &lists->shape[0], (size_t)lists->rank * sizeof(int64_t));
+        lists->shape[0] = 1;
+    }
+    for (int axis = 0; axis < lists->rank; axis++) {
+        if (own_axis(lists, array, axis) >= 0)
+            lists->shape[axis] = array->shape[own_axis(lists, array, axis)];
+    }
+}
+
+static ref_value broadcast_get(const ref_lists *lists, const samefold_array *array, int64_t flat)
+{
+    int64_t own_flat = 0;
+    int64_t weight = 1;
+    for (int axis = lists->rank - 1; axis >= 0; axis--) {
+        if (own_axis(lists, array, axis) >= 0) {
+            own_flat += flat % lists->shape[axis] * weight;
+            weight *= lists->shape[axis];
+        }
+        flat /= lists->shape[axis];
+    }
+    return ref_get(array, own_flat);
+}
+
+/* Reduced axes are listed by falling slowness, and ties in the shape's order. */
+static int64_t slowness(const ref_lists *lists, const samefold_problem *problem, int axis)
+{
+    if (problem->order == SAMEFOLD_ROW_MAJOR)
+        return -axis;
+    if (problem->order == SAMEFOLD_COLUMN_MAJOR)
+        return axis;
+    const int own = own_axis(lists, problem->inputs[0], axis);
+    return own < 0 ? 0 : llabs(ref_stride(problem->inputs[0], own));
+}
+
+static void arrange_axes(ref_lists *lists, const samefold_problem *problem, uint32_t reduced)
+{
+    for (int axis = 0; axis < lists->rank; axis++) {
+        if (!(reduced >> axis & 1)) {
+            lists->axes[lists->kept_rank++] = axis;
+            lists->list_count *= lists->shape[axis];
+        }
+    }
+    int count = lists->kept_rank;
+    for (int axis = 0; axis < lists->rank; axis++) {
+        if (!(reduced >> axis & 1))
+            continue;
+        int place = count++;
+        for (; place > lists->kept_rank; place--) {
+            if (slowness(lists, problem, lists->axes[place - 1]) >= slowness(lists, problem, axis))
+                break;
+            lists->axes[place] = lists->axes[place - 1];
+        }
+        lists->axes[place] = axis;
+        lists->length *= lists->shape[axis];
+    }
+}
+
+ref_lists ref_lists_of(const samefold_problem *problem, const samefold_result *result)
+{
+    ref_lists lists = {
+        .input = problem->inputs[0], .mask = problem->mask, .list_count = 1, .length = 1};
+    for (uint32_t i = 0; i < problem->input_count; i++) {
+        const samefold_array *input = problem->inputs[i];
+        broadcast_to(&lists, input);
+        if (result->value && input->name && strcmp(result->value, input->name) == 0)
+            lists.input = input;
+    }
+    if (problem->mask)
+        broadcast_to(&lists, problem->mask);
+    if (problem->shape)
+        broadcast_to(&lists, SAMEFOLD_ARRAY(.rank = (int)problem->rank, .shape = problem->shape));
+    arrange_axes(&lists, problem, result->axes);
+    lists.how = (ref_operator){result->op, lists.input->type, result->output->type, result->flags,
+                               result->ddof};
+    return lists;
+}
+
+int64_t ref_locate(const ref_lists *lists, int64_t list, int64_t position)
+{
+    int64_t index[SAMEFOLD_MAX_RANK] = {0};
+    int64_t rest = list * lists->length + position;
+    for (int i = lists->rank - 1; i >= 0; i--) {
+        const int axis = lists->axes[i];
+        index[axis] = rest % lists->shape[axis];
+        rest /= lists->shape[axis];
+    }
+    int64_t flat = 0;
+    for (int axis = 0; axis < lists->rank; axis++)
+        flat = flat * lists->shape[axis] + index[axis];
+    return flat;
+}
+
+ref_element *ref_read_list(const ref_lists *lists, int64_t list)
+{
+    ref_element *elements = ref_allocate(lists->length, sizeof *elements);
+    for (int64_t position = 0; position < lists->length; position++) {
+        const int64_t flat = ref_locate(lists, list, position);
+        elements[position] = (ref_element){
+            .value = broadcast_get(lists, lists->input, flat),
+            .position = position,
+            .hole = lists->mask && !ref_is_nonzero(broadcast_get(lists, lists->mask, flat)),
+        };
+    }
+    return elements;
+}
+
+static void reduce(const ref_lists *lists, const samefold_array *output)
+{
+    for (int64_t list = 0; list < lists->list_count; list++) {
+        ref_element *elements = ref_read_list(lists, list);
+        ref_store(&lists->how, output, list, ref_fold(&lists->how, elements, lists->length));
+        free(elements);
+    }
+}
+
+void ref_compute(const samefold_problem *problem)
+{
+    for (uint32_t i = 0; i < problem->result_count; i++) {
+        const samefold_result *result = problem->results[i];
+        const ref_lists lists = ref_lists_of(problem, result);
+        switch (problem->kind) {
+        case SAMEFOLD_REDUCE:
+            reduce(&lists, result->output);
+            break;
+        default:
+            abort();
+        }
+    }
+}
+
+void ref_reduce(samefold_op op, const samefold_array *input, uint32_t axes,
+                const samefold_array *output)
+{
+    const samefold_result *result = SAMEFOLD_RESULT(.op = op, .axes = axes, .output = output);
+    ref_compute(SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(input), SAMEFOLD_RESULTS(result)));
+}

@@ -1,0 +1,133 @@
+#include "support/cases.h"
+
+#include <stdio.h>
+
+#include "reference/reference.h"
+
+/* Turns a description into an array that lasts until the test ends. */
+typedef samefold_array *array_maker(const samefold_array *description);
+
+static samefold_array *make_output(const test_case *parsed, int number, array_maker *make)
+{
+    int64_t shape[SAMEFOLD_MAX_RANK];
+    int64_t strides[SAMEFOLD_MAX_RANK];
+    samefold_array *output = SAMEFOLD_ARRAY(.type = parsed->output_types[number], .shape = shape);
+    for (int axis = 0; axis < parsed->rank; axis++) {
+        if (!(parsed->axes & SAMEFOLD_AXIS(axis)))
+            shape[output->rank++] = parsed->shape[axis];
+        else if (parsed->keep)
+            shape[output->rank++] = 1;
+    }
+    if (parsed->scatter) {
+        test_random random = test_random_stream((uint64_t)parsed->seed + (uint64_t)number);
+        test_random_strides(&random, output->rank, shape, false, strides);
+        output->strides = strides;
+        output->offset = (uint64_t)(test_random_between(&random, 0, 3) * ref_size(output->type));
+    }
+    return make(output);
+}
+
+static const samefold_problem *make_problem(const test_case *parsed, array_maker *make)
+{
+    const samefold_array **inputs = test_allocate(sizeof(void *));
+    inputs[0] = make(SAMEFOLD_ARRAY(.type = parsed->type, .rank = parsed->rank,
+                                    .shape = parsed->shape, .strides = parsed->strides,
+                                    .offset = (uint64_t)(parsed->offset * ref_size(parsed->type))));
+    const samefold_result **results = test_allocate(SAMEFOLD_MAX_RESULTS * sizeof(void *));
+    for (int i = 0; i < parsed->result_count; i++) {
+        const bool has_ddof = parsed->ops[i] == SAMEFOLD_VAR || parsed->ops[i] == SAMEFOLD_STD;
+        results[i] =
+            TEST_KEEP(SAMEFOLD_RESULT(.op = parsed->ops[i], .axes = parsed->axes,
+                                      .flags = parsed->flags, .ddof = has_ddof ? parsed->ddof : 0,
+                                      .output = make_output(parsed, i, make)));
+    }
+    samefold_problem *problem = TEST_KEEP(
+        SAMEFOLD_PROBLEM(.order = parsed->order, .input_count = 1, .inputs = inputs,
+                         .result_count = (uint32_t)parsed->result_count, .results = results));
+    if (parsed->mask)
+        problem->mask = make(
+            SAMEFOLD_ARRAY(.type = SAMEFOLD_BOOL, .rank = parsed->rank, .shape = parsed->shape));
+    return problem;
+}
+
+const samefold_problem *test_case_outline(const test_case *parsed)
+{
+    return make_problem(parsed, test_outline);
+}
+
+const samefold_problem *test_case_problem(const test_case *parsed)
+{
+    const samefold_problem *problem =
+        make_problem(parsed, parsed->tight ? test_tight_array : test_array);
+    const uint64_t seed = (uint64_t)parsed->seed;
+    test_fill(problem->inputs[0], parsed->data, seed);
+    if (problem->mask)
+        test_fill(problem->mask, TEST_VARIED, ~seed);
+    for (int i = 0; i < parsed->result_count && (parsed->flags & SAMEFOLD_ACCUMULATE); i++)
+        test_fill(problem->results[i]->output, TEST_VARIED, seed + 1);
+    return problem;
+}
+
+const samefold_problem *test_expected(const samefold_problem *problem)
+{
+    const samefold_result **results = test_allocate(problem->result_count * sizeof(void *));
+    for (uint32_t i = 0; i < problem->result_count; i++) {
+        samefold_result *result = TEST_KEEP(problem->results[i]);
+        result->output = test_copy(result->output);
+        results[i] = result;
+    }
+    samefold_problem *expected = TEST_KEEP(problem);
+    expected->results = results;
+    ref_compute(expected);
+    return expected;
+}
+
+void test_check_outputs(const samefold_problem *actual, const samefold_problem *expected)
+{
+    for (uint32_t i = 0; i < actual->result_count; i++)
+        test_check_bits(actual->results[i]->output, expected->results[i]->output, "result", (int)i);
+}
+
+static bool device_can_run(const test_case *parsed)
+{
+    bool can = test_device_has(parsed->type);
+    for (int i = 0; i < parsed->result_count; i++)
+        can = can && test_device_has(parsed->output_types[i]);
+    return can;
+}
+
+static void check(const test_case *parsed)
+{
+    const samefold_problem *problem = test_case_problem(parsed);
+    const samefold_problem *expected = test_expected(problem);
+    test_apply(&parsed->setup);
+    const char *schedule = parsed->setup.overrides.schedule;
+    if (schedule && !test_uses_schedule(test_recipe(problem), schedule))
+        test_fail("the schedule \"%s\" declined the problem", schedule);
+    assert_ok(parsed->host ? samefold_compute(test_context(), problem, NULL)
+                           : test_compute(problem));
+    test_check_outputs(problem, expected);
+}
+
+void test_check_case(const char *format, ...)
+{
+    char line[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+
+    const size_t mark = test_mark();
+    const test_case *parsed = test_parse_case(line);
+    if (device_can_run(parsed))
+        check(parsed);
+    else
+        print_message("skipped, since the device has no fp64: %s\n", line);
+    test_release_to(mark);
+}
+
+void test_check_cases(const char *const *lines, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        test_check_case("%s", lines[i]);
+}
