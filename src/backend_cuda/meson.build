@@ -1,0 +1,21 @@
+# Only the Toolkit's headers are needed to build: its libraries are loaded at run time.
+cuda_include = ''
+if not get_option('cuda').disabled()
+  cuda_include = run_command(find_program('find_headers.py'), check: true).stdout().strip()
+endif
+cuda_headers_dep = declare_dependency(
+  compile_args: cuda_include in ['', '/usr/include'] ? [] : ['-isystem', cuda_include],
+)
+have_cuda = get_option('cuda').require(
+  cuda_include != '',
+  error_message: 'cuda.h and nvrtc.h are missing: install the CUDA Toolkit, or set CUDA_PATH',
+).allowed()
+
+library_sources += files('interop.c')
+if have_cuda
+  library_sources += files('api.c', 'backend.c', 'compiler.c', 'device.c')
+  library_deps += cuda_headers_dep
+else
+  library_sources += files('absent.c')
+endif
+summary('CUDA', have_cuda, bool_yn: true, section: 'Backends')

@@ -45,12 +45,22 @@ typedef struct sf_pinned {
     void *handle; /* The backend's. */
 } sf_pinned;
 
+/* Where a DLPack tensor lives, in DLPack's own numbers. */
+typedef enum sf_dlpack_device {
+    SF_DLPACK_CPU = 1,
+    SF_DLPACK_CUDA = 2,
+    SF_DLPACK_PINNED = 3,
+    SF_DLPACK_OPENCL = 4,
+    SF_DLPACK_MANAGED = 13
+} sf_dlpack_device;
+
 typedef struct sf_backend {
     const char *name; /* As device strings spell it. */
+    sf_dlpack_device dlpack_device;
 
     /* ---- Devices, numbered from 0 ---- */
 
-    /* Fails, saying what to install, if there is none. */
+    /* Fails, saying what to install, if there is none; then no other call may be made. */
     samefold_status (*count)(int *count);
     samefold_status (*describe)(int number, sf_description *description);
     samefold_status (*open)(int number, void **device);
@@ -114,7 +124,14 @@ typedef struct sf_backend {
     samefold_status (*elapsed)(void *device, void *start, void *end, double *seconds);
 } sf_backend;
 
-/* Each exists only in a build that has it; core/runtime/devices.h lists them. */
+/* Wording that all backends' messages share. */
+#define SF_DOES_NOT_COMPILE "the kernel does not compile:\n"
+#define SF_OUT_OF_DEVICE_MEMORY                                                                    \
+    "the device is out of memory; free some, or pass large arrays in host memory"
+#define SF_FOREIGN_HANDLE                                                                          \
+    "a range leaves its buffer, or a buffer, stream or event is not this context's"
+
+/* In a build without one of them, its `count` fails and says so. */
 extern const sf_backend sf_cuda_backend;
 extern const sf_backend sf_opencl_backend;
 

@@ -1,0 +1,1 @@
+library_sources += files('context.c', 'kernel_cache.c', 'log.c')

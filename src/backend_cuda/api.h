@@ -1,0 +1,61 @@
+/* The CUDA driver's functions, loaded at run time, and its errors. */
+#ifndef SF_CUDA_API_H
+#define SF_CUDA_API_H
+
+#include <cuda.h>
+
+#include "core/device/library.h"
+
+#define SF_CUDA_FUNCTIONS(X)                                                                       \
+    X(cuCtxGetCurrent)                                                                             \
+    X(cuCtxGetDevice)                                                                              \
+    X(cuCtxPopCurrent)                                                                             \
+    X(cuCtxPushCurrent)                                                                            \
+    X(cuDeviceGet)                                                                                 \
+    X(cuDeviceGetAttribute)                                                                        \
+    X(cuDeviceGetCount)                                                                            \
+    X(cuDeviceGetName)                                                                             \
+    X(cuDevicePrimaryCtxRelease)                                                                   \
+    X(cuDevicePrimaryCtxRetain)                                                                    \
+    X(cuDeviceTotalMem)                                                                            \
+    X(cuDriverGetVersion)                                                                          \
+    X(cuEventCreate)                                                                               \
+    X(cuEventDestroy)                                                                              \
+    X(cuEventRecord)                                                                               \
+    X(cuEventSynchronize)                                                                          \
+    X(cuFuncGetAttribute)                                                                          \
+    X(cuGetErrorName)                                                                              \
+    X(cuGetErrorString)                                                                            \
+    X(cuInit)                                                                                      \
+    X(cuLaunchKernel)                                                                              \
+    X(cuMemAlloc)                                                                                  \
+    X(cuMemFree)                                                                                   \
+    X(cuMemFreeHost)                                                                               \
+    X(cuMemHostAlloc)                                                                              \
+    X(cuMemcpyDtoDAsync)                                                                           \
+    X(cuMemcpyDtoHAsync)                                                                           \
+    X(cuMemcpyHtoDAsync)                                                                           \
+    X(cuModuleGetFunction)                                                                         \
+    X(cuModuleLoadData)                                                                            \
+    X(cuModuleUnload)                                                                              \
+    X(cuStreamCreate)                                                                              \
+    X(cuStreamDestroy)                                                                             \
+    X(cuStreamSynchronize)                                                                         \
+    X(cuStreamWaitEvent)
+
+typedef struct sf_cuda_api {
+    SF_CUDA_FUNCTIONS(SF_FUNCTION_FIELD)
+    /* By its first name: recent headers rename it to one that older drivers lack. */
+    __typeof__(cuEventElapsedTime) *elapsed_time;
+} sf_cuda_api;
+
+/* Filled in by the first sf_cuda_load(), and constant from then on. */
+extern sf_cuda_api sf_cuda;
+
+/* Loads and initialises the driver, once. Every call gives that one attempt's outcome. */
+samefold_status sf_cuda_load(void);
+
+/* Turns a failure into a status and a message. `action` completes "cannot ...". */
+samefold_status sf_cuda_check(CUresult result, const char *action);
+
+#endif

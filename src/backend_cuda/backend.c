@@ -1,0 +1,245 @@
+/* The CUDA backend's table, and its calls on an open device. core/backend.h has the contracts. */
+#include "core/backend.h"
+
+#include <stdlib.h>
+
+#include "backend_cuda/device.h"
+
+/* ---- The current context --------------------------------------------------------------------- */
+
+/* Whether enter() had to push, so that leave() must pop. The two never nest. */
+static _Thread_local bool pushed;
+
+static CUresult enter(const sf_cuda_device *device)
+{
+    CUcontext current = NULL;
+    CUresult result = sf_cuda.cuCtxGetCurrent(&current);
+    const bool foreign = result == CUDA_SUCCESS && current != device->context;
+    if (foreign)
+        result = sf_cuda.cuCtxPushCurrent(device->context);
+    pushed = foreign && result == CUDA_SUCCESS;
+    return result;
+}
+
+static CUresult leave(CUresult result)
+{
+    CUcontext popped;
+    if (pushed)
+        sf_cuda.cuCtxPopCurrent(&popped);
+    return result;
+}
+
+/* Makes one call of the driver with the device's context current, and yields its CUresult. */
+#define INSIDE(device, call)                                                                       \
+    (enter(device) == CUDA_SUCCESS ? leave(sf_cuda.call) : CUDA_ERROR_CONTEXT_IS_DESTROYED)
+
+/* ---- Memory ---------------------------------------------------------------------------------- */
+
+static CUdeviceptr address_of(const void *buffer, uint64_t offset)
+{
+    return (CUdeviceptr)(uintptr_t)buffer + offset;
+}
+
+static samefold_status allocate(void *device, uint64_t size, void **buffer)
+{
+    CUdeviceptr address = 0;
+    SF_TRY(sf_cuda_check(INSIDE(device, cuMemAlloc(&address, size)), "allocate a buffer"));
+    *buffer = (void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr) */
+    return SAMEFOLD_OK;
+}
+
+static void release(void *device, void *buffer)
+{
+    (void)INSIDE(device, cuMemFree(address_of(buffer, 0)));
+}
+
+static samefold_status allocate_pinned(void *device, uint64_t size, sf_pinned *pinned)
+{
+    *pinned = (sf_pinned){0};
+    return sf_cuda_check(INSIDE(device, cuMemHostAlloc(&pinned->host, size, 0)), "pin host memory");
+}
+
+static void release_pinned(void *device, const sf_pinned *pinned)
+{
+    (void)INSIDE(device, cuMemFreeHost(pinned->host));
+}
+
+/* ---- Kernels --------------------------------------------------------------------------------- */
+
+typedef struct cuda_kernel {
+    CUmodule module;
+    CUfunction function;
+} cuda_kernel;
+
+static void unload(void *device, const sf_program *program)
+{
+    cuda_kernel *kernel = program->handle;
+    if (kernel->module)
+        (void)INSIDE(device, cuModuleUnload(kernel->module));
+    free(kernel);
+}
+
+static samefold_status load(void *device, const sf_text *binary, const char *entry,
+                            sf_program *program)
+{
+    cuda_kernel *kernel = calloc(1, sizeof *kernel);
+    if (!kernel)
+        return SF_OUT_OF_HOST_MEMORY();
+    int limit = 0;
+    CUresult result = INSIDE(device, cuModuleLoadData(&kernel->module, binary->data));
+    if (result == CUDA_SUCCESS)
+        result = INSIDE(device, cuModuleGetFunction(&kernel->function, kernel->module, entry));
+    if (result == CUDA_SUCCESS)
+        result = INSIDE(device, cuFuncGetAttribute(&limit, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
+                                                   kernel->function));
+    *program = (sf_program){kernel, limit};
+    if (result != CUDA_SUCCESS)
+        unload(device, program);
+    return sf_cuda_check(result, "load a kernel");
+}
+
+static samefold_status compile(void *device, const char *source, const char *entry, sf_text *binary,
+                               sf_program *program)
+{
+    const sf_cuda_device *self = device;
+    sf_text cubin = {0};
+    samefold_status status = sf_cuda_compile_for(self->target, source, &cubin);
+    if (status == SAMEFOLD_OK)
+        status = load(device, &cubin, entry, program);
+    if (status == SAMEFOLD_OK && binary)
+        *binary = cubin;
+    else
+        sf_text_free(&cubin);
+    return status;
+}
+
+/* ---- Work ------------------------------------------------------------------------------------ */
+
+static samefold_status launch_kernel(void *device, void *stream, const sf_program *program,
+                                     const sf_launch *launch)
+{
+    const cuda_kernel *kernel = program->handle;
+    void *parameters[1 + SF_LAUNCH_MAX_BUFFERS];
+    parameters[0] = (void *)launch->words;
+    for (int i = 0; i < launch->buffer_count; i++)
+        parameters[1 + i] = (void *)&launch->buffers[i];
+    const unsigned groups = (unsigned)launch->group_count;
+    const unsigned lanes = (unsigned)launch->group_size;
+    return sf_cuda_check(INSIDE(device, cuLaunchKernel(kernel->function, groups, 1, 1, lanes, 1, 1,
+                                                       0, stream, parameters, NULL)),
+                         "launch a kernel");
+}
+
+static samefold_status upload(void *device, void *stream, void *buffer, uint64_t offset,
+                              const void *host, uint64_t size)
+{
+    const CUdeviceptr target = address_of(buffer, offset);
+    return sf_cuda_check(INSIDE(device, cuMemcpyHtoDAsync(target, host, size, stream)),
+                         "copy to the device");
+}
+
+static samefold_status download(void *device, void *stream, void *host, void *buffer,
+                                uint64_t offset, uint64_t size)
+{
+    const CUdeviceptr source = address_of(buffer, offset);
+    return sf_cuda_check(INSIDE(device, cuMemcpyDtoHAsync(host, source, size, stream)),
+                         "copy from the device");
+}
+
+static samefold_status copy(void *device, void *stream, void *target, uint64_t target_offset,
+                            void *source, uint64_t source_offset, uint64_t size)
+{
+    const CUdeviceptr to = address_of(target, target_offset);
+    const CUdeviceptr from = address_of(source, source_offset);
+    return sf_cuda_check(INSIDE(device, cuMemcpyDtoDAsync(to, from, size, stream)),
+                         "copy within the device");
+}
+
+/* ---- Streams and events ---------------------------------------------------------------------- */
+
+static samefold_status create_stream(void *device, void **stream)
+{
+    CUstream made = NULL;
+    const CUresult result = INSIDE(device, cuStreamCreate(&made, CU_STREAM_NON_BLOCKING));
+    *stream = made;
+    return sf_cuda_check(result, "create a stream");
+}
+
+static void release_stream(void *device, void *stream)
+{
+    (void)INSIDE(device, cuStreamDestroy(stream));
+}
+
+static void release_event(void *device, void *event)
+{
+    (void)INSIDE(device, cuEventDestroy(event));
+}
+
+static samefold_status record(void *device, void *stream, void **event)
+{
+    CUevent marker = *event;
+    if (!marker)
+        SF_TRY(sf_cuda_check(INSIDE(device, cuEventCreate(&marker, CU_EVENT_DEFAULT)),
+                             "create an event"));
+    const CUresult result = INSIDE(device, cuEventRecord(marker, stream));
+    if (result == CUDA_SUCCESS)
+        *event = marker;
+    else if (!*event)
+        release_event(device, marker);
+    return sf_cuda_check(result, "record an event");
+}
+
+static samefold_status follow(void *device, void *stream, void *event)
+{
+    return sf_cuda_check(INSIDE(device, cuStreamWaitEvent(stream, event, 0)),
+                         "make a stream follow an event");
+}
+
+static samefold_status wait_stream(void *device, void *stream)
+{
+    return sf_cuda_check(INSIDE(device, cuStreamSynchronize(stream)), "finish the stream's work");
+}
+
+static samefold_status wait_event(void *device, void *event)
+{
+    return sf_cuda_check(INSIDE(device, cuEventSynchronize(event)), "wait for an event");
+}
+
+static samefold_status elapsed(void *device, void *start, void *end, double *seconds)
+{
+    SF_TRY(wait_event(device, start));
+    SF_TRY(wait_event(device, end));
+    float milliseconds = 0;
+    const CUresult result = INSIDE(device, elapsed_time(&milliseconds, start, end));
+    *seconds = milliseconds / 1e3;
+    return sf_cuda_check(result, "time two events");
+}
+
+const sf_backend sf_cuda_backend = {
+    .name = "cuda",
+    .dlpack_device = SF_DLPACK_CUDA,
+    .count = sf_cuda_count,
+    .describe = sf_cuda_describe,
+    .open = sf_cuda_open,
+    .adopt = sf_cuda_adopt,
+    .close = sf_cuda_close,
+    .allocate = allocate,
+    .release = release,
+    .allocate_pinned = allocate_pinned,
+    .release_pinned = release_pinned,
+    .compile = compile,
+    .load = load,
+    .unload = unload,
+    .launch = launch_kernel,
+    .upload = upload,
+    .download = download,
+    .copy = copy,
+    .create_stream = create_stream,
+    .release_stream = release_stream,
+    .record = record,
+    .release_event = release_event,
+    .follow = follow,
+    .wait = wait_stream,
+    .wait_event = wait_event,
+    .elapsed = elapsed,
+};

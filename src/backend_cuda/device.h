@@ -1,0 +1,22 @@
+/* Finding, describing and opening CUDA devices. core/backend.h has the contracts. */
+#ifndef SF_CUDA_DEVICE_H
+#define SF_CUDA_DEVICE_H
+
+#include "backend_cuda/api.h"
+#include "backend_cuda/compiler.h"
+#include "core/backend.h"
+
+typedef struct sf_cuda_device {
+    CUdevice id;
+    CUcontext context;
+    bool retained; /* Whether `context` is the primary one, retained by us, or else a caller's. */
+    sf_cuda_target target;
+} sf_cuda_device;
+
+samefold_status sf_cuda_count(int *count);
+samefold_status sf_cuda_describe(int number, sf_description *description);
+samefold_status sf_cuda_open(int number, void **device);
+samefold_status sf_cuda_adopt(void *native, int *number, void **device);
+void sf_cuda_close(void *device);
+
+#endif
