@@ -3,8 +3,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
+#include "core/base/clock.h"
 #include "core/device/disk_cache.h"
 #include "core/runtime/log.h"
 
@@ -114,6 +114,13 @@ static cached_kernel *last_idle(const sf_kernel_cache *cache)
     return last;
 }
 
+static void add_holder(sf_kernel_cache *cache, cached_kernel *kernel)
+{
+    cache->idle_count -= kernel->holders == 0;
+    cache->counts.from_memory++;
+    kernel->holders++;
+}
+
 /* Holds the kernel with this key. If it is not ready, it is new, and the caller must build it.
  * When another thread's build fails, each waiter tries for itself, and so gets its own message. */
 static cached_kernel *hold(sf_kernel_cache *cache, sf_digest key)
@@ -122,9 +129,7 @@ static cached_kernel *hold(sf_kernel_cache *cache, sf_digest key)
     while ((kernel = find(cache, key)) && !kernel->ready)
         pthread_cond_wait(&cache->build_ended, &cache->lock);
     if (kernel) {
-        cache->idle_count -= kernel->holders == 0;
-        cache->counts.from_memory++;
-        kernel->holders++;
+        add_holder(cache, kernel);
     } else if ((kernel = malloc(sizeof *kernel))) {
         *kernel = (cached_kernel){.key = key, .holders = 1};
         put_first(cache, kernel);
@@ -133,13 +138,6 @@ static cached_kernel *hold(sf_kernel_cache *cache, sf_digest key)
 }
 
 /* ---- Building, without the lock -------------------------------------------------------------- */
-
-static double milliseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
 
 static bool load_from_disk(const sf_kernel_cache *cache, const char *entry, cached_kernel *kernel)
 {
@@ -159,12 +157,12 @@ static bool load_from_disk(const sf_kernel_cache *cache, const char *entry, cach
 static samefold_status compile(const sf_kernel_cache *cache, const char *source, const char *entry,
                                cached_kernel *kernel)
 {
-    const double start = milliseconds();
+    const double start = sf_seconds();
     sf_text binary = {0};
     const samefold_status status = cache->backend->compile(
         cache->device, source, entry, *cache->directory ? &binary : NULL, &kernel->program);
     sf_log("kernel %s: %s in %.0f ms", entry,
-           status == SAMEFOLD_OK ? "compiled" : "failed to compile", milliseconds() - start);
+           status == SAMEFOLD_OK ? "compiled" : "failed to compile", 1e3 * (sf_seconds() - start));
     if (status == SAMEFOLD_OK && binary.length > 0 && !binary.failed)
         sf_disk_cache_write(cache->directory, kernel->key, &binary, SF_DISK_CACHE_LIMIT);
     sf_text_free(&binary);
@@ -194,11 +192,31 @@ static samefold_status build(sf_kernel_cache *cache, const char *source, const c
 
 /* ---- Holding --------------------------------------------------------------------------------- */
 
+static sf_digest key_of(const sf_kernel_cache *cache, const char *source, const char *entry)
+{
+    const sf_digest named = sf_digest_add(cache->compiler, entry, strlen(entry));
+    return sf_digest_add(named, source, strlen(source));
+}
+
+const sf_program *sf_kernel_find(sf_kernel_cache *cache, const char *source, const char *entry)
+{
+    const sf_digest key = key_of(cache, source, entry);
+    pthread_mutex_lock(&cache->lock);
+    cached_kernel *kernel = find(cache, key);
+    const bool ready = kernel && kernel->ready;
+    if (ready)
+        add_holder(cache, kernel);
+    pthread_mutex_unlock(&cache->lock);
+    if (!ready)
+        return NULL;
+    sf_log("kernel %s: memory cache hit", entry);
+    return &kernel->program;
+}
+
 samefold_status sf_kernel_acquire(sf_kernel_cache *cache, const char *source, const char *entry,
                                   const sf_program **kernel)
 {
-    const sf_digest named = sf_digest_add(cache->compiler, entry, strlen(entry));
-    const sf_digest key = sf_digest_add(named, source, strlen(source));
+    const sf_digest key = key_of(cache, source, entry);
     pthread_mutex_lock(&cache->lock);
     cached_kernel *held = hold(cache, key);
     pthread_mutex_unlock(&cache->lock);

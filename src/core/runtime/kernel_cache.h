@@ -20,6 +20,8 @@ void sf_kernel_cache_destroy(sf_kernel_cache *cache);
 /* Gives the kernel `entry` of `source`, which stays loaded until its last holder releases it. */
 samefold_status sf_kernel_acquire(sf_kernel_cache *cache, const char *source, const char *entry,
                                   const sf_program **kernel);
+/* Acquires the kernel only if that takes no building or waiting; else gives NULL. */
+const sf_program *sf_kernel_find(sf_kernel_cache *cache, const char *source, const char *entry);
 /* Accepts NULL. */
 void sf_kernel_release(sf_kernel_cache *cache, const sf_program *kernel);
 
