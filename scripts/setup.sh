@@ -1,5 +1,4 @@
 # What the scripts share: installing missing packages, and building. Source it from the root.
-# shellcheck shell=bash
 
 # Python tools that the system lacks, or has in too old a version, are kept here.
 tools=$PWD/.tools
@@ -51,10 +50,9 @@ install_python_tools() {
     hash -r
 }
 
-# Installs what the library needs, and any other packages named.
 install_build_packages() {
-    install_packages gcc libc6-dev meson ninja-build pkg-config libxxhash-dev libdlpack-dev \
-        ocl-icd-opencl-dev pocl-opencl-icd "$@"
+    install_packages gcc libc6-dev meson ninja-build pkg-config libxxhash-dev \
+        ocl-icd-opencl-dev pocl-opencl-icd
     if [[ $(meson --version) == 0.* ]]; then
         install_python_tools 'meson>=1.0'
     fi

@@ -1,0 +1,33 @@
+# What every stage starts with.
+source scripts/setup.sh
+
+# All stages share their compiled kernels, and none touches the user's own caches.
+export POCL_CACHE_DIR=$PWD/build/test-cache/pocl
+export SAMEFOLD_CACHE_DIR=$PWD/build/test-cache/samefold
+
+# NVIDIA's wheels, where packages.sh had to install them in place of a CUDA Toolkit.
+for wheels in "$tools"/lib/python3*/site-packages/nvidia/cu13; do
+    if [[ -d $wheels ]]; then
+        export CUDA_PATH=$wheels
+        export LD_LIBRARY_PATH=$wheels/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+    fi
+done
+
+# Moves to a temporary folder that holds the projects which use Samefold from outside its tree.
+enter_consumer_folder() {
+    root=$PWD
+    folder=$(mktemp -d)
+    trap 'rm -rf "$folder"' EXIT
+    cp tests/install/* examples/first.c "$folder"
+    cd "$folder" || exit
+}
+
+expect_column_sums() {
+    diff <(echo 5 7 9) <("$1")
+}
+
+# run_suite FOLDER SUITE [OPTION...]. Unlike Meson, this fails if the suite has no test that passed.
+run_suite() {
+    meson test -C "$1" --suite "$2" --print-errorlogs --logbase "$2" "${@:3}"
+    grep -qE '^Ok: +[1-9]' "$1/meson-logs/$2"*.txt
+}

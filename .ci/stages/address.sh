@@ -1,0 +1,8 @@
+# The suite under AddressSanitizer and UBSan, with Clang's warnings as errors. LLVM leaks while
+# PoCL compiles, so this relies on the `test` stage having compiled every kernel already.
+source .ci/common.sh
+
+CC=clang CXX=clang++ configure build-address -Dwerror=true -Doptimization=1 -Db_lundef=false \
+    -Db_sanitize=address,undefined -Dc_args=-fno-sanitize-recover=all
+export ASAN_OPTIONS=detect_leaks=1 UBSAN_OPTIONS=print_stacktrace=1
+meson test -C build-address --print-errorlogs --no-suite slow --no-suite nvrtc

@@ -1,0 +1,3 @@
+source .ci/common.sh
+
+scripts/lint

@@ -1,0 +1,6 @@
+# Every schedule on a simulator that reports data races and stray accesses.
+source .ci/common.sh
+
+export OCL_ICD_VENDORS=/usr/lib/oclgrind/liboclgrind-rt-icd.so SAMEFOLD_BACKEND=opencl
+build/samefold devices | grep Oclgrind
+run_suite build oclgrind --wrapper "$PWD/.ci/empty-oclgrind-log"

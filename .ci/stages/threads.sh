@@ -1,0 +1,5 @@
+# The thread tests under ThreadSanitizer.
+source .ci/common.sh
+
+CC=clang CXX=clang++ configure build-threads -Doptimization=1 -Db_lundef=false -Db_sanitize=thread
+TSAN_OPTIONS=halt_on_error=1 run_suite build-threads threads
