@@ -8,6 +8,7 @@
 #include "core/device/disk_cache.h"
 #include "core/runtime/kernel_cache.h"
 #include "core/runtime/log.h"
+#include "core/runtime/plan/cache.h"
 
 /* Any number of mebibytes this short fits an int64_t in bytes. */
 enum { MAX_STAGING_DIGITS = 12 };
@@ -75,6 +76,7 @@ static samefold_status set_up(samefold_context *context, const samefold_context_
            description->driver);
     context->capabilities = description->capabilities;
     context->staging_limit = options->staging_limit;
+    SF_TRY(sf_plan_cache_create(&context->plans));
     return create_kernel_cache(context, options->cache_directory);
 }
 
@@ -151,6 +153,7 @@ void samefold_context_destroy(samefold_context *context)
 {
     if (!context)
         return;
+    sf_plan_cache_destroy(context->plans);
     sf_kernel_cache_destroy(context->kernels);
     if (context->device)
         context->backend->close(context->device);
@@ -159,10 +162,12 @@ void samefold_context_destroy(samefold_context *context)
 
 void sf_context_set_capabilities(samefold_context *context, const sf_capabilities *capabilities)
 {
+    sf_plan_cache_clear(context->plans);
     context->capabilities = capabilities ? *capabilities : context->description.capabilities;
 }
 
 void sf_context_set_overrides(samefold_context *context, const sf_overrides *overrides)
 {
+    sf_plan_cache_clear(context->plans);
     context->overrides = overrides ? *overrides : (sf_overrides){0};
 }

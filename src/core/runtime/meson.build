@@ -1,1 +1,2 @@
 library_sources += files('context.c', 'kernel_cache.c', 'log.c')
+subdir('plan')

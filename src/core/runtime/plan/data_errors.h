@@ -1,0 +1,14 @@
+/* The error record: where kernels note a bad table index, key or offset. */
+#ifndef SF_DATA_ERRORS_H
+#define SF_DATA_ERRORS_H
+
+#include "core/runtime/context.h"
+
+/* Allocates a record that holds no error. If it fails, `*record` may still need releasing. */
+samefold_status sf_data_errors_create(const samefold_context *context, void **record);
+
+/* Waits for the stream, then turns the record into a status and a message, and clears it. */
+samefold_status sf_data_errors_collect(const samefold_context *context, const sf_problem *problem,
+                                       void *record, void *stream);
+
+#endif

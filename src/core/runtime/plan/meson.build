@@ -1,0 +1,10 @@
+library_sources += files(
+  'cache.c',
+  'compute.c',
+  'data_errors.c',
+  'plan.c',
+  'routine.c',
+  'run.c',
+  'staging.c',
+  'transfer.c',
+)

@@ -1,0 +1,190 @@
+#include "core/runtime/plan/plan.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/clock.h"
+#include "core/base/structs.h"
+#include "core/runtime/log.h"
+#include "core/runtime/plan/data_errors.h"
+
+enum { MAX_STRINGS = 3 + 3 * SAMEFOLD_MAX_RESULTS + SF_MAX_OPERANDS };
+
+/* Lists the fields of `problem` that point to strings. */
+static int list_strings(sf_problem *problem, const char **fields[MAX_STRINGS])
+{
+    int count = 0;
+    fields[count++] = &problem->source;
+    fields[count++] = &problem->body;
+    fields[count++] = &problem->where;
+    for (int i = 0; i < problem->result_count; i++) {
+        fields[count++] = &problem->results[i].custom_source;
+        fields[count++] = &problem->results[i].value;
+        fields[count++] = &problem->results[i].finish;
+    }
+    for (int i = 0; i < problem->operand_count; i++)
+        fields[count++] = &problem->operands[i].name;
+    return count;
+}
+
+/* Even if it fails, every string afterwards is a copy or NULL. */
+static samefold_status copy_strings(sf_problem *problem)
+{
+    const char **fields[MAX_STRINGS];
+    const int count = list_strings(problem, fields);
+    bool copied = true;
+    for (int i = 0; i < count; i++) {
+        if (!*fields[i])
+            continue;
+        *fields[i] = strdup(*fields[i]);
+        copied = copied && *fields[i];
+    }
+    return copied ? SAMEFOLD_OK : SF_OUT_OF_HOST_MEMORY();
+}
+
+static void free_strings(sf_problem *problem)
+{
+    const char **fields[MAX_STRINGS];
+    const int count = list_strings(problem, fields);
+    for (int i = 0; i < count; i++)
+        free((void *)*fields[i]);
+}
+
+static void explain(const samefold_plan *plan, sf_text *text)
+{
+    sf_text_add(text, "");
+    sf_recipe_explain(&plan->routine.recipe, text);
+}
+
+static void log_plan(const samefold_plan *plan)
+{
+    sf_text text = {0};
+    explain(plan, &text);
+    const char *line = text.failed ? "" : text.data;
+    while (*line) {
+        const size_t length = strcspn(line, "\n");
+        sf_log("plan: %.*s", (int)length, line);
+        line += length + (line[length] == '\n');
+    }
+    sf_text_free(&text);
+}
+
+static samefold_status prepare(samefold_plan *plan, uint32_t flags)
+{
+    const samefold_context *context = plan->context;
+    const double start = sf_seconds();
+    SF_TRY(copy_strings(&plan->problem));
+    SF_TRY(sf_routine_build(&plan->routine, context, &plan->problem));
+    if (plan->routine.recipe.scratch_size > 0 && !(flags & SAMEFOLD_CALLER_SCRATCH))
+        SF_TRY(context->backend->allocate(context->device,
+                                          (uint64_t)plan->routine.recipe.scratch_size,
+                                          &plan->workspace.scratch));
+    if (plan->routine.recipe.reports_errors)
+        SF_TRY(sf_data_errors_create(context, &plan->workspace.errors));
+    plan->create_seconds = sf_seconds() - start;
+    if (sf_log_enabled())
+        log_plan(plan);
+    return SAMEFOLD_OK;
+}
+
+samefold_status sf_plan_create(samefold_context *context, const sf_problem *problem, uint32_t flags,
+                               samefold_plan **plan)
+{
+    samefold_plan *made = calloc(1, sizeof *made);
+    if (!made || pthread_mutex_init(&made->mutex, NULL) != 0) {
+        free(made);
+        return SF_OUT_OF_HOST_MEMORY();
+    }
+    made->context = context;
+    made->problem = *problem;
+
+    const samefold_status status = prepare(made, flags);
+    if (status == SAMEFOLD_OK)
+        *plan = made;
+    else
+        samefold_plan_destroy(made);
+    return status;
+}
+
+samefold_status samefold_plan_create(samefold_context *context, const samefold_problem *problem,
+                                     uint32_t flags, samefold_plan **plan)
+{
+    if (!plan)
+        return SF_REFUSE("plan is NULL");
+    *plan = NULL;
+    if (!context)
+        return SF_REFUSE("context is NULL");
+    if (flags & ~(uint32_t)SAMEFOLD_CALLER_SCRATCH)
+        return SF_REFUSE("flags 0x%" PRIx32 " has a bit that no plan flag names", flags);
+    sf_problem checked;
+    SF_TRY(sf_problem_read(&checked, problem));
+    return sf_plan_create(context, &checked, flags, plan);
+}
+
+void samefold_plan_destroy(samefold_plan *plan)
+{
+    if (!plan)
+        return;
+    const samefold_context *context = plan->context;
+    sf_staging_free(&plan->staging, context);
+    if (plan->workspace.errors)
+        context->backend->release(context->device, plan->workspace.errors);
+    if (plan->workspace.scratch)
+        context->backend->release(context->device, plan->workspace.scratch);
+    sf_routine_release(&plan->routine, context);
+    free_strings(&plan->problem);
+    sf_text_free(&plan->explanation);
+    sf_text_free(&plan->source);
+    pthread_mutex_destroy(&plan->mutex);
+    free(plan);
+}
+
+void sf_problem_places(const sf_problem *problem, sf_place *places)
+{
+    for (int i = 0; i < problem->operand_count; i++)
+        places[i] = problem->operands[i].place;
+}
+
+int64_t sf_plan_footprint(const samefold_plan *plan)
+{
+    return (plan->workspace.scratch ? plan->routine.recipe.scratch_size : 0) +
+           sf_staging_size(&plan->staging);
+}
+
+/* Most plans are never described, so their texts are written on first use. */
+static samefold_status write_texts(samefold_plan *plan)
+{
+    if (plan->explanation.data)
+        return SAMEFOLD_OK;
+    explain(plan, &plan->explanation);
+    sf_text_add(&plan->source, "");
+    for (int i = 0; i < plan->routine.recipe.pass_count; i++)
+        sf_text_format(&plan->source, "/* Pass %d */\n%s\n", i + 1,
+                       plan->routine.recipe.passes[i].source.data);
+    if (!plan->explanation.failed && !plan->source.failed)
+        return SAMEFOLD_OK;
+    sf_text_free(&plan->explanation);
+    sf_text_free(&plan->source);
+    return SF_OUT_OF_HOST_MEMORY();
+}
+
+samefold_status samefold_plan_describe(samefold_plan *plan, samefold_plan_info *info)
+{
+    if (!plan)
+        return SF_REFUSE("plan is NULL");
+    pthread_mutex_lock(&plan->mutex);
+    const samefold_status status = write_texts(plan);
+    pthread_mutex_unlock(&plan->mutex);
+    SF_TRY(status);
+
+    samefold_plan_info ours = {
+        .launch_count = (uint32_t)plan->routine.recipe.pass_count,
+        .scratch_size = (uint64_t)plan->routine.recipe.scratch_size,
+        .explanation = plan->explanation.data,
+        .source = plan->source.data,
+    };
+    sf_problem_traffic(&plan->problem, &ours.bytes_read, &ours.bytes_written);
+    return sf_struct_write(info, &ours, sizeof ours, SF_SIZE_THROUGH(samefold_plan_info, source),
+                           "info");
+}

@@ -1,0 +1,42 @@
+/* A problem with its recipe, its kernels and the device memory that they need. */
+#ifndef SF_PLAN_H
+#define SF_PLAN_H
+
+#include <pthread.h>
+
+#include "core/runtime/plan/routine.h"
+#include "core/runtime/plan/staging.h"
+
+struct samefold_plan {
+    samefold_context *context;
+    sf_problem problem; /* Its strings are the plan's own copies. */
+    sf_routine routine;
+    sf_workspace workspace; /* Without scratch if runs bring their own. */
+    double create_seconds;  /* What making it took, with any compiling. */
+
+    /* Guards the rest, none of which a run on device memory touches. */
+    pthread_mutex_t mutex;
+    sf_staging staging;
+    sf_text explanation;
+    sf_text source;
+};
+
+/* samefold_plan_create() for a problem that has been read already. */
+samefold_status sf_plan_create(samefold_context *context, const sf_problem *problem, uint32_t flags,
+                               samefold_plan **plan);
+
+/* samefold_compute() likewise. */
+samefold_status sf_compute(samefold_context *context, const sf_problem *problem, void *stream);
+
+/* The bytes of device memory that the plan holds between runs. */
+int64_t sf_plan_footprint(const samefold_plan *plan);
+
+/* Copies out the operands' places, for a run to start from. */
+void sf_problem_places(const sf_problem *problem, sf_place *places);
+
+/* samefold_plan_run() after its checks. `places` has passed sf_check_places(), and is overwritten.
+ */
+samefold_status sf_plan_execute(samefold_plan *plan, sf_place *places,
+                                const sf_workspace *workspace, void *stream);
+
+#endif

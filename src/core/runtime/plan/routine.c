@@ -1,0 +1,154 @@
+#include "core/runtime/plan/routine.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/numbers.h"
+#include "core/runtime/kernel_cache.h"
+
+/* One kernel to compile, perhaps on a thread of its own. */
+typedef struct build {
+    sf_kernel_cache *cache;
+    const sf_pass *pass;
+    const sf_program **kernel;
+    pthread_t thread;
+    bool threaded;
+    samefold_status status;
+    sf_text message; /* Error messages belong to a thread, so this carries one across. */
+} build;
+
+static void *run_build(void *argument)
+{
+    build *job = argument;
+    job->status =
+        sf_kernel_acquire(job->cache, job->pass->source.data, job->pass->entry, job->kernel);
+    if (job->status != SAMEFOLD_OK)
+        sf_text_add(&job->message, samefold_error_message());
+    return NULL;
+}
+
+/* Runs the builds side by side, and reports the first failure. */
+static samefold_status run_builds(build *jobs, int count)
+{
+    for (int i = 1; i < count; i++)
+        jobs[i].threaded = pthread_create(&jobs[i].thread, NULL, run_build, &jobs[i]) == 0;
+
+    samefold_status status = SAMEFOLD_OK;
+    for (build *job = jobs; job < jobs + count; job++) {
+        if (job->threaded)
+            pthread_join(job->thread, NULL);
+        else
+            run_build(job);
+        if (status == SAMEFOLD_OK && job->status != SAMEFOLD_OK)
+            status = job->message.failed ? SF_OUT_OF_HOST_MEMORY()
+                                         : SF_FAIL(job->status, "%s", job->message.data);
+        sf_text_free(&job->message);
+    }
+    return status;
+}
+
+static samefold_status acquire_kernels(sf_routine *routine, sf_kernel_cache *cache)
+{
+    const int pass_count = routine->recipe.pass_count;
+    if (pass_count == 0)
+        return SAMEFOLD_OK;
+    routine->kernels = calloc((size_t)pass_count, sizeof(const sf_program *));
+    build *jobs = calloc((size_t)pass_count, sizeof *jobs);
+    if (!routine->kernels || !jobs) {
+        free(jobs);
+        return SF_OUT_OF_HOST_MEMORY();
+    }
+
+    int missing = 0;
+    for (int i = 0; i < pass_count; i++) {
+        const sf_pass *pass = &routine->recipe.passes[i];
+        routine->kernels[i] = sf_kernel_find(cache, pass->source.data, pass->entry);
+        if (!routine->kernels[i])
+            jobs[missing++] = (build){.cache = cache, .pass = pass, .kernel = &routine->kernels[i]};
+    }
+    const samefold_status status = run_builds(jobs, missing);
+    free(jobs);
+    return status;
+}
+
+/* The lowest limit among the kernels that cannot run their pass's groups, or 0 if all can. */
+static int64_t exceeded_group_limit(const sf_routine *routine)
+{
+    int64_t lowest = 0;
+    for (int i = 0; i < routine->recipe.pass_count; i++) {
+        const int64_t limit = sf_max(1, routine->kernels[i]->max_group_size);
+        if (limit < routine->recipe.passes[i].group_size && (lowest == 0 || limit < lowest))
+            lowest = limit;
+    }
+    return lowest;
+}
+
+/* A kernel's own group-size limit is known only once it is built, so planning may take turns. */
+samefold_status sf_routine_build(sf_routine *routine, const samefold_context *context,
+                                 const sf_problem *problem)
+{
+    sf_capabilities device = context->capabilities;
+    for (;;) {
+        sf_recipe recipe;
+        SF_TRY(sf_recipe_make(&recipe, problem, &device, &context->overrides));
+        routine->recipe = recipe;
+        SF_TRY(acquire_kernels(routine, context->kernels));
+
+        const int64_t limit = exceeded_group_limit(routine);
+        if (limit == 0)
+            return SAMEFOLD_OK;
+        if (limit >= device.max_group_size)
+            return SF_FAIL(SAMEFOLD_ERROR_UNSUPPORTED,
+                           "the device runs this problem's kernels in groups of at most %" PRId64
+                           ", and no schedule fits that",
+                           limit);
+        device.max_group_size = limit;
+        sf_routine_release(routine, context);
+    }
+}
+
+void sf_routine_release(sf_routine *routine, const samefold_context *context)
+{
+    for (int i = 0; routine->kernels && i < routine->recipe.pass_count; i++)
+        sf_kernel_release(context->kernels, routine->kernels[i]);
+    free((void *)routine->kernels);
+    sf_recipe_free(&routine->recipe);
+    *routine = (sf_routine){0};
+}
+
+samefold_status sf_routine_enqueue(const sf_routine *routine, const samefold_context *context,
+                                   const sf_problem *problem, const sf_place *places,
+                                   const sf_workspace *workspace, void *stream)
+{
+    void *buffers[SF_MAX_BUFFERS];
+    int64_t words[SF_MAX_WORDS];
+    for (int i = 0; i < problem->array_count; i++) {
+        const bool present = places[i].memory == SAMEFOLD_DEVICE;
+        buffers[i] = present ? places[i].data : NULL;
+        words[i] = present ? (int64_t)places[i].offset : 0;
+    }
+    buffers[sf_scratch_buffer(problem)] = workspace->scratch;
+    words[sf_scratch_buffer(problem)] = (int64_t)workspace->scratch_offset;
+    buffers[sf_error_buffer(problem)] = workspace->errors;
+    words[sf_error_buffer(problem)] = 0;
+    int head = sf_buffer_count(problem);
+    for (int i = problem->array_count; i < problem->operand_count; i++, head += 2)
+        memcpy(&words[head], places[i].value, sizeof places[i].value);
+
+    for (int i = 0; i < routine->recipe.pass_count; i++) {
+        const sf_pass *pass = &routine->recipe.passes[i];
+        memcpy(&words[head], &pass->words[head], (size_t)(pass->word_count - head) * sizeof *words);
+        const sf_launch launch = {
+            .group_count = pass->group_count,
+            .group_size = pass->group_size,
+            .words = words,
+            .buffers = buffers,
+            .word_count = pass->word_count,
+            .buffer_count = sf_buffer_count(problem),
+        };
+        SF_TRY(context->backend->launch(context->device, stream, routine->kernels[i], &launch));
+    }
+    return SAMEFOLD_OK;
+}
