@@ -96,7 +96,8 @@ FUNCTION bool THIS(moves_whole)(const sf_call *call, sf_window window)
     for (int block = 0; block < SF_BLOCKS_DOWN * SF_BLOCKS_ACROSS; block++) {
         const sf_index span =
             THIS(span)(call, window, block / SF_BLOCKS_ACROSS, block % SF_BLOCKS_ACROSS);
-        whole &= (sf_unsigned)span - call->plan.THIS(first_safe) < call->plan.THIS(safe_count);
+        whole &= (sf_unsigned)span - call->plan.THIS(first_safe) <
+                 (sf_unsigned)call->plan.THIS(safe_count);
     }
     return whole;
 }

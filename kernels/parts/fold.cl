@@ -64,7 +64,9 @@ FUNCTION THIS(node) THIS(leaf)(value x, ordinal position)
         return THIS(hole)();
     return THIS(tallied)(lift(x, position), 1);
 }
+#endif
 
+#if SF_MERGES
 /* The fold of two values alone. */
 FUNCTION result THIS(pair)(value first, value second)
 {

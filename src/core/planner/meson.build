@@ -1,0 +1,13 @@
+library_sources += files(
+  'access.c',
+  'axes/columns.c',
+  'axes/cpu.c',
+  'axes/general.c',
+  'axes/map.c',
+  'axes/rows.c',
+  'axes/stage.c',
+  'axes/tiles.c',
+  'folds.c',
+  'geometry.c',
+  'recipe.c',
+)

@@ -1,0 +1,12 @@
+library_sources += files(
+  'array.c',
+  'key.c',
+  'names.c',
+  'operators.c',
+  'places.c',
+  'problem.c',
+  'results.c',
+  'shapes.c',
+  'traffic.c',
+  'types.c',
+)

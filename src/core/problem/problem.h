@@ -67,7 +67,8 @@ typedef struct sf_result {
     int ddof;
     const char *value;        /* Never NULL. */
     int value_operand;        /* The input that `value` merely names, or -1. */
-    samefold_type value_type; /* SAMEFOLD_NO_TYPE passes it to a custom operator as it is. */
+    samefold_type value_type;
+    bool value_as_given; /* A custom operator takes the value unconverted: it may be a struct. */
     /* The output type that the operator works towards: the output's own, unless `finish` turns
      * the result into a type that the operator could not give. */
     samefold_type result_type;
@@ -104,7 +105,10 @@ samefold_status sf_problem_read(sf_problem *problem, const samefold_problem *giv
 samefold_status sf_array_read(const samefold_array *given, const char *what, sf_layout *layout,
                               sf_place *place, const char **name);
 
-/* Checks the addresses of a run: present, aligned, and with no forbidden overlap. `places` has
+/* Checks that an array is a scalar, and copies its value into `place`. */
+samefold_status sf_scalar_read(const sf_layout *layout, sf_place *place, const char *what);
+
+/* Checks the addresses of a run: present, and with no forbidden overlap. `places` has
  * one entry for each operand. `flat_addresses` says that a device buffer is a plain address, as in
  * CUDA, so that different handles can overlap. It reads none of the problem's strings. */
 samefold_status sf_check_places(const sf_problem *problem, const sf_place *places,
@@ -115,6 +119,10 @@ void sf_problem_key(const sf_problem *problem, sf_text *key);
 
 /* The bytes that a perfect kernel would move: whole 32-byte sectors, each once. */
 void sf_problem_traffic(const sf_problem *problem, uint64_t *read, uint64_t *written);
+uint64_t sf_layout_traffic(const sf_layout *layout);
+
+/* The product of the extents of `axes`. */
+int64_t sf_element_count(const int64_t *shape, int rank, uint32_t axes);
 
 /* The first operand with this role, or -1. */
 int sf_find_operand(const sf_problem *problem, sf_role role);
@@ -136,6 +144,26 @@ static inline bool sf_is_written(sf_role role)
 static inline bool sf_is_folded(const sf_result *result)
 {
     return result->op != SAMEFOLD_NO_OP || result->custom_source;
+}
+
+static inline bool sf_is_named(sf_role role)
+{
+    return role == SF_INPUT || role == SF_TABLE || role == SF_SCALAR;
+}
+
+/* Whether an operand is an output with a value for each element: a map's or a scan's. */
+static inline bool sf_is_elementwise(const sf_problem *problem, const sf_operand *operand)
+{
+    return operand->role == SF_OUTPUT &&
+           (problem->kind == SAMEFOLD_SCAN ||
+            (problem->kind == SAMEFOLD_REDUCE && !sf_is_folded(&problem->results[operand->number])));
+}
+
+/* Whether an operand is read, or written, once for each element. */
+static inline bool sf_is_streamed(const sf_problem *problem, const sf_operand *operand)
+{
+    return operand->role == SF_INPUT || operand->role == SF_MASK || operand->role == SF_KEYS ||
+           sf_is_elementwise(problem, operand);
 }
 
 static inline bool sf_is_masked(const sf_problem *problem)

@@ -1,0 +1,61 @@
+/* The GPU strategies for outputs that are neighbours in memory. */
+
+#include "core/planner/axes/tiles.h"
+
+enum {
+    /* Rows in a patch, of spans and of single elements: enough loads in flight either way. */
+    SPAN_HEIGHT = 8,
+    ELEMENT_HEIGHT = 16,
+    /* Channels whose rows are closer than this are read as one span, rows and all. */
+    CHANNEL_ROW_BYTES = 16
+};
+
+bool sf_has_channels(const sf_stage *stage)
+{
+    const sf_geometry *geometry = stage->geometry;
+    const int64_t row = sf_lead_reach(stage, sf_step_down(geometry, geometry->lead));
+    return !sf_runs_down(geometry) && sf_deserves_own_kernel(stage) && row <= CHANNEL_ROW_BYTES &&
+           geometry->kept.axes[0].extent <= sf_widest_patch(stage);
+}
+
+samefold_status sf_plan_channels(sf_stage *stage)
+{
+    const sf_geometry *geometry = stage->geometry;
+    const int64_t row = sf_lead_reach(stage, sf_step_down(geometry, geometry->lead));
+    sf_patch patch = {
+        .width = sf_min(geometry->kept.axes[0].extent, sf_widest_patch(stage)),
+        .height = sf_max(sf_floor_power_of_two(SF_PATCH_BYTES / row), 2),
+        .restarts = stage->job->folds.exact && geometry->reduced.rank > 1,
+    };
+    if (geometry->reduced.count < 2 * patch.height)
+        patch.height = geometry->reduced.count;
+    return sf_plan_tiles(stage, patch, true);
+}
+
+static int64_t choose_width(const sf_stage *stage)
+{
+    const sf_geometry *geometry = stage->geometry;
+    const int64_t line = geometry->kept.axes[0].extent;
+    const int64_t lead = sf_lead_reach(stage, sf_step_across(geometry, geometry->lead));
+    int64_t width = sf_min(SF_VECTOR_SIZE / lead, 2 * SF_VECTOR_SIZE / sf_total_reach(stage, false));
+    width = sf_floor_power_of_two(sf_min(width, sf_widest_patch(stage)));
+    /* The last pack of each line may be mostly empty. */
+    while (width > 1 && 4 * line < 3 * sf_round_up(line, width))
+        width /= 2;
+
+    /* Words that are not aligned for wider loads are best read one to a lane. */
+    const sf_access access =
+        sf_choose_access(stage->job, geometry, (sf_patch){width, 2, false}, geometry->lead);
+    return access.unit <= sf_lead_reach(stage, 1) ? 1 : width;
+}
+
+samefold_status sf_plan_columns(sf_stage *stage)
+{
+    const int64_t positions = stage->geometry->reduced.count;
+    sf_patch patch = {.width = choose_width(stage), .height = SPAN_HEIGHT};
+    if (patch.width * sf_total_reach(stage, false) < SF_VECTOR_SIZE / 2)
+        patch.height = ELEMENT_HEIGHT;
+    if (positions < 2 * SPAN_HEIGHT && sf_deserves_own_kernel(stage))
+        patch.height = positions;
+    return sf_plan_tiles(stage, patch, false);
+}

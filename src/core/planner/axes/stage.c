@@ -1,0 +1,109 @@
+#include "core/planner/axes/stage.h"
+
+#include "core/problem/types.h"
+
+/* Below this many elements, a run takes less time than another compile could ever save. */
+enum { OWN_KERNEL_ELEMENTS = 1 << 16 };
+
+typedef struct schedule {
+    const char *name;
+    samefold_status (*plan)(sf_stage *stage);
+    int merger; /* The schedule of the passes after it. */
+} schedule;
+
+enum { ROWS, CHANNELS, COLUMNS, MAP, CPU_ROWS, CPU_COLUMNS, GENERAL, SCHEDULE_COUNT };
+
+static const schedule schedules[SCHEDULE_COUNT] = {
+    [ROWS] = {"rows", sf_plan_rows, ROWS},
+    [CHANNELS] = {"channels", sf_plan_channels, ROWS},
+    [COLUMNS] = {"columns", sf_plan_columns, ROWS},
+    [MAP] = {"map", sf_plan_map, ROWS},
+    [CPU_ROWS] = {"cpu_rows", sf_plan_cpu_rows, CPU_ROWS},
+    [CPU_COLUMNS] = {"cpu_columns", sf_plan_cpu_columns, CPU_ROWS},
+    [GENERAL] = {"general", sf_plan_general, GENERAL},
+};
+
+bool sf_runs_down(const sf_geometry *geometry)
+{
+    const int64_t down = sf_abs(sf_step_down(geometry, geometry->lead));
+    const int64_t across = sf_abs(sf_step_across(geometry, geometry->lead));
+    if (geometry->kept.count == 1 || geometry->reduced.count == 1)
+        return geometry->kept.count == 1;
+    /* Outputs that share their elements favour neither way, unless positions are far apart. */
+    return across == 0 ? down <= 1 : down <= across && (down != 0 || across != 1);
+}
+
+int64_t sf_lead_reach(const sf_stage *stage, int64_t step)
+{
+    const sf_operand *lead = &stage->job->problem->operands[stage->geometry->lead];
+    return sf_max(sf_abs(step), 1) * sf_type(lead->layout.type)->size;
+}
+
+bool sf_deserves_own_kernel(const sf_stage *stage)
+{
+    return stage->geometry->kept.count * stage->geometry->reduced.count >= OWN_KERNEL_ELEMENTS;
+}
+
+void sf_add_leaves(sf_draft *draft, const sf_stage *stage, sf_constant_steps constants)
+{
+    sf_add_geometry(draft, stage->geometry);
+    sf_add_folds(draft);
+    sf_add_operands(draft, stage->first ? SF_ELEMENTS | SF_RESULTS : SF_RESULTS, constants);
+    if (!stage->first) {
+        sf_wide_argument(draft, "source", stage->source);
+        sf_include(draft, "parts/partial.cl");
+    }
+}
+
+void sf_add_chunks(sf_draft *draft, sf_stage *stage, int64_t chunk_count)
+{
+    sf_job *job = stage->job;
+    stage->chunk_count = chunk_count;
+    if (chunk_count > 1)
+        stage->destination = sf_scratch_argument(
+            draft, "destination", stage->geometry->kept.count * chunk_count, job->folds.state_size);
+    sf_define(draft, "SF_LAST_PASS", chunk_count == 1);
+    sf_argument(draft, "chunk_count", chunk_count);
+    sf_wide_argument(draft, "element_count", job->geometry.reduced.count);
+    sf_include(draft, "parts/chunks.cl");
+}
+
+static int choose_schedule(const sf_stage *stage)
+{
+    const sf_job *job = stage->job;
+    const bool folds = job->folds.count > 0;
+    if (stage->geometry->reduced.count == 0)
+        return GENERAL;
+    for (int i = 0; i < SCHEDULE_COUNT; i++)
+        if (sf_is_forced(job, schedules[i].name) && (i != MAP || !folds))
+            return i;
+
+    if (!job->device->gpu)
+        return sf_suits_cpu_rows(stage) ? CPU_ROWS : CPU_COLUMNS;
+    if (!folds)
+        return MAP;
+    if (sf_suits_rows(stage))
+        return ROWS;
+    return sf_has_channels(stage) ? CHANNELS : COLUMNS;
+}
+
+static samefold_status plan(sf_job *job)
+{
+    sf_stage stage = {.job = job, .geometry = &job->geometry, .first = true};
+    const schedule *chosen = &schedules[choose_schedule(&stage)];
+    for (sf_geometry roots = job->geometry;; chosen = &schedules[chosen->merger]) {
+        stage.schedule = chosen->name;
+        SF_TRY(chosen->plan(&stage));
+        if (stage.chunk_count <= 1)
+            return SAMEFOLD_OK;
+        sf_axes_reset(&roots.reduced, stage.chunk_count);
+        stage = (sf_stage){.job = job, .geometry = &roots, .source = stage.destination};
+    }
+}
+
+static const char *schedule_name(int position)
+{
+    return position >= 0 && position < SCHEDULE_COUNT ? schedules[position].name : NULL;
+}
+
+const sf_planner sf_axis_planner = {plan, schedule_name};

@@ -1,0 +1,197 @@
+#include "core/planner/axes/tiles.h"
+
+#include <inttypes.h>
+
+#include "core/problem/types.h"
+
+enum {
+    GROUP_SIZE = 256,
+    /* Lanes do more than one patch each only once there are this many groups for each
+     * multiprocessor, so that the last wave of groups is a small part of the work. */
+    GROUPS_PER_UNIT = 32,
+    /* Local memory for one group, so that eight fit in a multiprocessor beside a useful cache. */
+    LOCAL_BYTES = 17 << 10,
+    MOST_ROUNDS = 8,
+    /* Registers for a lane's nodes and for its stack of them, in bytes. */
+    NODE_BYTES = 64,
+    STACK_BYTES = 96,
+    MOST_DEPTH = 4,
+    MOST_EXACT_STEPS = 64,
+    /* Lanes across a tile, so that a warp reads one unbroken run. */
+    LANES_ACROSS = 32,
+    /* A second launch costs about as long as a lane takes over this many patches in turn. */
+    PATCHES_PER_LAUNCH = 4,
+    /* With fewer patches to an output than this, most warps meet an output's last. */
+    RAGGED_PATCHES = 64
+};
+
+typedef struct tiling {
+    int64_t group_size;
+    int64_t most_rounds; /* The slots for each lane that local memory has room for. */
+    int64_t depth;       /* Levels in a lane's stack. */
+    int64_t steps;       /* Patches in a slot. */
+    int64_t slots;       /* For each pack. */
+    int64_t packs;       /* In a tile. */
+} tiling;
+
+/* The work to be tiled. */
+typedef struct work {
+    int64_t packs, patches;
+    int64_t share; /* Patches for each lane that still leave enough groups. */
+} work;
+
+int64_t sf_total_reach(const sf_stage *stage, bool down)
+{
+    const sf_problem *problem = stage->job->problem;
+    int64_t total = 0;
+    for (int i = 0; i < problem->array_count; i++) {
+        const int64_t size = sf_type(problem->operands[i].layout.type)->size;
+        const int64_t step = sf_abs(down ? sf_step_down(stage->geometry, i)
+                                         : sf_step_across(stage->geometry, i));
+        /* Elements that are not loaded as spans fill a register each. */
+        if (sf_is_streamed(problem, &problem->operands[i]) && step != 0)
+            total += step == 1 || step * size <= SF_VECTOR_SIZE / 2 ? step * size : sf_max(size, 4);
+    }
+    return sf_max(total, sf_lead_reach(stage, 1));
+}
+
+/* A node's members fill a register each. */
+static int64_t node_registers(const sf_stage *stage)
+{
+    return sf_round_up(stage->job->folds.state_size, 4);
+}
+
+int64_t sf_widest_patch(const sf_stage *stage)
+{
+    return sf_max(NODE_BYTES / node_registers(stage), 1);
+}
+
+static bool fills_device(const sf_stage *stage, int64_t groups)
+{
+    return groups >= 4 * stage->job->device->compute_units;
+}
+
+/* Lanes take neighbouring patches, in as many rounds as the work allows. */
+static void tile_down(const sf_stage *stage, work todo, tiling *tile)
+{
+    const sf_overrides *forced = stage->job->overrides;
+    const int64_t rounds = sf_min(sf_override(forced->rounds, todo.share), tile->most_rounds);
+    const int64_t room = tile->group_size * sf_floor_power_of_two(rounds);
+    const int64_t slots = sf_divide_up(todo.patches, tile->steps);
+    const bool one_chunk_pays =
+        !forced->rounds && slots <= tile->group_size * tile->most_rounds &&
+        (fills_device(stage, todo.packs) || slots <= tile->group_size * PATCHES_PER_LAUNCH);
+    tile->slots = one_chunk_pays ? slots : sf_min(slots, room);
+    tile->packs = sf_max(room / tile->slots, 1);
+}
+
+/* Lanes take neighbouring packs, and each folds many patches in a row. */
+static void tile_across(const sf_stage *stage, work todo, int64_t most_steps, tiling *tile)
+{
+    const sf_overrides *forced = stage->job->overrides;
+    const int64_t lanes = sf_min(sf_override(forced->lanes, LANES_ACROSS), todo.packs);
+    int64_t most_slots = sf_max(tile->group_size / sf_ceil_power_of_two(lanes), 1);
+    tile->steps = sf_min(sf_override(forced->steps, todo.share), most_steps);
+
+    if (!forced->steps && todo.patches > tile->steps * most_slots) {
+        /* Save the second pass, if longer slots or a narrower tile can at little cost. */
+        const int64_t short_steps = sf_min(PATCHES_PER_LAUNCH, most_steps);
+        if (todo.patches <= most_steps * most_slots && fills_device(stage, todo.packs / lanes)) {
+            tile->steps = sf_divide_up(todo.patches, most_slots);
+        } else if (todo.patches <= short_steps * tile->group_size &&
+                   !fills_device(stage, todo.packs * todo.patches / tile->group_size)) {
+            most_slots = tile->group_size;
+            tile->steps = sf_divide_up(todo.patches, most_slots);
+        }
+    }
+    tile->steps = sf_ceil_power_of_two(sf_min(tile->steps, todo.patches));
+    tile->slots = sf_min(sf_divide_up(todo.patches, tile->steps), most_slots);
+    const int64_t rounds = sf_override(forced->rounds, todo.share / tile->steps);
+    tile->packs = tile->group_size * sf_clamp(rounds, 1, tile->most_rounds) / tile->slots;
+}
+
+static tiling choose_tiling(const sf_stage *stage, sf_patch patch, bool lanes_run_down)
+{
+    const sf_job *job = stage->job;
+    /* Local memory spreads 32 slots over the room of 33. */
+    const int64_t slot_bytes = sf_divide_up(patch.width * job->folds.state_size * 33, 32);
+    const int64_t local_bytes = job->device->local_memory_size;
+    tiling tile = {.group_size = sf_group_size(job, GROUP_SIZE), .steps = 1};
+    tile.group_size = sf_min(tile.group_size, sf_floor_power_of_two(local_bytes / slot_bytes));
+    tile.most_rounds = sf_floor_power_of_two(
+        sf_min(sf_min(LOCAL_BYTES, local_bytes) / (slot_bytes * tile.group_size), MOST_ROUNDS));
+
+    work todo = {sf_pack_count(stage->geometry, patch), sf_patch_count(stage->geometry, patch), 0};
+    todo.share = sf_floor_power_of_two(todo.packs * todo.patches / tile.group_size /
+                                       (job->device->compute_units * GROUPS_PER_UNIT));
+    const int64_t most_depth =
+        sf_clamp(STACK_BYTES / (patch.width * node_registers(stage)), 1, MOST_DEPTH);
+    const int64_t most_steps = job->folds.exact ? MOST_EXACT_STEPS : INT64_C(1) << most_depth;
+    if (lanes_run_down) {
+        if (stage->first)
+            tile.steps = sf_floor_power_of_two(sf_min(job->overrides->steps, most_steps));
+        tile_down(stage, todo, &tile);
+    } else {
+        tile_across(stage, todo, most_steps, &tile);
+    }
+    tile.depth = tile.steps > 1 ? most_depth : 0;
+    tile.packs = sf_min(tile.packs, todo.packs);
+    return tile;
+}
+
+/* Applies the overrides, and the limits that the kernel and the order put on any patch. */
+static sf_patch settle_patch(const sf_stage *stage, sf_patch patch)
+{
+    const sf_job *job = stage->job;
+    if (!stage->first)
+        return patch;
+    const int64_t room = job->device->local_memory_size / 2 / job->folds.state_size;
+    patch.width = sf_clamp(sf_override(job->overrides->width, patch.width), 1,
+                           sf_min(room, SF_MAX_PATCH / 2));
+    patch.height = sf_min(sf_override(job->overrides->height, patch.height),
+                          sf_stays_inside(job->problem) ? SF_MAX_PATCH / patch.width : SF_MAX_PATCH);
+    if (patch.height < stage->geometry->reduced.count && !job->folds.exact)
+        patch.height = sf_floor_power_of_two(patch.height);
+    return patch;
+}
+
+samefold_status sf_plan_tiles(sf_stage *stage, sf_patch patch, bool lanes_run_down)
+{
+    const sf_geometry *geometry = stage->geometry;
+    patch = settle_patch(stage, patch);
+    const tiling tile = choose_tiling(stage, patch, lanes_run_down);
+    const int64_t patches = sf_patch_count(geometry, patch);
+    const int64_t chunks = sf_divide_up(patches, tile.slots * tile.steps);
+    const int64_t tiles_across = sf_divide_up(sf_pack_count(geometry, patch), tile.packs);
+    const int64_t line = patch.restarts ? geometry->reduced.axes[0].extent : geometry->reduced.count;
+    const bool tailored = stage->first && sf_deserves_own_kernel(stage);
+
+    sf_draft draft;
+    sf_draft_begin(&draft, stage->job, stage->schedule, tile.group_size);
+    sf_define(&draft, "SF_TILE_SLOTS", tile.group_size * tile.most_rounds);
+    sf_define(&draft, "SF_DEPTH", tile.depth);
+    sf_define(&draft, "SF_LANES_RUN_DOWN", lanes_run_down);
+    sf_define(&draft, "SF_ONE_SLOT", tailored && tile.slots == 1);
+    sf_define(&draft, "SF_RAGGED",
+              tailored && lanes_run_down && line % patch.height != 0 &&
+                  line < RAGGED_PATCHES * patch.height);
+    sf_argument(&draft, "steps", tile.steps);
+    sf_divisor_argument(&draft, "slots_per_pack", tile.slots);
+    sf_divisor_argument(&draft, "packs_per_tile", tile.packs);
+    sf_divisor_argument(&draft, "tiles_across", tiles_across);
+
+    sf_add_leaves(&draft, stage, SF_NO_CONSTANT_STEPS);
+    sf_add_windows(&draft, patch, tailored && line == patch.height);
+    if (stage->first)
+        sf_add_patches(&draft, patch);
+    else
+        sf_include(&draft, "parts/partial_patch.cl");
+    sf_include(&draft, "parts/patch_fold.cl");
+    sf_add_chunks(&draft, stage, chunks);
+    sf_text_format(&draft.pass.summary,
+                   "tile of %" PRId64 " outputs by %" PRId64 " positions, patch of %" PRId64
+                   " by %" PRId64 ", %" PRId64 " in a row",
+                   tile.packs * patch.width, tile.slots * tile.steps * patch.height, patch.width,
+                   patch.height, tile.steps);
+    return sf_draft_finish(&draft, "schedules/tiles.cl", tiles_across * chunks);
+}

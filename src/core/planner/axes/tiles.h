@@ -1,0 +1,20 @@
+/* Plans kernels/schedules/tiles.cl, for the strategies that choose its patch. */
+#ifndef SF_TILES_H
+#define SF_TILES_H
+
+#include "core/planner/axes/stage.h"
+
+/* Bytes that a lane loads before it folds any. With half of a multiprocessor's lanes resident,
+ * that is twice what the memory's latency needs. */
+enum { SF_PATCH_BYTES = 64 };
+
+/* The bytes of all the inputs' elements for one step of the lead: down if `down`, else across. */
+int64_t sf_total_reach(const sf_stage *stage, bool down);
+
+/* The most outputs whose nodes a lane can afford to keep. */
+int64_t sf_widest_patch(const sf_stage *stage);
+
+/* Adds the pass, with neighbouring lanes either running down one pack or across several. */
+samefold_status sf_plan_tiles(sf_stage *stage, sf_patch patch, bool lanes_run_down);
+
+#endif

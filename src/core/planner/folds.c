@@ -1,0 +1,163 @@
+#include "core/planner/folds.h"
+
+#include <string.h>
+
+#include "core/base/numbers.h"
+#include "core/problem/operators.h"
+#include "core/problem/types.h"
+
+static samefold_type complex_of(samefold_type real)
+{
+    return real == SAMEFOLD_F64 ? SAMEFOLD_C128 : SAMEFOLD_C64;
+}
+
+/* Whether no sum of `longest` integers of this type can overflow an i32. */
+static bool sum_fits_i32(samefold_type type, int64_t longest)
+{
+    return sf_type(type)->size <= 2 && longest <= INT32_MAX >> (8 * sf_type(type)->size);
+}
+
+/* Applies the rules for accumulators in docs/numerics.md. */
+static void choose_types(sf_fold *fold, samefold_type input, samefold_type output, int64_t longest)
+{
+    const sf_type_info *in = sf_type(input), *out = sf_type(output);
+    const bool is_complex = in->kind == SF_COMPLEX || out->kind == SF_COMPLEX;
+    fold->real_type = sf_is_double(input) || sf_is_double(output) ? SAMEFOLD_F64 : SAMEFOLD_F32;
+    const samefold_type floating = is_complex ? complex_of(fold->real_type) : fold->real_type;
+    fold->value_type = input == SAMEFOLD_BOOL ? SAMEFOLD_U8 : in->arithmetic;
+    if (fold->op == SAMEFOLD_NO_OP)
+        return;
+
+    switch (sf_operator(fold->op)->family) {
+    case SF_TOTAL:
+        fold->finish_type = sf_is_floating(output) ? floating : output;
+        if (sf_is_floating(output))
+            fold->value_type = floating;
+        else if (out->size <= 4)
+            fold->value_type = SAMEFOLD_U32;
+        else if (fold->op == SAMEFOLD_SUM && sum_fits_i32(input, longest))
+            fold->value_type = SAMEFOLD_I32;
+        else
+            fold->value_type = SAMEFOLD_U64;
+        break;
+    case SF_AVERAGE:
+        fold->value_type = fold->finish_type = floating;
+        if (!sf_is_floating(input) && in->size <= 4) {
+            fold->value_type = sum_fits_i32(input, longest) ? SAMEFOLD_I32
+                               : in->is_signed              ? SAMEFOLD_I64
+                                                            : SAMEFOLD_U64;
+            fold->finish_type = fold->real_type;
+        }
+        break;
+    case SF_MEASURE:
+        fold->value_type = floating;
+        fold->finish_type = fold->real_type;
+        break;
+    case SF_ELEMENT:
+        fold->finish_type = in->arithmetic;
+        break;
+    case SF_TRUTH:
+        fold->finish_type = SAMEFOLD_BOOL;
+        break;
+    default:
+        fold->finish_type = SAMEFOLD_I64;
+    }
+}
+
+static void add_member(int *size, int *alignment, int count, int member_size, int member_alignment)
+{
+    if (count == 0)
+        return;
+    *size = (int)sf_round_up(*size, member_alignment) + count * member_size;
+    *alignment = (int)sf_max(*alignment, member_alignment);
+}
+
+static void measure_state(sf_fold *fold, int ordinal_size)
+{
+    int size = 0, alignment = 1;
+    if (fold->op == SAMEFOLD_NO_OP) {
+        /* A struct's alignment divides its size. */
+        size = fold->result->custom_state_size;
+        alignment = (int)sf_min(size & -size, SF_VECTOR_SIZE);
+    } else {
+        const sf_operator_info *op = sf_operator(fold->op);
+        const int real_size = sf_type(fold->real_type)->size;
+        add_member(&size, &alignment, op->state.values, sf_type(fold->value_type)->size,
+                   sf_type_alignment(fold->value_type));
+        add_member(&size, &alignment, op->state.reals, real_size, real_size);
+        add_member(&size, &alignment, op->state.ordinals, ordinal_size, ordinal_size);
+    }
+    size = fold->state_size = (int)sf_round_up(sf_max(size, 1), alignment);
+    add_member(&size, &alignment, fold->tallied, ordinal_size, ordinal_size);
+    fold->node_size = (int)sf_round_up(size, alignment);
+    fold->alignment = alignment;
+}
+
+static sf_fold make_fold(const sf_result *result, samefold_op op, samefold_type input, bool masked,
+                         int64_t longest, int ordinal_size)
+{
+    /* A sum or product in bool saturates. */
+    if (result->result_type == SAMEFOLD_BOOL && (op == SAMEFOLD_SUM || op == SAMEFOLD_PROD))
+        op = op == SAMEFOLD_SUM ? SAMEFOLD_ANY : SAMEFOLD_ALL;
+    sf_fold fold = {.result = result, .op = op};
+    choose_types(&fold, input, result->result_type, longest);
+    fold.skips_nan = (result->flags & SAMEFOLD_SKIP_NAN) && sf_is_floating(input);
+    fold.tallied = true;
+    if (op != SAMEFOLD_NO_OP) {
+        const sf_operator_info *info = sf_operator(op);
+        const bool counts =
+            (info->traits & SF_USES_COUNT) || (info->family == SF_ELEMENT && fold.skips_nan);
+        /* Multiplying an infinity by 1 + 0i makes a NaN. */
+        fold.neutral = op != SAMEFOLD_PROD || sf_type(fold.value_type)->kind != SF_COMPLEX;
+        fold.tallied = !fold.neutral || (counts && (masked || fold.skips_nan));
+        fold.exact = (info->traits & SF_EXACT) || !sf_is_floating(fold.value_type);
+    }
+    measure_state(&fold, ordinal_size);
+    return fold;
+}
+
+static bool same_text(const char *a, const char *b)
+{
+    return a == b || (a && b && strcmp(a, b) == 0);
+}
+
+/* Results that differ only in how they are finished share a fold. */
+static bool same_fold(const sf_result *a, const sf_result *b)
+{
+    return a->op == b->op && same_text(a->custom_source, b->custom_source) &&
+           same_text(a->value, b->value) && a->value_type == b->value_type &&
+           a->value_as_given == b->value_as_given && a->ddof == b->ddof &&
+           (a->result_type == b->result_type || a->custom_source) &&
+           ((a->flags ^ b->flags) & SAMEFOLD_SKIP_NAN) == 0;
+}
+
+void sf_folds_make(sf_folds *folds, const sf_problem *problem, int64_t longest)
+{
+    *folds = (sf_folds){.ordinal_size = longest <= INT32_MAX ? 4 : 8, .exact = true, .commute = true};
+    int alignment = 1;
+    for (int i = 0; i < problem->result_count; i++) {
+        const sf_result *result = &problem->results[i];
+        int found = 0;
+        while (found < folds->count && !same_fold(folds->folds[found].result, result))
+            found++;
+        folds->of_result[i] = sf_is_folded(result) ? found : -1;
+        if (folds->of_result[i] != folds->count)
+            continue;
+
+        const sf_fold fold = make_fold(result, result->op, result->value_type,
+                                       sf_is_masked(problem), longest, folds->ordinal_size);
+        folds->folds[folds->count++] = fold;
+        folds->exact &= fold.exact;
+        folds->commute &= fold.exact && sf_operator(fold.op)->family != SF_POSITION;
+        add_member(&folds->state_size, &alignment, 1, fold.node_size, fold.alignment);
+    }
+    folds->state_size = (int)sf_round_up(sf_max(folds->state_size, 1), alignment);
+}
+
+sf_fold sf_merger(const sf_folds *folds, const sf_result *result)
+{
+    const sf_fold own = make_fold(result, result->op, result->value_type, false, INT64_MAX, 8);
+    /* A count is an i64, but adds in the output's type like any integer. */
+    return make_fold(result, sf_operator(result->op)->merger, own.finish_type, false, INT64_MAX,
+                     folds->ordinal_size);
+}

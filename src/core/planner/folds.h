@@ -1,0 +1,38 @@
+/* The distinct folds that a problem's results need, and the types that each works in. */
+#ifndef SF_FOLDS_H
+#define SF_FOLDS_H
+
+#include "core/problem/problem.h"
+
+typedef struct sf_fold {
+    const sf_result *result;   /* The first that uses it. */
+    samefold_op op;            /* SAMEFOLD_NO_OP for the result's custom operator. */
+    samefold_type value_type;  /* What elements are converted to. */
+    samefold_type real_type;   /* The floating type that it works in. */
+    samefold_type finish_type; /* What its result counts as. */
+    bool skips_nan;
+    bool neutral; /* Its identity may stand in for a hole. */
+    bool tallied; /* Its nodes count their elements. */
+    bool exact;   /* Any bracketing gives the same bits. */
+    int state_size;
+    int node_size; /* With the tally. */
+    int alignment;
+} sf_fold;
+
+typedef struct sf_folds {
+    int count;
+    sf_fold folds[SAMEFOLD_MAX_RESULTS];
+    int of_result[SAMEFOLD_MAX_RESULTS]; /* Each result's fold, or -1. */
+    int ordinal_size;                    /* Bytes in a position or a count. */
+    int state_size;                      /* At least sizeof(sf_state), which holds every node. */
+    bool exact;                          /* All are. */
+    bool commute;                        /* Even the order of the elements does not matter. */
+} sf_folds;
+
+/* No output has more than `longest` elements. A smaller bound allows narrower states. */
+void sf_folds_make(sf_folds *folds, const sf_problem *problem, int64_t longest);
+
+/* The fold that combines an accumulating result with what its output holds. */
+sf_fold sf_merger(const sf_folds *folds, const sf_result *result);
+
+#endif

@@ -1,0 +1,53 @@
+/* What makes two problems the same, for the plan cache. */
+
+#include <string.h>
+
+#include "core/base/numbers.h"
+#include "core/problem/problem.h"
+
+static void add_numbers(sf_text *key, const int64_t *numbers, size_t count)
+{
+    sf_text_append(key, numbers, count * sizeof *numbers);
+}
+
+/* With its length, so that NULL, "" and neighbouring strings cannot be confused. */
+static void add_string(sf_text *key, const char *string)
+{
+    const int64_t length = string ? (int64_t)strlen(string) : -1;
+    add_numbers(key, &length, 1);
+    sf_text_append(key, string, (size_t)sf_max(length, 0));
+}
+
+void sf_problem_key(const sf_problem *problem, sf_text *key)
+{
+    const int64_t header[] = {problem->kind, problem->order,        problem->flags,
+                              problem->rank, problem->axes,         problem->result_count,
+                              problem->operand_count};
+    add_numbers(key, header, SF_LENGTH(header));
+    add_numbers(key, problem->shape, (size_t)problem->rank);
+    add_string(key, problem->source);
+    add_string(key, problem->body);
+    add_string(key, problem->where);
+
+    for (int i = 0; i < problem->result_count; i++) {
+        const sf_result *result = &problem->results[i];
+        const int64_t fields[] = {result->op,         result->flags,
+                                  result->ddof,       result->custom_state_size,
+                                  result->value_type, result->value_as_given};
+        add_numbers(key, fields, SF_LENGTH(fields));
+        add_string(key, result->value);
+        add_string(key, result->finish);
+        add_string(key, result->custom_source);
+    }
+    for (int i = 0; i < problem->operand_count; i++) {
+        const sf_operand *operand = &problem->operands[i];
+        const sf_layout *layout = &operand->layout;
+        const int64_t fields[] = {operand->role, layout->type, layout->rank, operand->place.memory,
+                                  sf_is_streamed(problem, operand) ? sf_misalignment(&operand->place)
+                                                                   : 0};
+        add_numbers(key, fields, SF_LENGTH(fields));
+        add_numbers(key, layout->shape, (size_t)layout->rank);
+        add_numbers(key, layout->strides, (size_t)layout->rank);
+        add_string(key, operand->name);
+    }
+}

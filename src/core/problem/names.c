@@ -1,0 +1,147 @@
+#include "core/problem/names.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/numbers.h"
+#include "core/problem/types.h"
+
+#define DIGITS "0123456789"
+#define WORD_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_" DIGITS
+
+/* The words of C, CUDA C++, OpenCL C and our own dialect, so that a name works on every device. */
+static const char reserved_words[] =
+    " auto break case char const continue default do double else enum extern float for goto if"
+    " inline int long register restrict return short signed sizeof static struct switch typedef"
+    " typeof union unsigned void volatile while alignas alignof and and_eq asm bitand bitor catch"
+    " class compl concept const_cast consteval constexpr constinit decltype delete dynamic_cast"
+    " explicit export false friend mutable namespace new noexcept not not_eq nullptr operator or"
+    " or_eq private protected public reinterpret_cast requires static_assert static_cast template"
+    " this thread_local throw true try typeid typename using virtual wchar_t char16_t char32_t xor"
+    " xor_eq constant generic global half kernel local pipe read_only read_write write_only uchar"
+    " uint ulong ushort size_t vec_step linux unix result COMPLEX FUNCTION GLOBAL INFINITY KERNEL"
+    " LOCAL LOCAL_VARIABLE MAXFLOAT NAN NO_UNROLL NULL REAL THIS UNROLL VALUE ";
+
+static const char *const reserved_prefixes[] = {"_",  "sf_", "SF_",  "cl_", "CL_",
+                                                "CLK_", "M_", "FLT_", "DBL_"};
+
+/* Finds the next word outside comments. Returns its length, or 0 at the end of the text. */
+static size_t next_word(const char **text)
+{
+    while (**text) {
+        const size_t length = strspn(*text, WORD_CHARACTERS);
+        if (length > 0)
+            return length;
+        if (strncmp(*text, "//", 2) == 0) {
+            *text += strcspn(*text, "\n");
+        } else if (strncmp(*text, "/*", 2) == 0) {
+            const char *end = strstr(*text + 2, "*/");
+            *text = end ? end + 2 : strchr(*text, '\0');
+        } else {
+            ++*text;
+        }
+    }
+    return 0;
+}
+
+bool sf_returns(const char *text)
+{
+    for (size_t length; (length = next_word(&text)) > 0; text += length)
+        if (length == strlen("return") && strncmp(text, "return", length) == 0)
+            return true;
+    return false;
+}
+
+/* The axis in a word such as "index2", or -1. */
+static long index_axis(const char *word, size_t length)
+{
+    const size_t stem = strlen("index");
+    if (length <= stem || strncmp(word, "index", stem) != 0 ||
+        strspn(word + stem, DIGITS) != length - stem)
+        return -1;
+    return strtol(word + stem, NULL, 10);
+}
+
+static bool is_reserved(const char *name)
+{
+    char word[SAMEFOLD_MAX_NAME + 3];
+    snprintf(word, sizeof word, " %s ", name);
+    if (strstr(reserved_words, word) || index_axis(name, strlen(name)) >= 0)
+        return true;
+    for (size_t i = 0; i < SF_LENGTH(reserved_prefixes); i++)
+        if (strncmp(name, reserved_prefixes[i], strlen(reserved_prefixes[i])) == 0)
+            return true;
+    /* A type's name, alone or as the stem of its functions' names. */
+    const size_t stem = strcspn(name, "_");
+    for (int type = 1; sf_is_type(type); type++) {
+        const char *type_name = sf_type((samefold_type)type)->name;
+        if (strlen(type_name) == stem && strncmp(name, type_name, stem) == 0)
+            return true;
+    }
+    return false;
+}
+
+static samefold_status check_name(const sf_problem *problem, int position)
+{
+    const sf_operand *operand = &problem->operands[position];
+    const char *name = operand->name;
+    if (name == sf_default_name)
+        return SAMEFOLD_OK;
+    const sf_label label = sf_operand_label(operand->role, operand->number);
+    if (!name)
+        return SF_REFUSE("%s needs a name", label.text);
+    const size_t length = strspn(name, WORD_CHARACTERS);
+    if (length == 0 || name[length] != '\0' || strchr(DIGITS, name[0]))
+        return SF_REFUSE("the name of %s, \"%.80s\", is not an identifier", label.text, name);
+    if (length > SAMEFOLD_MAX_NAME)
+        return SF_REFUSE("the name of %s is longer than %d characters", label.text,
+                         SAMEFOLD_MAX_NAME);
+    if (is_reserved(name))
+        return SF_REFUSE("the name of %s, \"%s\", is reserved", label.text, name);
+    for (int other = 0; other < position; other++)
+        if (sf_is_named(problem->operands[other].role) &&
+            strcmp(problem->operands[other].name, name) == 0)
+            return SF_REFUSE("the name \"%s\" is given twice", name);
+    return SAMEFOLD_OK;
+}
+
+static samefold_status check_length(const char *text, const char *what)
+{
+    if (text && strnlen(text, SAMEFOLD_MAX_TEXT + 1) > SAMEFOLD_MAX_TEXT)
+        return SF_FAIL(SAMEFOLD_ERROR_UNSUPPORTED, "%s is longer than the limit of %d bytes", what,
+                       SAMEFOLD_MAX_TEXT);
+    return SAMEFOLD_OK;
+}
+
+/* An index past the rank is left for the compiler to report, with its line and column. */
+static samefold_status note_indices(sf_problem *problem, const char *text, const char *what)
+{
+    SF_TRY(check_length(text, what));
+    for (size_t length; text && (length = next_word(&text)) > 0; text += length) {
+        const long axis = index_axis(text, length);
+        if (axis >= 0 && axis < problem->rank)
+            problem->index_axes |= SAMEFOLD_AXIS(axis);
+    }
+    return SAMEFOLD_OK;
+}
+
+samefold_status sf_check_names(sf_problem *problem)
+{
+    for (int i = 0; i < problem->operand_count; i++)
+        if (sf_is_named(problem->operands[i].role))
+            SF_TRY(check_name(problem, i));
+
+    SF_TRY(note_indices(problem, problem->source, "the source"));
+    SF_TRY(note_indices(problem, problem->where, "the mask expression"));
+    SF_TRY(note_indices(problem, problem->body, "the body"));
+    if (problem->body && sf_returns(problem->body))
+        return SF_REFUSE("the body may not return: it sets variables for the results' values");
+    for (int i = 0; i < problem->result_count; i++) {
+        const sf_result *result = &problem->results[i];
+        SF_TRY(note_indices(problem, result->value, "a result's value"));
+        SF_TRY(check_length(result->finish, "a result's finish expression"));
+        SF_TRY(check_length(result->custom_source, "an operator's source"));
+    }
+    return SAMEFOLD_OK;
+}

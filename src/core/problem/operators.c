@@ -1,0 +1,95 @@
+#include "core/problem/operators.h"
+
+#include "core/base/numbers.h"
+#include "core/problem/types.h"
+
+enum { PICKS = SF_ORDERS | SF_NEEDS_ELEMENT | SF_EXACT };
+
+// clang-format off
+static const sf_operator_info operators[] = {
+    [SAMEFOLD_SUM]       = {"sum",       "sum",         0, SF_TOTAL,    SF_SCANS,             {1, 0, 0}, SAMEFOLD_SUM},
+    [SAMEFOLD_PROD]      = {"prod",      "prod",        0, SF_TOTAL,    SF_SCANS,             {1, 0, 0}, SAMEFOLD_PROD},
+    [SAMEFOLD_MEAN]      = {"mean",      "mean",        0, SF_AVERAGE,  SF_USES_COUNT,        {1, 0, 0}, SAMEFOLD_NO_OP},
+    [SAMEFOLD_VAR]       = {"var",       "variance",    0, SF_MEASURE,  0,                    {1, 1, 1}, SAMEFOLD_NO_OP},
+    [SAMEFOLD_STD]       = {"std",       "variance",    1, SF_MEASURE,  0,                    {1, 1, 1}, SAMEFOLD_NO_OP},
+    [SAMEFOLD_MIN]       = {"min",       "extreme",     0, SF_ELEMENT,  PICKS | SF_SCANS,     {1, 0, 0}, SAMEFOLD_MIN},
+    [SAMEFOLD_MAX]       = {"max",       "extreme",     1, SF_ELEMENT,  PICKS | SF_SCANS,     {1, 0, 0}, SAMEFOLD_MAX},
+    [SAMEFOLD_ARGMIN]    = {"argmin",    "arg_extreme", 0, SF_POSITION, PICKS,                {1, 0, 1}, SAMEFOLD_NO_OP},
+    [SAMEFOLD_ARGMAX]    = {"argmax",    "arg_extreme", 1, SF_POSITION, PICKS,                {1, 0, 1}, SAMEFOLD_NO_OP},
+    [SAMEFOLD_ANY]       = {"any",       "truth",       0, SF_TRUTH,    SF_EXACT,             {0, 0, 0}, SAMEFOLD_ANY},
+    [SAMEFOLD_ALL]       = {"all",       "truth",       1, SF_TRUTH,    SF_EXACT,             {0, 0, 0}, SAMEFOLD_ALL},
+    [SAMEFOLD_COUNT]     = {"count",     "count",       0, SF_NUMBER,   SF_EXACT,             {0, 0, 1}, SAMEFOLD_SUM},
+    [SAMEFOLD_NORM1]     = {"norm1",     "magnitude",   0, SF_MEASURE,  0,                    {0, 1, 0}, SAMEFOLD_NORM1},
+    [SAMEFOLD_NORM2]     = {"norm2",     "norm2",       0, SF_MEASURE,  0,                    {0, 3, 0}, SAMEFOLD_NORM2},
+    [SAMEFOLD_NORMINF]   = {"norminf",   "magnitude",   1, SF_MEASURE,  SF_EXACT,             {0, 1, 0}, SAMEFOLD_NORMINF},
+    [SAMEFOLD_LOGSUMEXP] = {"logsumexp", "logsumexp",   0, SF_MEASURE,  SF_ORDERS | SF_SCANS, {0, 2, 0}, SAMEFOLD_LOGSUMEXP},
+};
+// clang-format on
+
+bool sf_is_operator(int op)
+{
+    return op > SAMEFOLD_NO_OP && op < (int)SF_LENGTH(operators);
+}
+
+const sf_operator_info *sf_operator(samefold_op op)
+{
+    return &operators[op];
+}
+
+const char *samefold_op_name(samefold_op op)
+{
+    return sf_is_operator((int)op) ? operators[op].name : NULL;
+}
+
+samefold_type samefold_default_type(samefold_op op, samefold_type type)
+{
+    if (!sf_is_operator((int)op) || !sf_is_type((int)type))
+        return SAMEFOLD_NO_TYPE;
+    const sf_type_info *input = sf_type(type);
+    if (input->kind == SF_COMPLEX && (operators[op].traits & SF_ORDERS))
+        return SAMEFOLD_NO_TYPE;
+
+    switch (operators[op].family) {
+    case SF_TOTAL:
+        if (sf_is_floating(type))
+            return type;
+        return input->kind == SF_INTEGER && !input->is_signed ? SAMEFOLD_U64 : SAMEFOLD_I64;
+    case SF_AVERAGE:
+        return sf_is_floating(type) ? type : SAMEFOLD_F64;
+    case SF_MEASURE:
+        return sf_is_floating(type) ? input->part : SAMEFOLD_F64;
+    case SF_ELEMENT:
+        return type;
+    case SF_TRUTH:
+        return SAMEFOLD_BOOL;
+    default:
+        return SAMEFOLD_I64;
+    }
+}
+
+const char *sf_output_requirement(samefold_op op, samefold_type input, samefold_type output)
+{
+    static const char *const at_least[] = {
+        [SF_INTEGER] = "an integer, real or complex type",
+        [SF_REAL] = "a floating type",
+        [SF_COMPLEX] = "a complex type",
+    };
+    const sf_number_kind given = sf_type(output)->kind;
+    sf_number_kind least = sf_type(input)->kind;
+
+    switch (operators[op].family) {
+    case SF_AVERAGE:
+        least = least == SF_COMPLEX ? SF_COMPLEX : SF_REAL;
+        return given >= least ? NULL : at_least[least];
+    case SF_TOTAL:
+        return given >= least ? NULL : at_least[least];
+    case SF_MEASURE:
+        return given == SF_REAL ? NULL : "a real floating type";
+    case SF_ELEMENT:
+        return output == input ? NULL : "the same type";
+    case SF_TRUTH:
+        return given <= SF_INTEGER ? NULL : "bool or an integer type";
+    default:
+        return given == SF_INTEGER ? NULL : "an integer type";
+    }
+}

@@ -1,0 +1,180 @@
+/* Fits each operand's shape to the iteration shape. */
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "core/problem/reader.h"
+#include "core/problem/types.h"
+
+typedef struct shape_text {
+    char text[SAMEFOLD_MAX_RANK * 21 + 3];
+} shape_text;
+
+static shape_text describe(const int64_t *shape, int rank)
+{
+    shape_text description = {"("};
+    size_t length = 1;
+    for (int axis = 0; axis < rank; axis++)
+        length += (size_t)snprintf(description.text + length, sizeof description.text - length,
+                                   "%s%" PRId64, axis > 0 ? ", " : "", shape[axis]);
+    description.text[length] = ')';
+    return description;
+}
+
+static bool broadcasts(sf_role role)
+{
+    return role == SF_INPUT || role == SF_MASK;
+}
+
+/* Widens the iteration shape to take in a layout, where the two allow it. */
+static void widen(sf_problem *problem, const sf_layout *layout)
+{
+    const int added = layout->rank - problem->rank;
+    if (added > 0) {
+        memmove(problem->shape + added, problem->shape, (size_t)problem->rank * sizeof(int64_t));
+        memcpy(problem->shape, layout->shape, (size_t)added * sizeof(int64_t));
+        problem->rank = layout->rank;
+    }
+    int64_t *trailing = problem->shape + (problem->rank - layout->rank);
+    for (int axis = 0; axis < layout->rank; axis++)
+        if (trailing[axis] == 1)
+            trailing[axis] = layout->shape[axis];
+}
+
+static samefold_status fit(const sf_problem *problem, sf_operand *operand)
+{
+    const sf_layout *layout = &operand->layout;
+    const int missing = problem->rank - layout->rank;
+    bool fits = missing >= 0;
+    for (int axis = 0; fits && axis < layout->rank; axis++) {
+        fits = layout->shape[axis] == 1 || layout->shape[axis] == problem->shape[missing + axis];
+        operand->steps[missing + axis] = layout->strides[axis];
+    }
+    if (fits)
+        return SAMEFOLD_OK;
+    return SF_REFUSE("%s%s%.64s%s has shape %s, which does not broadcast to %s",
+                     sf_operand_label(operand->role, operand->number).text,
+                     operand->name ? " (" : "", operand->name ? operand->name : "",
+                     operand->name ? ")" : "", describe(layout->shape, layout->rank).text,
+                     describe(problem->shape, problem->rank).text);
+}
+
+samefold_status sf_broadcast(sf_problem *problem, const samefold_problem *given)
+{
+    const char *what = "the iteration shape";
+    if (given->shape || given->rank != 0) {
+        SF_TRY(sf_shape_read(problem->shape, given->shape, given->rank, what));
+        problem->rank = (int)given->rank;
+    } else {
+        /* With no input, as in a histogram, the keys give the shape. */
+        for (int i = 0; i < problem->operand_count; i++)
+            if (broadcasts(problem->operands[i].role) ||
+                (problem->operands[i].role == SF_KEYS && given->input_count == 0))
+                widen(problem, &problem->operands[i].layout);
+        SF_TRY(sf_shape_read(problem->shape, problem->shape, problem->rank, what));
+    }
+    for (int i = 0; i < problem->operand_count; i++)
+        if (broadcasts(problem->operands[i].role))
+            SF_TRY(fit(problem, &problem->operands[i]));
+    return SAMEFOLD_OK;
+}
+
+/* Requires the operand to have the iteration axes in `present`, and sets its steps. Those in
+ * `folded` have extent 1, except that `bin_axis` (if not -1) holds the segments or bins. */
+static samefold_status match(const sf_problem *problem, sf_operand *operand, uint32_t present,
+                             uint32_t folded, int bin_axis)
+{
+    const sf_layout *layout = &operand->layout;
+    int64_t expected[SAMEFOLD_MAX_RANK];
+    int rank = 0;
+    for (int axis = 0; axis < problem->rank; axis++) {
+        if (!(present & SAMEFOLD_AXIS(axis)))
+            continue;
+        if (axis == bin_axis) {
+            expected[rank] = problem->bin_count;
+            operand->bin_step = layout->strides[rank];
+        } else if (folded & SAMEFOLD_AXIS(axis)) {
+            expected[rank] = 1;
+        } else {
+            expected[rank] = problem->shape[axis];
+            operand->steps[axis] = layout->strides[rank];
+        }
+        rank++;
+    }
+    if (rank == layout->rank && memcmp(expected, layout->shape, (size_t)rank * sizeof(int64_t)) == 0)
+        return SAMEFOLD_OK;
+    return SF_REFUSE("the shape of %s is %s, but should be %s",
+                     sf_operand_label(operand->role, operand->number).text,
+                     describe(layout->shape, layout->rank).text, describe(expected, rank).text);
+}
+
+static samefold_status check_output(sf_problem *problem, sf_operand *output)
+{
+    const sf_layout *layout = &output->layout;
+    if (problem->kind == SAMEFOLD_SELECT) {
+        output->bin_step = layout->strides[0];
+        if (layout->rank != 1)
+            return SF_REFUSE("output %d has rank %d, but a selection's shape has rank 1",
+                             output->number, layout->rank);
+        return SAMEFOLD_OK;
+    }
+    if (problem->kind == SAMEFOLD_SCAN || !sf_is_folded(&problem->results[output->number]))
+        return match(problem, output, SAMEFOLD_ALL_AXES, 0, -1);
+
+    uint32_t present = layout->rank == problem->rank ? SAMEFOLD_ALL_AXES : ~problem->axes;
+    if (problem->kind == SAMEFOLD_REDUCE)
+        return match(problem, output, present, problem->axes, -1);
+
+    const int bin_axis = __builtin_ctz(problem->axes);
+    present |= SAMEFOLD_AXIS(bin_axis);
+    if (problem->kind == SAMEFOLD_KEYS && output->number == 0)
+        problem->bin_count = layout->shape[bin_axis];
+    return match(problem, output, present, problem->axes, bin_axis);
+}
+
+static samefold_status check_operand(sf_problem *problem, sf_operand *operand)
+{
+    const sf_layout *layout = &operand->layout;
+    switch (operand->role) {
+    case SF_MASK:
+        if (sf_is_floating(layout->type))
+            return SF_REFUSE("the mask has type %s, but must be bool or an integer type",
+                             sf_type(layout->type)->name);
+        return SAMEFOLD_OK;
+    case SF_OFFSETS:
+        if (layout->type != SAMEFOLD_I32 && layout->type != SAMEFOLD_I64)
+            return SF_REFUSE("the offsets have type %s, but must be i32 or i64",
+                             sf_type(layout->type)->name);
+        if (layout->rank != 1 || layout->shape[0] == 0)
+            return SF_REFUSE("the offsets have shape %s, but n segments need the shape (n + 1)",
+                             describe(layout->shape, layout->rank).text);
+        problem->bin_count = layout->shape[0] - 1;
+        return SAMEFOLD_OK;
+    case SF_KEYS:
+        if (sf_is_floating(layout->type))
+            return SF_REFUSE("the keys have type %s, but must be integers",
+                             sf_type(layout->type)->name);
+        return match(problem, operand, problem->axes, 0, -1);
+    case SF_COUNT:
+        if (layout->type != SAMEFOLD_I64 || layout->rank != 0)
+            return SF_REFUSE("the count must be an i64 of rank 0");
+        return SAMEFOLD_OK;
+    case SF_OUTPUT:
+        return check_output(problem, operand);
+    default:
+        return SAMEFOLD_OK;
+    }
+}
+
+samefold_status sf_check_shapes(sf_problem *problem)
+{
+    for (int i = 0; i < problem->array_count; i++) {
+        sf_operand *operand = &problem->operands[i];
+        SF_TRY(check_operand(problem, operand));
+        if (operand->role == SF_OUTPUT && sf_overlaps_itself(&operand->layout, 0))
+            return SF_REFUSE("output %d overlaps itself: its strides do not keep its elements apart",
+                             operand->number);
+    }
+    return SAMEFOLD_OK;
+}

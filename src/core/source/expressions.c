@@ -1,0 +1,245 @@
+#include "core/source/expressions.h"
+
+#include <stdio.h>
+
+#include "core/problem/names.h"
+#include "core/problem/types.h"
+
+#define ELEMENT_PARAMETERS                                                                         \
+    "sf_call *sf_this, const sf_inputs *sf_in, sf_index sf_output, sf_index sf_position"
+
+typedef struct snippet {
+    char text[160];
+} snippet;
+
+static const char *arithmetic_name(samefold_type type)
+{
+    return sf_type(sf_type(type)->arithmetic)->name;
+}
+
+/* An expression for `variable`, of type `from`, as type `to`. */
+static snippet convert(const char *variable, samefold_type from, samefold_type to)
+{
+    const char *name = arithmetic_name(to), *part = sf_type(sf_type(to)->part)->name;
+    snippet converted;
+    if (sf_type(to)->kind != SF_COMPLEX)
+        snprintf(converted.text, sizeof converted.text, "(%s)%s", name, variable);
+    else if (sf_type(from)->kind != SF_COMPLEX)
+        snprintf(converted.text, sizeof converted.text, "%s_make((%s)%s, 0)", name, part, variable);
+    else
+        snprintf(converted.text, sizeof converted.text, "%s_make((%s)%s.re, (%s)%s.im)", name, part,
+                 variable, part, variable);
+    return converted;
+}
+
+/* Rounds `variable`, once, into the result's output. */
+static void store(sf_draft *draft, const sf_result *result, const char *variable, samefold_type from)
+{
+    const samefold_type to = draft->job->problem->operands[result->output].layout.type;
+    const bool narrows_twice = from == SAMEFOLD_F64 && sf_type(to)->arithmetic != to;
+    sf_text_format(&draft->body, "sf_out->sf_array%d = sf_store_%s(%s(%s));\n", result->output,
+                   sf_type(to)->name, narrows_twice ? "sf_round_to_odd" : "",
+                   narrows_twice ? variable : convert(variable, from, to).text);
+}
+
+/* The caller's expression in brackets, on lines of its own so that errors point into it. */
+static void quote(sf_draft *draft, const char *what, int number, const char *expression)
+{
+    char name[32];
+    snprintf(name, sizeof name, number > 0 ? "%s of result %d" : "%s", what, number);
+    sf_text_add(&draft->body, "(");
+    sf_include_text(draft, name, expression);
+    sf_text_add(&draft->body, ")");
+}
+
+static void declare_scalars(sf_draft *draft)
+{
+    const sf_problem *problem = draft->job->problem;
+    for (int i = problem->array_count; i < problem->operand_count; i++) {
+        const sf_operand *scalar = &problem->operands[i];
+        sf_text_format(&draft->body, "const %s %s = sf_load_%s(sf_scalar%d(sf_this));\n",
+                       arithmetic_name(scalar->layout.type), scalar->name,
+                       sf_type(scalar->layout.type)->name, scalar->number);
+    }
+}
+
+/* A table is a macro, so that it can pass the call along. */
+static void bind_table(sf_draft *draft, const sf_operand *table, int operand)
+{
+    char indices[SAMEFOLD_MAX_RANK * 8] = "", name[sizeof indices + SAMEFOLD_MAX_NAME + 2];
+    for (int axis = 0, length = 0; axis < table->layout.rank; axis++)
+        length += snprintf(indices + length, sizeof indices - (size_t)length, "%ssf_%d",
+                           axis > 0 ? "," : "", axis);
+    snprintf(name, sizeof name, "%s(%s)", table->name, indices);
+    sf_bind(draft, name, "sf_array%d_at(sf_this, %s)", operand, indices);
+}
+
+/* Declares every name that an element's expressions can use, until the next sf_unbind(). */
+static void declare_names(sf_draft *draft)
+{
+    const sf_problem *problem = draft->job->problem;
+    for (int axis = 0; axis < problem->rank; axis++)
+        if (problem->index_axes & SAMEFOLD_AXIS(axis))
+            sf_text_format(&draft->body,
+                           "const i64 index%d = sf_axis%d_offset(sf_this, sf_output, sf_position);\n",
+                           axis, axis);
+    declare_scalars(draft);
+    for (int i = 0; i < problem->array_count; i++) {
+        const sf_operand *array = &problem->operands[i];
+        if (array->role == SF_INPUT)
+            sf_text_format(&draft->body, "const %s %s = sf_load_%s(sf_in->sf_array%d);\n",
+                           arithmetic_name(array->layout.type), array->name,
+                           sf_type(array->layout.type)->name, i);
+        else if (array->role == SF_TABLE)
+            bind_table(draft, array, i);
+    }
+}
+
+/* Whether this result is the one that works out its value: others may share its fold. */
+static bool evaluates(const sf_job *job, int number)
+{
+    const int fold = job->folds.of_result[number];
+    return fold < 0 || job->folds.folds[fold].result == &job->problem->results[number];
+}
+
+/* A value with a return statement becomes a function of its own. */
+static void add_value_function(sf_draft *draft, const sf_result *result, int number)
+{
+    sf_text_format(&draft->body, "FUNCTION %s sf_value%d(" ELEMENT_PARAMETERS ")\n{\n",
+                   arithmetic_name(result->value_type), number);
+    declare_names(draft);
+    sf_text_add(&draft->body, "{");
+    char name[32];
+    snprintf(name, sizeof name, number > 0 ? "value of result %d" : "value", number);
+    sf_include_text(draft, name, result->value);
+    sf_text_add(&draft->body, "}}\n");
+    sf_unbind(draft);
+}
+
+static void add_value(sf_draft *draft, const sf_result *result, int number)
+{
+    sf_text *body = &draft->body;
+    const int fold = draft->job->folds.of_result[number];
+    if (result->value_as_given) {
+        sf_text_format(body, "sf_leaf->sf_fold%d = sf_fold%d_tallied(sf_fold%d_lift(", fold, fold, fold);
+        quote(draft, "value", number, result->value);
+        sf_text_add(body, ", sf_position), 1);\n");
+        return;
+    }
+
+    sf_text_format(body, "{\nconst %s sf_value = ", arithmetic_name(result->value_type));
+    if (result->value_operand >= 0)
+        sf_text_add(body, convert(result->value,
+                                  draft->job->problem->operands[result->value_operand].layout.type,
+                                  result->value_type).text);
+    else if (sf_returns(result->value))
+        sf_text_format(body, "sf_value%d(sf_this, sf_in, sf_output, sf_position)", number);
+    else
+        quote(draft, "value", number, result->value);
+    sf_text_add(body, ";\n");
+
+    if (fold < 0)
+        store(draft, result, "sf_value", result->value_type);
+    else
+        sf_text_format(
+            body, "sf_leaf->sf_fold%d = sf_fold%d_leaf(%s, sf_position);\n",
+            fold, fold,
+            convert("sf_value", result->value_type, draft->job->folds.folds[fold].value_type).text);
+    sf_text_add(body, "}\n");
+}
+
+void sf_add_evaluate(sf_draft *draft)
+{
+    const sf_problem *problem = draft->job->problem;
+    sf_text *body = &draft->body;
+    for (int i = 0; i < problem->result_count; i++)
+        if (evaluates(draft->job, i) && sf_returns(problem->results[i].value))
+            add_value_function(draft, &problem->results[i], i);
+
+    sf_include_text(draft, "evaluate",
+                    "FUNCTION bool sf_evaluate(" ELEMENT_PARAMETERS
+                    ", sf_state *sf_leaf, sf_outputs *sf_out)\n{");
+    const int mask = sf_find_operand(problem, SF_MASK);
+    if (mask >= 0)
+        sf_text_format(body, "if (!sf_in->sf_array%d) return false;\n", mask);
+    declare_names(draft);
+    if (problem->where) {
+        sf_text_add(body, "if (!");
+        quote(draft, "where", 0, problem->where);
+        sf_text_add(body, ") return false;\n");
+    }
+    if (problem->body)
+        sf_include_text(draft, "body", problem->body);
+    for (int i = 0; i < problem->result_count; i++)
+        if (evaluates(draft->job, i))
+            add_value(draft, &problem->results[i], i);
+    sf_text_add(body, "return true;\n}\n");
+    sf_unbind(draft);
+}
+
+/* Combines sf_final, of `type`, with the output's old value, and stores the two. */
+static void accumulate(sf_draft *draft, const sf_result *result, int number, samefold_type type)
+{
+    const samefold_type output = draft->job->problem->operands[result->output].layout.type;
+    sf_text_format(&draft->body, "const %s sf_old = sf_load_%s(sf_out->sf_array%d);\n",
+                   arithmetic_name(output), sf_type(output)->name, result->output);
+    if (result->custom_source) {
+        sf_text_format(&draft->body, "const %s sf_both = sf_fold%d_combine(sf_old, sf_final);\n",
+                       arithmetic_name(output), draft->job->folds.of_result[number]);
+        store(draft, result, "sf_both", output);
+        return;
+    }
+    const sf_fold merger = sf_merger(&draft->job->folds, result);
+    sf_text_format(&draft->body, "const %s sf_both = sf_merger%d_pair(%s, %s);\n",
+                   arithmetic_name(merger.finish_type), number,
+                   convert("sf_old", output, merger.value_type).text,
+                   convert("sf_final", type, merger.value_type).text);
+    store(draft, result, "sf_both", merger.finish_type);
+}
+
+static void add_finished(sf_draft *draft, const sf_result *result, int number)
+{
+    sf_text *body = &draft->body;
+    const int fold = draft->job->folds.of_result[number];
+    const samefold_type output = draft->job->problem->operands[result->output].layout.type;
+    samefold_type type = draft->job->folds.folds[fold].finish_type;
+    if (result->custom_source)
+        sf_text_format(body, "{\nconst sf_fold%d_result", fold);
+    else
+        sf_text_format(body, "{\nconst %s", arithmetic_name(type));
+    sf_text_format(body, " result = sf_fold%d_conclude(sf_root.sf_fold%d, sf_count);\n", fold, fold);
+
+    /* An expression's value keeps the accumulator's precision until it is stored. */
+    if (result->custom_source || (result->finish && (type != SAMEFOLD_F64 || sf_type(output)->kind != SF_REAL)))
+        type = output;
+    sf_text_format(body, "const %s sf_final = ", arithmetic_name(type));
+    quote(draft, "finish", number, result->finish ? result->finish : "result");
+    sf_text_add(body, ";\n");
+    if (result->flags & SAMEFOLD_ACCUMULATE)
+        accumulate(draft, result, number, type);
+    else
+        store(draft, result, "sf_final", type);
+    sf_text_add(body, "}\n");
+}
+
+void sf_add_finish(sf_draft *draft)
+{
+    const sf_problem *problem = draft->job->problem;
+    for (int i = 0; i < problem->result_count; i++) {
+        const sf_result *result = &problem->results[i];
+        if ((result->flags & SAMEFOLD_ACCUMULATE) && !result->custom_source) {
+            const sf_fold merger = sf_merger(&draft->job->folds, result);
+            char prefix[32];
+            snprintf(prefix, sizeof prefix, "sf_merger%d", i);
+            sf_add_fold(draft, &merger, prefix);
+        }
+    }
+    sf_include_text(draft, "finish",
+                    "FUNCTION void sf_finish(const sf_call *sf_this, sf_state sf_root, "
+                    "sf_ordinal sf_count, sf_outputs *sf_out)\n{");
+    declare_scalars(draft);
+    for (int i = 0; i < problem->result_count; i++)
+        if (sf_is_folded(&problem->results[i]))
+            add_finished(draft, &problem->results[i], i);
+    sf_text_add(&draft->body, "}\n");
+}
