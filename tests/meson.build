@@ -10,6 +10,23 @@ subdir('support')
 # One program to a topic: 'folder/name' builds folder/name.c as the test folder_name, in the suite
 # of that folder. A folder whose tests need more than that has its own meson.build, listed below.
 test_programs = [
+  'axes/accuracy',
+  'axes/bad_input',
+  'axes/edge_cases',
+  'axes/large',
+  'axes/layouts',
+  'axes/planner',
+  'axes/plans',
+  'axes/schedules',
+  'axes/thresholds',
+  'axes/tilings',
+  'axes/types',
+  'expressions/errors',
+  'expressions/maps',
+  'expressions/operands',
+  'expressions/operators',
+  'expressions/results',
+  'expressions/tables',
 ]
 
 foreach path : test_programs
@@ -17,3 +34,7 @@ foreach path : test_programs
   program = executable(name, path + '.c', dependencies: test_support_dep)
   test(name, program, suite: path.split('/')[0], timeout: 600)
 endforeach
+
+subdir('portability')
+
+executable('rerun', 'support/rerun.c', dependencies: test_support_dep)

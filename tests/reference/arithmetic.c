@@ -56,7 +56,8 @@ static const constants for_f32 = {
     .decay_limit = 80,
     .log_terms = 4,
     .exp_degree = 6,
-    .exp_coefficients = {1, 1, 0x1p-1, 0x1.555556p-3, 0x1.555556p-5, 0x1.111112p-7, 0x1.6c16c2p-10},
+    .exp_coefficients = {1, 1, 0x1.fffffcp-2, 0x1.55549p-3, 0x1.5558f4p-5, 0x1.123a6cp-7,
+                         0x1.6a2352p-10},
 };
 
 static const constants for_f64 = {

@@ -35,7 +35,7 @@ static samefold_type accumulator(const ref_operator *how)
         return ref_is_signed(how->input) ? SAMEFOLD_I64 : SAMEFOLD_U64;
     if (ref_kind_of(how->output) < REF_REAL)
         return how->output;
-    if (ref_kind_of(how->input) == REF_COMPLEX)
+    if (ref_kind_of(how->input) == REF_COMPLEX || ref_kind_of(how->output) == REF_COMPLEX)
         return precision(how) == SAMEFOLD_F64 ? SAMEFOLD_C128 : SAMEFOLD_C64;
     return precision(how);
 }
@@ -272,15 +272,4 @@ ref_value ref_finish(const ref_operator *how, ref_state root)
     default:
         return root.count == 0 ? ref_integer(how->output, 0) : root.value;
     }
-}
-
-void ref_store(const ref_operator *how, const samefold_array *output, int64_t flat,
-               ref_value result)
-{
-    if (how->flags & SAMEFOLD_ACCUMULATE) {
-        const ref_state held = {.count = 1,
-                                .value = ref_convert(ref_get(output, flat), result.type)};
-        result = ref_combine(how, held, (ref_state){.count = 1, .value = result}).value;
-    }
-    ref_set(output, flat, result);
 }

@@ -55,3 +55,15 @@ void ref_prefixes(const ref_operator *how, const ref_element *list, int64_t coun
         prefixes[i] = ref_finish(how, prefix);
     }
 }
+
+void ref_store(const ref_operator *how, const samefold_array *output, int64_t flat,
+               ref_value result)
+{
+    if (how->flags & SAMEFOLD_ACCUMULATE) {
+        const samefold_op op = how->op == SAMEFOLD_COUNT ? SAMEFOLD_SUM : how->op;
+        const ref_operator merge = {.op = op, .input = result.type, .output = result.type};
+        const ref_element pair[] = {{.value = ref_get(output, flat)}, {.value = result}};
+        result = ref_fold(&merge, pair, 2);
+    }
+    ref_set(output, flat, result);
+}

@@ -55,7 +55,7 @@ samefold_array *test_set(samefold_array *array, const double *values, size_t cou
 {
     assert_int_equal(count, ref_element_count(array));
     for (size_t i = 0; i < count; i++)
-        ref_set(array, (int64_t)i, ref_real(SAMEFOLD_F64, values[i]));
+        test_put(array, (int64_t)i, values[i]);
     return array;
 }
 
@@ -63,7 +63,7 @@ samefold_array *test_set_all(samefold_array *array, double value)
 {
     const int64_t count = ref_element_count(array);
     for (int64_t i = 0; i < count; i++)
-        ref_set(array, i, ref_real(SAMEFOLD_F64, value));
+        test_put(array, i, value);
     return array;
 }
 
@@ -77,6 +77,16 @@ samefold_array *test_copy(const samefold_array *array)
     samefold_array *copy = TEST_KEEP(array);
     copy->data = test_keep(array->data, array->buffer_size);
     return copy;
+}
+
+float test_get_float(const samefold_array *array, int64_t flat)
+{
+    return (float)ref_convert(ref_get(array, flat), SAMEFOLD_F32).real;
+}
+
+void test_put(const samefold_array *array, int64_t flat, double value)
+{
+    ref_set(array, flat, ref_real(SAMEFOLD_F64, value));
 }
 
 void test_random_strides(test_random *random, int rank, const int64_t *shape, bool broadcast,

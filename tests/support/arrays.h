@@ -11,6 +11,7 @@
  *
  * `data` and `buffer_size` then span the junk too. */
 #define TEST_ARRAY(...) test_array(SAMEFOLD_ARRAY(__VA_ARGS__))
+#define TEST_STRIDES(...) .strides = ((const int64_t[]){__VA_ARGS__})
 samefold_array *test_array(const samefold_array *description);
 
 /* The same with no margins, so that a memory checker sees a stray access. */
@@ -26,10 +27,17 @@ samefold_array *test_outline(const samefold_array *description);
 samefold_array *test_set(samefold_array *array, const double *values, size_t count);
 samefold_array *test_set_all(samefold_array *array, double value);
 
+/* An array of varied random elements. Arrays described on different lines get different ones. */
+#define TEST_RANDOM(...) test_fill(TEST_ARRAY(__VA_ARGS__), TEST_VARIED, __LINE__)
+
 samefold_array *test_scalar(const char *name, samefold_type type, double value);
 
 /* A copy, junk and all. Take one of an output before the run, and write what is expected in it. */
 samefold_array *test_copy(const samefold_array *array);
+
+/* An element by its row-major index, for working an expression out on the host. */
+float test_get_float(const samefold_array *array, int64_t flat);
+void test_put(const samefold_array *array, int64_t flat, double value);
 
 /* Chooses strides for a shape: transposed, sliced, stepped, reversed and, if `broadcast`, zero. */
 void test_random_strides(test_random *random, int rank, const int64_t *shape, bool broadcast,

@@ -163,8 +163,7 @@ static void parse_setting(test_case *parsed, const char *key, char *value)
     else if (strcmp(key, "order") == 0)
         parsed->order = PARSE_CHOICE(value, "row", "column", "memory");
     else if (strcmp(key, "data") == 0)
-        parsed->data =
-            PARSE_CHOICE(value, "varied", "factors", "ties", "sparse", "nans", "extremes");
+        parsed->data = parse_choice(value, test_data_names);
     else if (strcmp(key, "style") == 0)
         parsed->setup.style = PARSE_CHOICE(value, "own", "gpu", "cpu");
     else if (strcmp(key, "schedule") == 0)

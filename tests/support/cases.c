@@ -70,14 +70,7 @@ const samefold_problem *test_case_problem(const test_case *parsed)
 
 const samefold_problem *test_expected(const samefold_problem *problem)
 {
-    const samefold_result **results = test_allocate(problem->result_count * sizeof(void *));
-    for (uint32_t i = 0; i < problem->result_count; i++) {
-        samefold_result *result = TEST_KEEP(problem->results[i]);
-        result->output = test_copy(result->output);
-        results[i] = result;
-    }
-    samefold_problem *expected = TEST_KEEP(problem);
-    expected->results = results;
+    const samefold_problem *expected = test_copy_outputs(problem);
     ref_compute(expected);
     return expected;
 }
@@ -86,6 +79,25 @@ void test_check_outputs(const samefold_problem *actual, const samefold_problem *
 {
     for (uint32_t i = 0; i < actual->result_count; i++)
         test_check_bits(actual->results[i]->output, expected->results[i]->output, "result", (int)i);
+}
+
+void test_check_problem(const samefold_problem *problem)
+{
+    const size_t mark = test_mark();
+    const samefold_problem *expected = test_expected(problem);
+    assert_ok(test_compute(problem));
+    test_check_outputs(problem, expected);
+    test_release_to(mark);
+}
+
+const samefold_array *test_folded(const samefold_result *result, const samefold_array *values,
+                                  const samefold_array *mask)
+{
+    const samefold_result *plain =
+        SAMEFOLD_RESULT(.op = result->op, .axes = result->axes, .flags = result->flags,
+                        .ddof = result->ddof, .output = test_copy(result->output));
+    ref_compute(SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(values), SAMEFOLD_RESULTS(plain), .mask = mask));
+    return plain->output;
 }
 
 static bool device_can_run(const test_case *parsed)
@@ -130,4 +142,14 @@ void test_check_cases(const char *const *lines, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         test_check_case("%s", lines[i]);
+}
+
+const char *test_operators_of(samefold_type type, samefold_op first)
+{
+    const char *list = "";
+    for (samefold_op op = first; op < first + SAMEFOLD_MAX_RESULTS; op++) {
+        if (samefold_default_type(op, type) != SAMEFOLD_NO_TYPE)
+            list = test_format("%s%s%s", list, *list ? "," : "", samefold_op_name(op));
+    }
+    return list;
 }

@@ -55,9 +55,20 @@ void test_check_case(const char *format, ...) SF_PRINTF(1);
 #define TEST_CHECK_CASES(lines) test_check_cases(lines, SF_LENGTH(lines))
 void test_check_cases(const char *const *lines, size_t count);
 
+/* Runs a problem that the reference can compute, on device memory, and compares the outputs. */
+void test_check_problem(const samefold_problem *problem);
+
 /* A copy of a problem whose outputs are copies that hold the reference's results. */
 const samefold_problem *test_expected(const samefold_problem *problem);
 void test_check_outputs(const samefold_problem *actual, const samefold_problem *expected);
+
+/* What a result's output should become, in row-major order, given its expression's `values` as
+ * worked out on the host. `mask` may be NULL. */
+const samefold_array *test_folded(const samefold_result *result, const samefold_array *values,
+                                  const samefold_array *mask);
+
+/* Those of the eight operators from `first` on that a type has, as in "min,max". */
+const char *test_operators_of(samefold_type type, samefold_op first);
 
 /* Such as "3x4" or "0,2". */
 const char *test_join(const int64_t *numbers, int count, const char *separator);

@@ -148,6 +148,14 @@ static void destroy_plan(void *plan)
     samefold_plan_destroy(plan);
 }
 
+samefold_plan *test_plan(const samefold_problem *problem, uint32_t flags)
+{
+    samefold_plan *plan = NULL;
+    assert_ok(samefold_plan_create(test_context(), problem, flags, &plan));
+    test_defer(destroy_plan, plan);
+    return plan;
+}
+
 static samefold_status run_with_junk_scratch(const samefold_problem *problem)
 {
     samefold_plan *plan = NULL;
@@ -215,4 +223,54 @@ bool test_uses_schedule(const sf_recipe *recipe, const char *schedule)
             return true;
     }
     return false;
+}
+
+/* ---- Comparing ------------------------------------------------------------------------------- */
+
+const samefold_problem *test_copy_outputs(const samefold_problem *problem)
+{
+    const samefold_result **results = test_allocate(problem->result_count * sizeof(void *));
+    for (uint32_t i = 0; i < problem->result_count; i++) {
+        samefold_result *result = TEST_KEEP(problem->results[i]);
+        result->output = test_copy(result->output);
+        results[i] = result;
+    }
+    samefold_problem *copy = TEST_KEEP(problem);
+    copy->results = results;
+    return copy;
+}
+
+static void check_copy(const samefold_problem *problem, const samefold_array *const *expected)
+{
+    const samefold_problem *copy = test_copy_outputs(problem);
+    const char *label = test_format("on %s, result", test_recipe(copy)->passes[0].schedule);
+    test_check_status(test_compute(copy), SAMEFOLD_OK, "", label, 0);
+    for (uint32_t i = 0; i < copy->result_count; i++)
+        test_check_bits(copy->results[i]->output, expected[i], label, (int)i);
+}
+
+void test_check_schedules(const samefold_problem *problem, const samefold_array *const *expected)
+{
+    int accepted = 0;
+    for (int i = 0; sf_schedule_name(problem->kind, i); i++) {
+        const size_t mark = test_mark();
+        const char *schedule = sf_schedule_name(problem->kind, i);
+        TEST_SETUP(.overrides.schedule = schedule);
+        if (test_uses_schedule(test_recipe(problem), schedule)) {
+            check_copy(problem, expected);
+            accepted++;
+        }
+        test_release_to(mark);
+    }
+    assert_true(accepted > 0);
+}
+
+void test_check_styles(const samefold_problem *problem, const samefold_array *const *expected)
+{
+    for (test_style style = TEST_GPU_STYLE; style <= TEST_CPU_STYLE; style++) {
+        const size_t mark = test_mark();
+        TEST_SETUP(.style = style);
+        check_copy(problem, expected);
+        test_release_to(mark);
+    }
 }

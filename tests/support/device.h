@@ -6,6 +6,8 @@
 #include "support/arrays.h"
 #include "support/runner.h"
 
+#define TEST_OPERATOR(...) SAMEFOLD_STRUCT(samefold_operator, __VA_ARGS__)
+
 typedef enum test_style { TEST_OWN_STYLE, TEST_GPU_STYLE, TEST_CPU_STYLE } test_style;
 
 /* What to hide from the planner or force on it. Zeros change nothing, and nothing changes a bit. */
@@ -35,6 +37,9 @@ void test_download(const samefold_array *host, const samefold_array *device);
 /* A copy of a problem with its host arrays uploaded. Arrays with the same `data` share a buffer. */
 samefold_problem *test_upload_problem(const samefold_problem *problem);
 
+/* A plan that lasts until the test ends. */
+samefold_plan *test_plan(const samefold_problem *problem, uint32_t flags);
+
 /* Like samefold_compute(), but through a plan on device copies of the arrays, with junk in the
  * scratch. Whatever the status, it fetches the outputs' whole buffers. For host placement, call
  * samefold_compute() itself. */
@@ -45,5 +50,19 @@ const sf_recipe *test_recipe_for(const samefold_problem *problem, const sf_capab
                                  const sf_overrides *overrides);
 const sf_recipe *test_recipe(const samefold_problem *problem);
 bool test_uses_schedule(const sf_recipe *recipe, const char *schedule);
+
+/* A copy of a problem that writes to copies of its outputs. */
+const samefold_problem *test_copy_outputs(const samefold_problem *problem);
+
+/* Runs a problem, and compares each result's output with the array given for it. The first does so
+ * on every schedule that accepts the problem. The second costs fewer kernels: it leaves the choice
+ * to the planner, once as for a GPU and once as for a CPU. Neither changes the problem's outputs.
+ */
+#define assert_schedules_give(problem, ...)                                                        \
+    test_check_schedules(problem, (const samefold_array *const[]){__VA_ARGS__})
+#define assert_styles_give(problem, ...)                                                           \
+    test_check_styles(problem, (const samefold_array *const[]){__VA_ARGS__})
+void test_check_schedules(const samefold_problem *problem, const samefold_array *const *expected);
+void test_check_styles(const samefold_problem *problem, const samefold_array *const *expected);
 
 #endif

@@ -28,6 +28,8 @@ typedef enum test_data {
     TEST_DATA_KINDS
 } test_data;
 
+extern const char *const test_data_names[TEST_DATA_KINDS + 1]; /* Ends in NULL. */
+
 /* Fills a host array's elements, in row-major order whatever its strides, and returns it. */
 samefold_array *test_fill(const samefold_array *array, test_data data, uint64_t salt);
 

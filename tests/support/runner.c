@@ -155,6 +155,12 @@ bool test_device_has(samefold_type type)
     return (device.flags & SAMEFOLD_DEVICE_FP64) || (type != SAMEFOLD_F64 && type != SAMEFOLD_C128);
 }
 
+void test_require_fp64(void)
+{
+    if (!test_device_has(SAMEFOLD_F64))
+        test_skip("the device has no fp64");
+}
+
 static int finish_test(void **state)
 {
     (void)state;

@@ -33,6 +33,7 @@ int test_on_host(const struct CMUnitTest *tests, size_t count);
 samefold_context *test_context(void);
 const samefold_device_info *test_device(void);
 bool test_device_has(samefold_type type);
+void test_require_fp64(void); /* Skips the test if the device has none. */
 
 int test_effort(void);
 uint64_t test_seed(void);

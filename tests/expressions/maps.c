@@ -1,0 +1,169 @@
+/* Results with no operator. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "reference/values.h"
+#include "support/cases.h"
+
+enum { ROWS = 29, COLUMNS = 211, COUNT = ROWS * COLUMNS };
+#define MATRIX(element_type) .type = (element_type), SAMEFOLD_SHAPE(ROWS, COLUMNS)
+
+static void several_outputs_in_any_layout(void **state)
+{
+    (void)state;
+    const samefold_array *x = TEST_RANDOM(MATRIX(SAMEFOLD_F32), .offset = 4);
+    const samefold_array *y =
+        TEST_RANDOM(.type = SAMEFOLD_I8, SAMEFOLD_SHAPE(COLUMNS), .name = "y");
+    const samefold_array *products = TEST_ARRAY(MATRIX(SAMEFOLD_F32), TEST_STRIDES(1, ROWS));
+    const samefold_array *halves = TEST_ARRAY(MATRIX(SAMEFOLD_F16), TEST_STRIDES(2 * COLUMNS, 2));
+    const samefold_array *signs = TEST_ARRAY(MATRIX(SAMEFOLD_BOOL), .offset = 1);
+    const samefold_array *expected[] = {test_copy(products), test_copy(halves), test_copy(signs)};
+    for (int64_t flat = 0; flat < COUNT; flat++) {
+        const float product = test_get_float(x, flat) * test_get_float(y, flat % COLUMNS);
+        test_put(expected[0], flat, product);
+        test_put(expected[1], flat, product + 1);
+        test_put(expected[2], flat, product < 0);
+    }
+    test_check_schedules(
+        SAMEFOLD_PROBLEM(
+            SAMEFOLD_INPUTS(x, y), .body = "const f32 product = x * y;",
+            SAMEFOLD_RESULTS(SAMEFOLD_RESULT(.value = "product", .output = products),
+                             SAMEFOLD_RESULT(.value = "product + 1", .output = halves),
+                             SAMEFOLD_RESULT(.value = "product < 0", .output = signs))),
+        expected);
+}
+
+/* Each output is one of the inputs, and gets a value that needs the other. */
+static void check_in_place(int64_t length, uint64_t offset, bool host)
+{
+    test_describe("%" PRId64 " elements from byte %" PRIu64, length, offset);
+    const samefold_array *x =
+        TEST_RANDOM(.type = SAMEFOLD_I16, SAMEFOLD_SHAPE(length), .offset = offset);
+    const samefold_array *y =
+        TEST_RANDOM(.type = SAMEFOLD_I16, SAMEFOLD_SHAPE(length), .name = "y");
+    const samefold_array *sums = test_copy(x);
+    const samefold_array *differences = test_copy(y);
+    for (int64_t i = 0; i < length; i++) {
+        test_put(sums, i, test_get_float(x, i) + test_get_float(y, i));
+        test_put(differences, i, test_get_float(x, i) - test_get_float(y, i));
+    }
+    const samefold_problem *problem = SAMEFOLD_PROBLEM(
+        SAMEFOLD_INPUTS(x, y), SAMEFOLD_RESULTS(SAMEFOLD_RESULT(.value = "x + y", .output = x),
+                                                SAMEFOLD_RESULT(.value = "x - y", .output = y)));
+    assert_ok(host ? samefold_compute(test_context(), problem, NULL) : test_compute(problem));
+    assert_same_bits(x, sums);
+    assert_same_bits(y, differences);
+}
+
+static void in_place(void **state)
+{
+    (void)state;
+    const int64_t lengths[] = {0, 8191, 8192, 8193, 100003};
+    for (test_style style = TEST_GPU_STYLE; style <= TEST_CPU_STYLE; style++) {
+        TEST_SETUP(.style = style);
+        for (size_t i = 0; i < SF_LENGTH(lengths); i++)
+            check_in_place(lengths[i], 0, i % 2);
+        check_in_place(8193, 6, false);
+    }
+}
+
+static void a_masked_map_leaves_the_rest_alone(void **state)
+{
+    (void)state;
+    const samefold_array *x = TEST_RANDOM(MATRIX(SAMEFOLD_F32));
+    const samefold_array *output = TEST_ARRAY(MATRIX(SAMEFOLD_U8));
+    const samefold_array *expected = test_copy(output);
+    for (int64_t flat = 0; flat < COUNT; flat++) {
+        if (test_get_float(x, flat) > -4)
+            test_put(expected, flat, test_get_float(x, flat) + 4);
+    }
+    const samefold_problem *problem =
+        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x), .where = "x > -4",
+                         SAMEFOLD_RESULTS(SAMEFOLD_RESULT(.value = "x + 4", .output = output)));
+    assert_styles_give(problem, expected);
+    assert_ok(samefold_compute(test_context(), problem, NULL));
+    assert_same_bits(output, expected);
+}
+
+static void a_map_fused_with_a_fold(void **state)
+{
+    (void)state;
+    const samefold_array *x = TEST_RANDOM(MATRIX(SAMEFOLD_F32));
+    const samefold_result *map =
+        SAMEFOLD_RESULT(.value = "gap", .output = TEST_ARRAY(MATRIX(SAMEFOLD_F32)));
+    const samefold_result *norms =
+        SAMEFOLD_RESULT(.op = SAMEFOLD_NORM2, .axes = SAMEFOLD_AXIS(0), .value = "gap",
+                        .output = TEST_ARRAY(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(COLUMNS)));
+    const samefold_array *gaps = test_copy(map->output);
+    for (int64_t flat = 0; flat < COUNT; flat++)
+        test_put(gaps, flat, test_get_float(x, flat) - 0.3f);
+    assert_schedules_give(SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x), SAMEFOLD_RESULTS(map, norms),
+                                           .body = "const f32 gap = x - 0.3f;"),
+                          gaps, test_folded(norms, gaps, NULL));
+}
+
+static void check_conversions(const samefold_array *x)
+{
+    const samefold_type types[] = {SAMEFOLD_F16, SAMEFOLD_BF16, SAMEFOLD_F32, SAMEFOLD_BOOL};
+    const samefold_result *results[SF_LENGTH(types)];
+    const samefold_array *expected[SF_LENGTH(types)];
+    for (size_t i = 0; i < SF_LENGTH(types); i++) {
+        results[i] = TEST_KEEP(
+            SAMEFOLD_RESULT(.output = TEST_ARRAY(.type = types[i], .rank = 1, .shape = x->shape)));
+        expected[i] = test_copy(results[i]->output);
+        for (int64_t flat = 0; flat < x->shape[0]; flat++)
+            ref_set(expected[i], flat, ref_get(x, flat));
+    }
+    assert_ok(test_compute(SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x), .result_count = SF_LENGTH(types),
+                                            .results = results)));
+    for (size_t i = 0; i < SF_LENGTH(types); i++)
+        assert_same_bits(results[i]->output, expected[i]);
+}
+
+enum { HALF_COUNT = 1 << 16 };
+
+static const samefold_array *every_half(samefold_type type)
+{
+    const samefold_array *halves = TEST_ARRAY(.type = type, SAMEFOLD_SHAPE(HALF_COUNT));
+    for (int bits = 0; bits < HALF_COUNT; bits++)
+        *(uint16_t *)ref_address(halves, bits) = (uint16_t)bits;
+    return halves;
+}
+
+/* The points halfway between neighbouring halves, and those just to either side. */
+static const samefold_array *around_ties(const samefold_array *halves, samefold_type type)
+{
+    const double nudge = type == SAMEFOLD_F32 ? 0x1p-23 : 0x1p-52;
+    const samefold_array *points = TEST_ARRAY(.type = type, SAMEFOLD_SHAPE(3 * HALF_COUNT));
+    for (int i = 0; i < 3 * HALF_COUNT; i++) {
+        const int low = i / 3;
+        const double tie =
+            (ref_get(halves, low).real + ref_get(halves, (low + 1) % HALF_COUNT).real) / 2;
+        test_put(points, i, tie * (1 + (i % 3 - 1) * nudge));
+    }
+    return points;
+}
+
+static void halves_convert_exactly_and_round_once(void **state)
+{
+    (void)state;
+    for (samefold_type type = SAMEFOLD_F16; type <= SAMEFOLD_BF16; type++) {
+        const samefold_array *halves = every_half(type);
+        check_conversions(halves);
+        check_conversions(around_ties(halves, SAMEFOLD_F32));
+        if (test_device_has(SAMEFOLD_F64))
+            check_conversions(around_ties(halves, SAMEFOLD_F64));
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(several_outputs_in_any_layout),
+        cmocka_unit_test(in_place),
+        cmocka_unit_test(a_masked_map_leaves_the_rest_alone),
+        cmocka_unit_test(a_map_fused_with_a_fold),
+        cmocka_unit_test(halves_convert_exactly_and_round_once),
+    };
+    return TEST_ON_DEVICES(tests);
+}

@@ -1,0 +1,84 @@
+/* An H100's kernels, compiled by NVRTC, which needs no GPU. */
+#include <stdio.h>
+
+#include "backend_cuda/compiler.h"
+#include "portability/samples.h"
+
+enum { SKIPPED = 77 }; /* The exit status that tells Meson so. */
+
+static void compile(const samefold_problem *problem, const test_setup *setup)
+{
+    const sf_capabilities device = test_masked(&test_h100, setup);
+    const sf_recipe *recipe = test_recipe_for(problem, &device, &setup->overrides);
+    for (int i = 0; i < recipe->pass_count; i++) {
+        sf_text cubin = {0};
+        const samefold_status status =
+            sf_cuda_compile(recipe->passes[i].source.data, test_h100.ptx_architecture, &cubin);
+        const size_t length = cubin.length;
+        sf_text_free(&cubin);
+        assert_ok(status);
+        assert_true(length > 0);
+    }
+}
+
+static void compile_case(const char *line)
+{
+    const test_case *parsed = test_parse_case(line);
+    compile(test_case_outline(parsed), &parsed->setup);
+}
+
+static void every_schedule(void **state)
+{
+    (void)state;
+    for (int i = 0; sample_cases[i]; i++)
+        compile_case(sample_cases[i]);
+}
+
+static void expressions_on_every_schedule(void **state)
+{
+    (void)state;
+    for (int i = 0; sample_problems[i]; i++) {
+        const samefold_problem *problem = sample_problems[i]();
+        for (int j = 0; sf_schedule_name(problem->kind, j); j++) {
+            test_describe("sample problem %d on %s", i, sf_schedule_name(problem->kind, j));
+            compile(problem,
+                    &(test_setup){.overrides.schedule = sf_schedule_name(problem->kind, j)});
+        }
+    }
+}
+
+static void every_operator_on_every_type(void **state)
+{
+    (void)state;
+    for (samefold_type type = 1; samefold_type_name(type); type++) {
+        for (samefold_op first = 1; samefold_op_name(first); first += SAMEFOLD_MAX_RESULTS)
+            compile_case(test_format("%s %s 10x100 axes=1 schedule=general",
+                                     test_operators_of(type, first), samefold_type_name(type)));
+    }
+}
+
+static void several_passes_over_large_arrays(void **state)
+{
+    (void)state;
+    compile_case("sum f16 536870912");
+    compile_case("argmin f64 16777216x4x4 axes=0");
+    compile_case("var f32 8589934592");
+}
+
+int main(void)
+{
+    sf_text cubin = {0};
+    const samefold_status status = sf_cuda_compile("", test_h100.ptx_architecture, &cubin);
+    sf_text_free(&cubin);
+    if (status == SAMEFOLD_ERROR_NO_DEVICE) {
+        printf("Skipping: %s\n", samefold_error_message());
+        return SKIPPED;
+    }
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_schedule),
+        cmocka_unit_test(expressions_on_every_schedule),
+        cmocka_unit_test(every_operator_on_every_type),
+        cmocka_unit_test(several_passes_over_large_arrays),
+    };
+    return TEST_ON_HOST(tests);
+}

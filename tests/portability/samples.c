@@ -1,0 +1,72 @@
+#include "portability/samples.h"
+
+const char *const sample_cases[] = {
+    "sum f32 3x301 axes=1 offset=1 tight schedule=general",
+    "argmin,mean:f32 i16 4x9x11 axes=0,2 strides=1,-4,36 mask scatter tight schedule=general",
+
+    "sum f32 3x1031 axes=1 offset=3 tight schedule=cpu_rows",
+    "argmax,var f16 4x3x67 axes=0,2 offset=1 mask tight schedule=cpu_rows",
+    "sum f32 67x37 axes=0 offset=1 tight schedule=cpu_columns",
+    "prod c64 19x3x5 axes=0 strides=-15,5,1 scatter tight schedule=cpu_columns",
+
+    "sum f32 4099 tight schedule=rows",
+    "sum f32 7x1031 axes=1 offset=1 tight schedule=rows",
+    "sum f32 131x37 axes=0 offset=3 tight schedule=columns",
+    "sum f32 401x3 axes=1 tight schedule=rows",
+    "max u8 1367x3 axes=0 offset=5 tight schedule=channels",
+    "argmax bf16 3x701 axes=1 strides=701,-1 offset=1 tight schedule=rows portable",
+    "logsumexp,norm2 f32 5x3x33 axes=0,2 mask scatter tight schedule=rows group-limit=12 wide",
+    "count,all i64 37x9 axes=0 strides=0,2 tight schedule=columns group-limit=1",
+    NULL,
+};
+
+#define TIGHT(...) test_fill(test_tight_array(SAMEFOLD_ARRAY(__VA_ARGS__)), TEST_VARIED, __LINE__)
+
+static const char last_value[] =
+    "typedef struct { f32 x; ordinal position; } state;\n"
+    "typedef f32 result;\n"
+    "FUNCTION state identity(void) { const state s = {0, -1}; return s; }\n"
+    "FUNCTION state lift(value x, ordinal position) { const state s = {x, position}; return s; }\n"
+    "FUNCTION state combine(state left, state right) { return right; }\n"
+    "FUNCTION result finish(state s, ordinal count) { return s.x + s.position; }\n";
+
+/* A map, and then the first `result_count` - 1 of two folds. */
+static const samefold_problem *fused(uint32_t result_count)
+{
+    enum { ROWS = 13, COLUMNS = 67 };
+    const samefold_array *inputs[] = {
+        TIGHT(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(ROWS, COLUMNS), .offset = 4),
+        TIGHT(.type = SAMEFOLD_I8, SAMEFOLD_SHAPE(COLUMNS), .offset = 1, .name = "key"),
+    };
+    const samefold_array *table = TIGHT(.type = SAMEFOLD_F16, SAMEFOLD_SHAPE(50), .name = "lookup");
+    const samefold_array *scalar = test_scalar("limit", SAMEFOLD_F32, 2);
+    const samefold_result *results[] = {
+        TEST_KEEP(SAMEFOLD_RESULT(.value = "y", .output = TIGHT(.type = SAMEFOLD_F16,
+                                                                SAMEFOLD_SHAPE(ROWS, COLUMNS)))),
+        TEST_KEEP(SAMEFOLD_RESULT(.op = SAMEFOLD_SUM, .axes = SAMEFOLD_AXIS(0), .value = "y",
+                                  .finish = "result * limit", .flags = SAMEFOLD_ACCUMULATE,
+                                  .output = TIGHT(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(COLUMNS)))),
+        TEST_KEEP(SAMEFOLD_RESULT(.custom = TEST_KEEP(
+                                      TEST_OPERATOR(.state_size = 16, .source = last_value)),
+                                  .axes = SAMEFOLD_AXIS(0), .value = "y",
+                                  .output = TIGHT(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(COLUMNS)))),
+    };
+    return TEST_KEEP(SAMEFOLD_PROBLEM(.input_count = 2, .inputs = TEST_KEEP(&inputs),
+                                      .table_count = 1, .tables = TEST_KEEP(&table),
+                                      .scalar_count = 1, .scalars = TEST_KEEP(&scalar),
+                                      .result_count = result_count, .results = TEST_KEEP(&results),
+                                      .where = "x < limit",
+                                      .body = "const f32 y = f32_exp(x) * lookup(key) + index0;"));
+}
+
+static const samefold_problem *map(void)
+{
+    return fused(1);
+}
+
+static const samefold_problem *map_and_folds(void)
+{
+    return fused(3);
+}
+
+sample_maker *const sample_problems[] = {map, map_and_folds, NULL};

@@ -1,0 +1,16 @@
+/* Small, ragged and misaligned problems that between them reach every kernel file. They need no
+ * fp64, and their buffers have no margins. */
+#ifndef TEST_SAMPLES_H
+#define TEST_SAMPLES_H
+
+#include "support/cases.h"
+
+/* Lines for support/cases.h. Ends in NULL. */
+extern const char *const sample_cases[];
+
+/* Problems with expressions, which a line cannot describe. Each reads a table out of range, and
+ * is run on every schedule of its kind that accepts it. Ends in NULL. */
+typedef const samefold_problem *sample_maker(void);
+extern sample_maker *const sample_problems[];
+
+#endif
