@@ -175,10 +175,10 @@ static void f64_on_a_device_without_it(void **state)
 {
     (void)state;
     TEST_SETUP(.no_fp64 = true);
-    REFUSED_AS(SAMEFOLD_ERROR_UNSUPPORTED, "f64", c.input.type = SAMEFOLD_F64);
-    REFUSED_AS(SAMEFOLD_ERROR_UNSUPPORTED, "f64", c.output.type = SAMEFOLD_F64);
-    REFUSED_AS(SAMEFOLD_ERROR_UNSUPPORTED, "f64", c.result.value_type = SAMEFOLD_F64);
-    REFUSED_AS(SAMEFOLD_ERROR_UNSUPPORTED, "f64", c.result.op = SAMEFOLD_NORM1,
+    REFUSED_AS(SAMEFOLD_ERROR_UNSUPPORTED, "no fp64", c.input.type = SAMEFOLD_F64);
+    REFUSED_AS(SAMEFOLD_ERROR_UNSUPPORTED, "no fp64", c.output.type = SAMEFOLD_F64);
+    REFUSED_AS(SAMEFOLD_ERROR_UNSUPPORTED, "no fp64", c.result.value_type = SAMEFOLD_F64);
+    REFUSED_AS(SAMEFOLD_ERROR_UNSUPPORTED, "no fp64", c.result.op = SAMEFOLD_NORM1,
                c.input.type = SAMEFOLD_C128, c.input.shape = LIST(4, 2));
 }
 

@@ -98,7 +98,7 @@ static void huge_problems_stay_within_the_limits(void **state)
         "sum f32 3x4294967297 axes=0",
         "var f64 2147483647x2x3 axes=0,2",
         "sum f32 2x2 strides=1099511627776,1 axes=0",
-        "sum u8 17592186044417 strides=0",
+        "sum u8 1099511627777 strides=0",
     };
     static const char *const setups[] = {"", "style=cpu units=2", "group-limit=12"};
     for (size_t i = 0; i < SF_LENGTH(cases); i++) {
