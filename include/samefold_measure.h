@@ -18,7 +18,8 @@ extern "C" {
 /* A stream to time on, and the device's read ceiling. For one thread at a time. */
 typedef struct samefold_meter samefold_meter;
 
-/* Measures the ceiling, on up to 1 GiB of device memory. Destroy a meter before its context. */
+/* Measures the ceiling. A meter holds up to 1 GiB of device memory, and must be destroyed before
+ * its context. */
 SAMEFOLD_API samefold_status samefold_meter_create(samefold_context *context,
                                                    samefold_meter **meter);
 SAMEFOLD_API void samefold_meter_destroy(samefold_meter *meter);
@@ -39,8 +40,8 @@ typedef struct samefold_workload {
     /* Runs on the arrays that its problem gave, so the three lists below stay empty. */
     samefold_plan *plan;
 
-    /* Enqueues one run on `stream`, a CUstream or a cl_command_queue; or finishes the run before
-     * it returns. A failure ends the measurement with that status. */
+    /* Enqueues all of one run on `stream`, a CUstream or a cl_command_queue, and need not wait. A
+     * failure ends the measurement with that status. */
     samefold_status (*enqueue)(void *user, void *stream);
     void *user;
     const samefold_array *const *inputs;   /* Only read. */

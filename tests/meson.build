@@ -27,6 +27,7 @@ test_programs = [
   'expressions/operators',
   'expressions/results',
   'expressions/tables',
+  'measure/guards',
 ]
 
 foreach path : test_programs

@@ -1,0 +1,1 @@
+library_sources += files('guards.c', 'measure.c', 'meter.c', 'plain.c')

@@ -1,0 +1,260 @@
+#include "core/measure/meter.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core/base/numbers.h"
+#include "core/problem/problem.h"
+#include "core/runtime/log.h"
+#include "core/source/files.h"
+
+#define MIB (INT64_C(1) << 20)
+
+enum {
+    LOADS = 8,       /* In flight for each lane: enough to cover a GPU's latency. */
+    CPU_VECTORS = 4, /* A CPU's load is a whole cache line. */
+    CEILING_RUNS = 5,
+    BATCH = 32 /* Runs enqueued between waits, so that the device need not idle before each. */
+};
+
+/* One way to read a buffer. None is the best on every device. A group's share divides 1 MiB. */
+typedef struct pattern {
+    int64_t rounds;
+    bool separate_streams; /* A lane's loads walk ranges of their own, for a CPU's prefetchers. */
+    bool interleaved;      /* In each round, all groups together cover one range. */
+} pattern;
+
+static const pattern gpu_patterns[SF_READ_PATTERNS] = {
+    {.rounds = 1},
+    {.rounds = 4},
+    {.rounds = 8, .interleaved = true},
+    {.rounds = 32, .interleaved = true},
+};
+static const pattern cpu_patterns[SF_READ_PATTERNS] = {
+    {.rounds = 256},
+    {.rounds = 2048},
+    {.rounds = 256, .separate_streams = true},
+    {.rounds = 2048, .separate_streams = true},
+};
+
+static const sf_capabilities *device_of(const samefold_meter *meter)
+{
+    return &meter->context->description.capabilities;
+}
+
+static int vectors_per_load(const samefold_meter *meter)
+{
+    return device_of(meter)->gpu ? 1 : CPU_VECTORS;
+}
+
+/* ---- Timing ---------------------------------------------------------------------------------- */
+
+static samefold_status enqueue_timed(const samefold_meter *meter, const sf_timed_work *work,
+                                     void *events[2])
+{
+    const samefold_context *context = meter->context;
+    if (work->prepare)
+        SF_TRY(work->prepare(work->user));
+    SF_TRY(context->backend->record(context->device, meter->stream, &events[0]));
+    SF_TRY(work->run(work->user));
+    return context->backend->record(context->device, meter->stream, &events[1]);
+}
+
+static samefold_status time_batch(const samefold_meter *meter, const sf_timed_work *work,
+                                  int64_t count, double *seconds)
+{
+    const sf_backend *backend = meter->context->backend;
+    void *device = meter->context->device;
+    void *events[BATCH][2] = {{NULL}};
+
+    samefold_status status = SAMEFOLD_OK;
+    for (int64_t run = 0; run < count && status == SAMEFOLD_OK; run++)
+        status = enqueue_timed(meter, work, events[run]);
+    const samefold_status waited = backend->wait(device, meter->stream);
+    if (status == SAMEFOLD_OK)
+        status = waited;
+
+    for (int64_t run = 0; run < count; run++) {
+        if (status == SAMEFOLD_OK)
+            status = backend->elapsed(device, events[run][0], events[run][1], &seconds[run]);
+        for (int end = 0; end < 2; end++)
+            if (events[run][end])
+                backend->release_event(device, events[run][end]);
+    }
+    return status;
+}
+
+samefold_status sf_meter_time(const samefold_meter *meter, const sf_timed_work *work, int64_t count,
+                              double *seconds)
+{
+    for (int64_t done = 0; done < count; done += BATCH)
+        SF_TRY(time_batch(meter, work, sf_min(BATCH, count - done), seconds + done));
+    return SAMEFOLD_OK;
+}
+
+static int compare_doubles(const void *left, const void *right)
+{
+    const double a = *(const double *)left;
+    const double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+double sf_quantile(double *samples, int64_t count, double fraction)
+{
+    qsort(samples, (size_t)count, sizeof *samples, compare_doubles);
+    const double position = fraction * (double)(count - 1);
+    const int64_t below = (int64_t)position;
+    const int64_t above = sf_min(below + 1, count - 1);
+    return samples[below] + (position - (double)below) * (samples[above] - samples[below]);
+}
+
+/* ---- The ceiling ----------------------------------------------------------------------------- */
+
+samefold_status sf_meter_read(const samefold_meter *meter, int pattern_number, int64_t size)
+{
+    const pattern *way = &(device_of(meter)->gpu ? gpu_patterns : cpu_patterns)[pattern_number];
+    const int64_t rounds = way->rounds;
+    const int64_t load = meter->read_all.group_size * vectors_per_load(meter);
+    const int64_t round = load * LOADS;
+    const int64_t group_count = size / (rounds * round * SF_VECTOR_SIZE);
+
+    int64_t group_step = rounds * round;
+    int64_t round_step = round;
+    int64_t load_step = load;
+    if (way->separate_streams) {
+        round_step = load;
+        load_step = rounds * load;
+    } else if (way->interleaved) {
+        group_step = round;
+        round_step = group_count * round;
+    }
+    const sf_plain_arguments arguments = {
+        .words = {rounds, group_step, round_step, load_step},
+        .buffers = {meter->data, meter->flag},
+    };
+    return sf_plain_launch(&meter->read_all, meter->stream,
+                           group_count * meter->read_all.items_per_group, &arguments);
+}
+
+samefold_status sf_meter_evict(const samefold_meter *meter)
+{
+    /* The floor is for drivers that report a GPU's first-level cache as its last. */
+    const int64_t least = device_of(meter)->gpu ? 256 * MIB : 32 * MIB;
+    const int64_t size = sf_max(2 * device_of(meter)->cache_size, least);
+    return sf_meter_read(meter, 0, sf_min(size, meter->data_size));
+}
+
+typedef struct reading {
+    const samefold_meter *meter;
+    int pattern;
+} reading;
+
+static samefold_status enqueue_reading(void *user)
+{
+    const reading *read = user;
+    return sf_meter_read(read->meter, read->pattern, read->meter->data_size);
+}
+
+static samefold_status measure_ceiling(samefold_meter *meter)
+{
+    for (int i = 0; i < SF_READ_PATTERNS; i++) {
+        const sf_timed_work work = {.run = enqueue_reading, .user = &(reading){meter, i}};
+        double seconds[CEILING_RUNS];
+        SF_TRY(sf_meter_time(meter, &work, CEILING_RUNS, seconds));
+
+        const double rate = (double)meter->data_size / sf_quantile(seconds, CEILING_RUNS, 0.5);
+        sf_log("read pattern %d: %.1f GB/s", i, rate * 1e-9);
+        if (rate > meter->ceiling)
+            meter->ceiling = rate;
+    }
+    return SAMEFOLD_OK;
+}
+
+/* ---- Meters ---------------------------------------------------------------------------------- */
+
+/* Large enough that neither the cache nor a launch's fixed cost shows. */
+static int64_t choose_data_size(const sf_capabilities *device)
+{
+    const int64_t wanted =
+        device->gpu ? 1024 * MIB : sf_clamp(16 * device->cache_size, 256 * MIB, 1024 * MIB);
+    const int64_t room = sf_min(device->largest_buffer, device->memory_size / 8);
+    return sf_min(wanted, room) / MIB * MIB;
+}
+
+static samefold_status load_kernels(samefold_meter *meter, sf_plain_kernel *fill)
+{
+    char definitions[128];
+    snprintf(definitions, sizeof definitions,
+             "#define LOADS %d\n#define VECTORS %d\n#define NEEDLE %d\n#define MAX_RANK %d", LOADS,
+             vectors_per_load(meter), SF_READ_NEEDLE, SAMEFOLD_MAX_RANK);
+    const sf_plain_source ceiling = {.definitions = definitions,
+                                     .text = sf_kernel_file("measure/ceiling.cl")};
+    const sf_plain_source guards = {.definitions = definitions,
+                                    .text = sf_kernel_file("measure/guards.cl")};
+
+    samefold_context *context = meter->context;
+    SF_TRY(sf_plain_load(fill, context, &ceiling, "fill", 1));
+    SF_TRY(sf_plain_load(&meter->read_all, context, &ceiling, "read_all", 2));
+    SF_TRY(sf_plain_load(&meter->poison, context, &guards, "poison", 1));
+    SF_TRY(sf_plain_load(&meter->find_poison, context, &guards, "find_poison", 3));
+    return sf_plain_load(&meter->find_change, context, &guards, "find_change", 3);
+}
+
+static samefold_status start(samefold_meter *meter, sf_plain_kernel *fill)
+{
+    const sf_backend *backend = meter->context->backend;
+    void *device = meter->context->device;
+    meter->data_size = choose_data_size(device_of(meter));
+    SF_TRY(backend->create_stream(device, &meter->stream));
+    SF_TRY(backend->allocate(device, (uint64_t)meter->data_size, &meter->data));
+    SF_TRY(backend->allocate(device, sizeof(uint32_t), &meter->flag));
+    SF_TRY(load_kernels(meter, fill));
+
+    const int64_t count = meter->data_size / (int64_t)sizeof(uint64_t);
+    SF_TRY(backend->wait(device, NULL));
+    SF_TRY(sf_plain_launch(fill, meter->stream, count,
+                           &(sf_plain_arguments){.words = {count}, .buffers = {meter->data}}));
+    return measure_ceiling(meter);
+}
+
+samefold_status samefold_meter_create(samefold_context *context, samefold_meter **meter)
+{
+    if (!meter)
+        return SF_REFUSE("the place for the meter is NULL");
+    *meter = NULL;
+    if (!context)
+        return SF_REFUSE("the context is NULL");
+    samefold_meter *made = calloc(1, sizeof *made);
+    if (!made)
+        return SF_OUT_OF_HOST_MEMORY();
+    made->context = context;
+
+    sf_plain_kernel fill = {0};
+    const samefold_status status = start(made, &fill);
+    sf_plain_unload(&fill);
+    if (status == SAMEFOLD_OK)
+        *meter = made;
+    else
+        samefold_meter_destroy(made);
+    return status;
+}
+
+void samefold_meter_destroy(samefold_meter *meter)
+{
+    if (!meter)
+        return;
+    sf_plain_unload(&meter->read_all);
+    sf_plain_unload(&meter->poison);
+    sf_plain_unload(&meter->find_poison);
+    sf_plain_unload(&meter->find_change);
+    samefold_free(meter->context, meter->flag);
+    samefold_free(meter->context, meter->data);
+    if (meter->stream)
+        meter->context->backend->release_stream(meter->context->device, meter->stream);
+    free(meter);
+}
+
+double samefold_meter_ceiling(const samefold_meter *meter)
+{
+    return meter ? meter->ceiling : 0;
+}
