@@ -1,0 +1,23 @@
+# Developers' tools, which reach past the public interface and read their kernels from this folder.
+bench_harness = static_library(
+  'bench_harness',
+  files('harness/case.c', 'harness/data.c', 'harness/problem.c', 'harness/session.c'),
+  c_args: '-DBENCH_DIRECTORY="@0@"'.format(meson.current_source_dir()),
+  dependencies: [samefold_private_dep, math_dep],
+  pic: true,
+)
+bench_harness_dep = declare_dependency(
+  link_with: bench_harness,
+  include_directories: '.',
+  dependencies: [samefold_private_dep, math_dep],
+)
+
+executable('tune', 'tune.c', dependencies: bench_harness_dep)
+
+# For run.py.
+shared_module(
+  'harness',
+  name_prefix: '',
+  link_whole: bench_harness,
+  dependencies: [samefold_private_dep, math_dep],
+)

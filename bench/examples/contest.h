@@ -1,0 +1,24 @@
+/* Times Samefold's plans and a plain kernel on the same arrays. Any error ends the program. */
+#ifndef BENCH_CONTEST_H
+#define BENCH_CONTEST_H
+
+#include "core/measure/meter.h"
+
+typedef struct bench_contest {
+    const char *name;
+    samefold_plan *plans[2]; /* Run in turn, and destroyed afterwards. The second may be NULL. */
+
+    const char *entry; /* In plain.cl. */
+    int64_t items;     /* For FOR_EACH_ITEM; or else... */
+    int64_t groups;    /* ...the number of groups. */
+    sf_plain_arguments arguments;
+
+    const samefold_array *outputs[2]; /* Dense. The second may be NULL. */
+    bool in_place;
+    bool adds_to_last; /* The plain kernel needs the last output cleared first. */
+} bench_contest;
+
+/* Prints a record of bench/report.py for each side. */
+void bench_hold(samefold_meter *meter, const bench_contest *contest);
+
+#endif

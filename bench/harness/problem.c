@@ -1,0 +1,154 @@
+#include "harness/problem.h"
+
+#include <string.h>
+
+#include "core/base/numbers.h"
+
+static samefold_array device_array(samefold_type type, int rank, const int64_t *shape)
+{
+    return *SAMEFOLD_ARRAY(.type = type, .memory = SAMEFOLD_DEVICE, .rank = rank, .shape = shape);
+}
+
+/* The library checks the sizes, and says which bytes the view spans. */
+static samefold_status read_layout(const samefold_array *array, sf_layout *layout)
+{
+    sf_place place;
+    const char *name = NULL;
+    return sf_array_read(array, "an array of the case", layout, &place, &name);
+}
+
+static samefold_status add_index(bench_problem *made, const bench_task *task, bench_data *data)
+{
+    if (task->segments) {
+        made->index_shape[0] = task->shape[0] + 1;
+        made->index = device_array(SAMEFOLD_I64, 1, made->index_shape);
+        made->problem.offsets = &made->index;
+        return bench_offsets(data, task, &made->index.data, &made->shape[0]);
+    }
+
+    made->index = device_array(task->key_type, 0, made->index_shape);
+    made->problem.keys = &made->index;
+    for (int axis = 0; axis < task->rank; axis++)
+        if (task->axes & SAMEFOLD_AXIS(axis))
+            made->index_shape[made->index.rank++] = task->shape[axis];
+    sf_layout layout;
+    SF_TRY(read_layout(&made->index, &layout));
+    const int64_t count = layout.end / (int64_t)samefold_type_size(task->key_type);
+    return data ? bench_key_values(data, task, count, &made->index.data) : SAMEFOLD_OK;
+}
+
+static samefold_status add_input(bench_problem *made, const bench_task *task, int number,
+                                 bench_data *data)
+{
+    static const char *const names[BENCH_MAX_INPUTS] = {"x", "y", "z"};
+    samefold_array *input = &made->inputs[number];
+    *input = device_array(task->types[number], task->rank, made->shape);
+    input->strides = task->stride_count ? task->strides : NULL;
+    input->name = names[number];
+    made->input_list[made->problem.input_count++] = input;
+
+    sf_layout layout;
+    SF_TRY(read_layout(input, &layout));
+    const int64_t size = (int64_t)samefold_type_size(layout.type);
+    input->offset = (uint64_t)(task->offset * size - layout.begin);
+    input->buffer_size = input->offset + (uint64_t)layout.end;
+    const int64_t count = (int64_t)input->buffer_size / size;
+    return data ? bench_values(data, layout.type, number, count, &input->data) : SAMEFOLD_OK;
+}
+
+static samefold_status add_output(bench_problem *made, samefold_array output, bench_data *data)
+{
+    sf_layout layout;
+    SF_TRY(read_layout(&output, &layout));
+    output.buffer_size = (uint64_t)layout.end;
+    if (data)
+        SF_TRY(bench_output(data, made->output_count, layout.end, &output.data));
+    made->outputs[made->output_count++] = output;
+    return SAMEFOLD_OK;
+}
+
+/* Fills in `output_shape`, and gives its rank. */
+static int shape_outputs(bench_problem *made, const bench_task *task)
+{
+    int rank = 0;
+    int64_t bins = task->segments ? task->shape[0] : task->bins;
+    int64_t elements = 1;
+    for (int axis = 0; axis < task->rank; axis++) {
+        elements *= made->shape[axis];
+        if (!(task->axes & SAMEFOLD_AXIS(axis))) {
+            made->output_shape[rank++] = made->shape[axis];
+        } else if (bins) {
+            made->output_shape[rank++] = bins;
+            bins = 0;
+        }
+    }
+    if (!task->select)
+        return rank;
+    made->output_shape[0] = elements;
+    return 1;
+}
+
+static samefold_type output_type(const bench_task *task, int number)
+{
+    const samefold_type input = task->input_count ? task->types[0] : SAMEFOLD_BOOL;
+    if (task->output_types[number])
+        return task->output_types[number];
+    if (task->positions)
+        return SAMEFOLD_I64;
+    return task->ops[number] ? samefold_default_type(task->ops[number], input) : input;
+}
+
+static samefold_status add_result(bench_problem *made, const bench_task *task, int number,
+                                  bench_data *data)
+{
+    const bool is_map = !task->ops[number] && !task->select;
+    const samefold_type type = output_type(task, number);
+    if (!type)
+        return SF_REFUSE("the type has no %s", samefold_op_name(task->ops[number]));
+    SF_TRY(add_output(made,
+                      is_map || task->scan
+                          ? device_array(type, task->rank, made->shape)
+                          : device_array(type, shape_outputs(made, task), made->output_shape),
+                      data));
+
+    const uint32_t flags = (task->skip_nan ? SAMEFOLD_SKIP_NAN : 0) |
+                           (task->exclusive ? SAMEFOLD_EXCLUSIVE : 0) |
+                           (task->positions ? SAMEFOLD_POSITIONS : 0);
+    made->results[number] =
+        *SAMEFOLD_RESULT(.op = task->ops[number], .axes = is_map ? 0 : task->axes, .flags = flags,
+                         .value = task->value[0] ? task->value : NULL,
+                         .output = &made->outputs[number]);
+    made->result_list[made->problem.result_count++] = &made->results[number];
+    return SAMEFOLD_OK;
+}
+
+static samefold_kind kind_of(const bench_task *task)
+{
+    if (task->segments)
+        return SAMEFOLD_SEGMENTS;
+    if (task->keys)
+        return SAMEFOLD_KEYS;
+    if (task->scan)
+        return SAMEFOLD_SCAN;
+    return task->select ? SAMEFOLD_SELECT : SAMEFOLD_REDUCE;
+}
+
+samefold_status bench_problem_make(bench_problem *made, const bench_task *task, bench_data *data)
+{
+    *made = (bench_problem){0};
+    memcpy(made->shape, task->shape, sizeof made->shape);
+    made->problem = *SAMEFOLD_PROBLEM(.kind = kind_of(task), .order = task->order,
+                                      .inputs = made->input_list, .results = made->result_list,
+                                      .where = task->where[0] ? task->where : NULL,
+                                      .shape = made->shape, .rank = task->rank);
+    if (task->segments || task->keys)
+        SF_TRY(add_index(made, task, data));
+    for (int i = 0; i < task->input_count; i++)
+        SF_TRY(add_input(made, task, i, data));
+    for (int i = 0; i < task->result_count; i++)
+        SF_TRY(add_result(made, task, i, data));
+    if (!task->select)
+        return SAMEFOLD_OK;
+    made->problem.count = &made->outputs[made->output_count];
+    return add_output(made, device_array(SAMEFOLD_I64, 0, NULL), data);
+}

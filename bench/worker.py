@@ -1,0 +1,198 @@
+"""One peer's process: compiles its share of the cases, waits for its turn, and times them.
+
+It reads a pickled Order, and writes JSON lines: records for the results, and "ready" and "done".
+"""
+
+import importlib
+import json
+import os
+import pickle
+import statistics
+import sys
+import time
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TextIO
+
+import numpy as np
+from case import Case
+from cases import COMPARISONS
+from numpy.typing import NDArray
+from peers import PEERS
+from peers.base import Array, Peer, UnavailableError
+from peers.samefold import Samefold
+from session import SamefoldError, Session
+
+BATCH_SECONDS, MOST_CALLS = 0.008, 20  # Long enough that the wait at its end is about 0.1% of it.
+CASE_SECONDS, MOST_BATCHES = 0.15, 5
+WINDOWS, WINDOW = 16, 4096
+# By the bytes in a real number. Loose, because some peers add millions of terms one by one.
+TOLERANCES = {2: 2e-2, 4: 5e-3, 8: 1e-9}
+
+
+@dataclass(frozen=True)
+class Order:
+    peer: str
+    cases: list[Case]
+    build: Path
+    device: str
+    folder: Path  # Where Samefold leaves its results for the others to compare with.
+    compile_until: float  # By time.time().
+
+
+def time_calls(peer: Peer, call: Callable[[], Array]) -> tuple[dict[str, Any], Array]:
+    """By the host's clock, over batches of calls that each end in a wait."""
+
+    def batch(count: int) -> tuple[float, Array]:
+        start = time.perf_counter()
+        for _ in range(count - 1):
+            call()
+        result = call()
+        peer.wait(result)
+        return (time.perf_counter() - start) / count, result
+
+    batch(1)
+    once, result = batch(1)
+    count = max(1, min(MOST_CALLS, int(BATCH_SECONDS / once)))
+    samples = [once] if count == 1 else []
+    for _ in range(min(MOST_BATCHES, int(CASE_SECONDS / (once * count)))):
+        del result  # So that the peer's allocator has it to use again.
+        seconds, result = batch(count)
+        samples.append(seconds)
+    low, high = np.quantile(samples, (0.25, 0.75))
+    return timing(statistics.median(samples), high - low, len(samples) * count), result
+
+
+def timing(median: float, spread: float, runs: int) -> dict[str, Any]:
+    return {"median_us": round(median * 1e6, 2), "spread_us": round(spread * 1e6, 2), "runs": runs}
+
+
+def sample(peer: Peer, case: Case, result: Array) -> list[NDArray[Any]]:
+    """All of a small output, and evenly spaced windows of a large one, out to both its ends."""
+    samples = []
+    for array in peer.arrays(case, result):
+        size = peer.size(array)
+        starts = [(size - WINDOW) * i // (WINDOWS - 1) for i in range(WINDOWS)]
+        spaced = [range(start, start + WINDOW) for start in starts]
+        samples.append(peer.read(array, spaced if size > WINDOWS * WINDOW else [range(size)]))
+    return samples
+
+
+def agree(ours: NDArray[Any], theirs: NDArray[Any]) -> bool:
+    if ours.shape != theirs.shape:
+        return False
+    if ours.dtype.kind not in "fc":
+        return bool(np.array_equal(ours, theirs))
+    wide = ours.astype(np.complex128)
+    tolerance = TOLERANCES[ours.real.itemsize]
+    return bool(np.linalg.norm(wide - theirs) <= tolerance * np.linalg.norm(wide))
+
+
+class Worker:
+    def __init__(self, order: Order, channel: TextIO) -> None:
+        self.order, self.channel = order, channel
+
+    def send(self, record: str, **fields: object) -> None:
+        message = {"record": record, "peer": self.order.peer, **fields}
+        print(json.dumps(message), file=self.channel, flush=True)
+
+    def start(self) -> Peer:
+        entry = PEERS[self.order.peer]
+        module, name = entry.source.split(".")
+        try:
+            session = Session(self.order.build, entry.device or self.order.device)
+        except SamefoldError as error:
+            raise UnavailableError(str(error)) from error
+        peer: Peer = getattr(importlib.import_module(f"peers.{module}"), name)(session)
+        self.send("peer", version=peer.version)
+        return peer
+
+    def attempt(self, step: Callable[[Peer, Case], None], peer: Peer, case: Case) -> bool:
+        try:
+            step(peer, case)
+        except Exception as error:
+            traceback.print_exc()
+            self.send("failure", suite=case.suite, case=case.name, error=f"{error!r:.400}")
+            return False
+        finally:
+            peer.session.unload()
+        return True
+
+    def bind(self, peer: Peer, case: Case) -> Callable[[], Array] | None:
+        peer.release()
+        peer.session.load(case.line)
+        function = peer.function(case)
+        if function is None:
+            return None
+        arguments = [peer.wrap(operand) for operand in peer.session.inputs()]
+        return lambda: function(*arguments)
+
+    def compile(self, peer: Peer, case: Case) -> None:
+        if isinstance(peer, Samefold):
+            peer.session.compile(case.line)
+        elif peer.compiles and time.time() > self.order.compile_until:
+            raise TimeoutError("the time for compiling ran out")
+        elif peer.compiles and (call := self.bind(peer, case)):
+            result = call()
+            peer.wait(result)
+            sample(peer, case, result)
+
+    def compare(self, case: Case, samples: list[NDArray[Any]]) -> dict[str, Any]:
+        path = self.order.folder / f"{case.suite}.{case.name}.npz"
+        if self.order.peer == "samefold":
+            np.savez(path, *samples)
+            return {}
+        if not path.exists():
+            return {"agrees": None}
+        with np.load(path) as ours:
+            pairs = zip(ours.values(), samples, strict=True)
+            return {"agrees": all(agree(*pair) for pair in pairs)}
+
+    def time(self, peer: Peer, case: Case) -> None:
+        call = self.bind(peer, case)
+        if call is None:
+            return
+        if case.suite in COMPARISONS:
+            fields, result = time_calls(peer, call)
+        else:
+            measured, result = peer.measure(case), None
+            fields = timing(measured.median, measured.spread, measured.run_count)
+        if case.peers != () or case.suite in COMPARISONS:
+            fields |= self.compare(case, sample(peer, case, result))
+        if isinstance(peer, Samefold):
+            fields |= {"line": case.line, **peer.facts()}
+        self.send("time", suite=case.suite, case=case.name, **fields)
+
+    def run(self) -> None:
+        peer = self.start()
+        cases = [case for case in self.order.cases if self.attempt(self.compile, peer, case)]
+        peer.release()
+        self.send("ready")
+        if not sys.stdin.buffer.readline():
+            return
+        if isinstance(peer, Samefold):
+            self.send("ceiling", bytes_per_second=round(peer.session.ceiling()))
+        for case in cases:
+            self.attempt(self.time, peer, case)
+        peer.release()
+        self.send("done")
+        sys.stdin.buffer.read()  # Closing a device takes time, which would disturb the next turn.
+
+
+def main() -> None:
+    # What the peers print goes to the log, not among the records.
+    channel = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)
+    worker = Worker(pickle.load(sys.stdin.buffer), channel)
+    try:
+        worker.run()
+    except UnavailableError as error:
+        worker.send("absent", reason=str(error))
+        worker.send("done")
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()
