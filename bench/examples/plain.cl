@@ -15,8 +15,8 @@ FUNCTION void add_atomically(GLOBAL f32 *total, f32 x)
 /* Words: the count. */
 KERNEL clear(plain_words words, GLOBAL u32 *data)
 {
-    FOR_EACH_ITEM(item, words.at[0])
-    data[item] = 0;
+    FOR_EACH_ITEM (item, words.at[0])
+        data[item] = 0;
 }
 
 /* A group for each cell. Words: the cells and the layers. */
@@ -79,8 +79,7 @@ KERNEL column_sums(plain_words words, GLOBAL const f64 *matrix, GLOBAL f64 *sums
 KERNEL frontier(plain_words words, GLOBAL const u8 *queued, GLOBAL const f64 *distance,
                 GLOBAL u8 *flags, GLOBAL u32 *count)
 {
-    FOR_EACH_ITEM(item, words.at[0])
-    {
+    FOR_EACH_ITEM (item, words.at[0]) {
         const bool reached = queued[item] && distance[item] <= (f64)words.at[1];
         flags[item] = reached;
         if (reached)
@@ -92,8 +91,7 @@ KERNEL frontier(plain_words words, GLOBAL const u8 *queued, GLOBAL const f64 *di
 KERNEL layered_gather(plain_words words, GLOBAL const i32 *bounds, GLOBAL const i32 *offset,
                       GLOBAL const f64 *source, GLOBAL f64 *v)
 {
-    FOR_EACH_ITEM(item, words.at[0])
-    {
+    FOR_EACH_ITEM (item, words.at[0]) {
         f64 sum = v[item];
         for (int layer = 0; layer < words.at[1]; layer++)
             for (int p = bounds[layer]; p < bounds[layer + 1]; p++)
@@ -117,8 +115,7 @@ KERNEL pair_forces(plain_words words, GLOBAL const f32 *dx, GLOBAL const f32 *dy
 {
     const u32 pairs = (u32)words.at[1];
     const int side = (int)words.at[3];
-    FOR_EACH_ITEM(item, words.at[0])
-    {
+    FOR_EACH_ITEM (item, words.at[0]) {
         const f32 x = dx[item], y = dy[item];
         const f32 u = fabs(x) * (int)words.at[4], v = fabs(y) * (int)words.at[4];
         if (u >= side - 1 || v >= side - 1)

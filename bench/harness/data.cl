@@ -50,8 +50,7 @@ FUNCTION u64 random_element(u64 bits, i64 content, i64 spread, i64 bins)
 KERNEL generate(plain_words words, GLOBAL u64 *data)
 {
     const int width = (int)words.at[3];
-    FOR_EACH_ITEM(item, words.at[0])
-    {
+    FOR_EACH_ITEM (item, words.at[0]) {
         u64 word = 0;
         for (int shift = 0; shift < 64; shift += width) {
             const u64 bits = random_bits((words.at[1] << 48) + item * 64 + shift);
@@ -66,8 +65,8 @@ KERNEL generate(plain_words words, GLOBAL u64 *data)
 KERNEL digest(plain_words words, GLOBAL const u64 *data, GLOBAL u32 *total)
 {
     u32 sum = 0;
-    FOR_EACH_ITEM(item, words.at[0])
-    sum += (u32)random_bits(data[item] ^ random_bits(item));
+    FOR_EACH_ITEM (item, words.at[0])
+        sum += (u32)random_bits(data[item] ^ random_bits(item));
     if (sum)
         sf_atomic_add(total, sum);
 }

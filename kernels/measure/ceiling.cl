@@ -3,8 +3,8 @@
 /* Random, because a device may compress zeros or share their pages. Words: the count. */
 KERNEL fill(plain_words words, GLOBAL u64 *data)
 {
-    FOR_EACH_ITEM(item, words.at[0])
-    data[item] = random_bits(item);
+    FOR_EACH_ITEM (item, words.at[0])
+        data[item] = random_bits(item);
 }
 
 /* In each round a lane makes LOADS independent loads of VECTORS vectors. Words: the rounds; then,

@@ -14,8 +14,7 @@ enum { POISON, COUNT, SIZE, OFFSET, RANK, EXTENTS, STRIDES = EXTENTS + MAX_RANK 
 
 KERNEL poison(plain_words words, GLOBAL u8 *data)
 {
-    FOR_EACH_ITEM(item, words.at[COUNT])
-    {
+    FOR_EACH_ITEM (item, words.at[COUNT]) {
         LOCATE(position, words, item);
         for (int byte = 0; byte < words.at[SIZE]; byte++)
             data[position + byte] = (u8)words.at[POISON];
@@ -26,8 +25,7 @@ KERNEL poison(plain_words words, GLOBAL u8 *data)
 KERNEL find_poison(plain_words words, GLOBAL const u8 *data, GLOBAL u8 *suspects, GLOBAL u32 *found)
 {
     bool any = false;
-    FOR_EACH_ITEM(item, words.at[COUNT])
-    {
+    FOR_EACH_ITEM (item, words.at[COUNT]) {
         LOCATE(position, words, item);
         bool suspect = suspects[item];
         for (int byte = 0; byte < words.at[SIZE]; byte++)
@@ -44,8 +42,8 @@ KERNEL find_change(plain_words words, GLOBAL const u8 *data, GLOBAL const u8 *or
                    GLOBAL u32 *found)
 {
     bool any = false;
-    FOR_EACH_ITEM(item, words.at[0])
-    any |= data[words.at[1] + item] != original[item];
+    FOR_EACH_ITEM (item, words.at[0])
+        any |= data[words.at[1] + item] != original[item];
     if (any && !*found)
         sf_atomic_max(found, 1u);
 }
