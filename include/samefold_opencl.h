@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): OpenCL's own name. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): OpenCL's own name. */
 struct _cl_command_queue; /* A cl_command_queue points to one. */
 
 /* Makes a context on the device and in the cl_context of `queue`, which it retains as its default

@@ -44,7 +44,7 @@ static samefold_status allocate(void *device, uint64_t size, void **buffer)
 {
     CUdeviceptr address = 0;
     SF_TRY(sf_cuda_check(INSIDE(device, cuMemAlloc(&address, size)), "allocate a buffer"));
-    *buffer = (void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr) */
+    *buffer = (void *)(uintptr_t)address;
     return SAMEFOLD_OK;
 }
 

@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #define XXH_INLINE_ALL
@@ -180,17 +181,6 @@ static void make_folders(const char *directory)
     free(path);
 }
 
-static bool write_all(int file, const void *bytes, size_t length)
-{
-    for (size_t done = 0; done < length;) {
-        const ssize_t written = write(file, (const char *)bytes + done, length - done);
-        if (written <= 0)
-            return false;
-        done += (size_t)written;
-    }
-    return true;
-}
-
 /* Returns 0, or the errno of the step that failed. */
 static int publish(int folder, sf_digest key, const sf_text *binary)
 {
@@ -203,9 +193,10 @@ static int publish(int folder, sf_digest key, const sf_text *binary)
         openat(folder, draft.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (file < 0)
         return errno;
-    const sf_digest checksum = sf_digest_add(key, binary->data, binary->length);
-    const bool written = write_all(file, &checksum, sizeof checksum) &&
-                         write_all(file, binary->data, binary->length);
+    sf_digest checksum = sf_digest_add(key, binary->data, binary->length);
+    const struct iovec parts[] = {{&checksum, sizeof checksum}, {binary->data, binary->length}};
+    errno = ENOSPC; /* What a short write means, though it sets nothing. */
+    const bool written = writev(file, parts, 2) == (ssize_t)(sizeof checksum + binary->length);
     if (close(file) == 0 && written && renameat(folder, draft.text, folder, name.text) == 0)
         return 0;
     const int error = errno;

@@ -1,0 +1,38 @@
+embedding_dep = declare_dependency(
+  link_with: static_library(
+    'embedding_support',
+    'support/fixtures.c',
+    'support/spy.c',
+    dependencies: test_support_dep,
+  ),
+  dependencies: test_support_dep,
+)
+
+# Each program's further suites, and what else it needs.
+embedding_tests = {
+  'backend': {'suites': ['small']},
+  'devices': {'suites': ['small']},
+  'disk_cache': {},
+  'dlpack': {},
+  'faults': {},
+  'kernel_cache': {'suites': ['threads']},
+  'missing': {'link_args': ['-Wl,--wrap=dlopen']},
+  'threads': {'suites': ['threads']},
+}
+if have_opencl
+  embedding_tests += {'opencl': {'dependencies': [dependency('OpenCL')]}}
+endif
+if have_cuda
+  embedding_tests += {'cuda': {}}
+endif
+
+foreach name, needs : embedding_tests
+  program = executable(
+    'embedding_' + name,
+    name + '.c',
+    c_args: ['-DTEST_HAVE_CUDA=@0@'.format(have_cuda.to_int()), '-DTEST_HAVE_OPENCL=@0@'.format(have_opencl.to_int())],
+    dependencies: [embedding_dep] + needs.get('dependencies', []),
+    link_args: needs.get('link_args', []),
+  )
+  test('embedding_' + name, program, suite: ['embedding'] + needs.get('suites', []), timeout: 600)
+endforeach
