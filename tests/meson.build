@@ -39,3 +39,4 @@ endforeach
 subdir('portability')
 
 executable('rerun', 'support/rerun.c', dependencies: test_support_dep)
+subdir('embedding')
