@@ -21,3 +21,5 @@ shared_module(
   link_whole: bench_harness,
   dependencies: [samefold_private_dep, math_dep],
 )
+
+subdir('embedding')

@@ -71,7 +71,7 @@ samefold_status sf_cuda_describe(int number, sf_description *description)
     SF_TRY(check_query(sf_cuda.cuDeviceGet(&id, number)));
     SF_TRY(check_query(sf_cuda.cuDriverGetVersion(&driver)));
     SF_TRY(read_target(id, &target));
-    *description = (sf_description){.flat_addresses = true};
+    *description = (sf_description){.gpu = true, .flat_addresses = true};
     description->capabilities = (sf_capabilities){
         .dialect = "dialect/cuda.cl",
         .gpu = true,

@@ -118,6 +118,18 @@ static bool has_extension(cl_device_id id, const char *name)
 
 /* ---- Describing ------------------------------------------------------------------------------ */
 
+static bool is_gpu(cl_device_id id)
+{
+    return !(query_ulong(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU);
+}
+
+/* Mesa's software device ends a work-item's loops after 65,535 iterations, without an error. Only
+ * the small work-items of GPU schedules stay below that. */
+static bool cuts_loops_short(cl_device_id id)
+{
+    return strstr(query_text(id, CL_DEVICE_NAME).text, "llvmpipe");
+}
+
 static bool divides_exactly(cl_device_id id)
 {
     return query_ulong(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
@@ -150,7 +162,7 @@ static sf_capabilities read_capabilities(cl_device_id id)
     const bool wide = query_uint(id, CL_DEVICE_ADDRESS_BITS) >= 64;
     return (sf_capabilities){
         .dialect = "dialect/opencl.cl",
-        .gpu = !(query_ulong(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU),
+        .gpu = is_gpu(id) || cuts_loops_short(id),
         .fp64 = has_extension(id, "cl_khr_fp64"),
         .denormals = query_ulong(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM,
         .exact_divide = divides_exactly(id),
@@ -188,9 +200,8 @@ samefold_status sf_opencl_describe(int number, sf_description *description)
     const short_text name = query_text(id, CL_DEVICE_NAME);
     const short_text platform = query_platform_text(id, CL_PLATFORM_NAME);
     const short_text driver = query_text(id, CL_DRIVER_VERSION);
-    *description = (sf_description){.capabilities = read_capabilities(id)};
-    description->wraps_host =
-        !description->capabilities.gpu && query_uint(id, CL_DEVICE_HOST_UNIFIED_MEMORY);
+    *description = (sf_description){.capabilities = read_capabilities(id), .gpu = is_gpu(id)};
+    description->wraps_host = !is_gpu(id) && query_uint(id, CL_DEVICE_HOST_UNIFIED_MEMORY);
     snprintf(description->name, sizeof description->name, "%.127s", name.text);
     snprintf(description->driver, sizeof description->driver, "%.63s %.63s", platform.text,
              driver.text);

@@ -13,6 +13,7 @@
 
 typedef struct sf_description {
     sf_capabilities capabilities;
+    bool gpu; /* What the hardware is; `capabilities.gpu` says only how to plan for it. */
     bool flat_addresses; /* A buffer is a plain address, so different handles can overlap. */
     bool wraps_host;     /* Kernels can use host memory in place: `wrap` and `unwrap` work. */
     char name[128];

@@ -167,6 +167,8 @@ static void copies_honour_offsets_and_refuse_bad_ranges(void **state)
     (void)state;
     samefold_context *context = test_context();
     void *buffer = test_buffer(context, 8);
+    /* The planner judges alignment by handle plus offset, even where a handle is opaque. */
+    assert_int_equal(sf_misalignment(&(sf_place){.data = buffer}), 0);
     char text[8] = "";
     assert_ok(samefold_upload(context, buffer, 0, "abcdefgh", 8));
     assert_ok(samefold_upload(context, buffer, 3, "XY", 2));
@@ -216,7 +218,7 @@ static void the_log_speaks_only_when_asked(void **state)
         "samefold: passed over ",
         "samefold: kernel ",
         "samefold: plan",
-        test_context()->description.wraps_host ? "in place" : "to the device",
+        test_context()->description.wraps_host ? "in place" : "from host to device",
     };
     for (size_t i = 0; i < SF_LENGTH(expected); i++)
         if (!strstr(log, expected[i]))

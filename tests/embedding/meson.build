@@ -19,8 +19,9 @@ embedding_tests = {
   'missing': {'link_args': ['-Wl,--wrap=dlopen']},
   'threads': {'suites': ['threads']},
 }
-if have_opencl
-  embedding_tests += {'opencl': {'dependencies': [dependency('OpenCL')]}}
+opencl_dep = dependency('OpenCL', required: false)
+if have_opencl and opencl_dep.found()
+  embedding_tests += {'opencl': {'dependencies': [opencl_dep]}}
 endif
 if have_cuda
   embedding_tests += {'cuda': {}}

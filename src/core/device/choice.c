@@ -7,9 +7,10 @@
 
 /* ---- Listing --------------------------------------------------------------------------------- */
 
-static uint32_t public_flags(const sf_capabilities *capabilities)
+static uint32_t public_flags(const sf_description *description)
 {
-    return (capabilities->gpu ? SAMEFOLD_DEVICE_GPU : 0) |
+    const sf_capabilities *capabilities = &description->capabilities;
+    return (description->gpu ? SAMEFOLD_DEVICE_GPU : 0) |
            (capabilities->fp64 ? SAMEFOLD_DEVICE_FP64 : 0) |
            (capabilities->denormals ? SAMEFOLD_DEVICE_DENORMALS : 0) |
            (capabilities->exact_divide ? SAMEFOLD_DEVICE_EXACT_DIVIDE : 0);
@@ -20,7 +21,7 @@ samefold_status sf_device_report(sf_device device, const sf_description *descrip
 {
     const sf_capabilities *capabilities = &description->capabilities;
     samefold_device_info ours = {
-        .flags = public_flags(capabilities),
+        .flags = public_flags(description),
         .memory_size = (uint64_t)capabilities->memory_size,
         .largest_buffer = (uint64_t)capabilities->largest_buffer,
         .cache_size = (uint64_t)capabilities->cache_size,
@@ -124,7 +125,7 @@ static void consider_device(device_search *search, sf_device device)
 {
     sf_description description;
     describe(device, &description);
-    const bool gpu = description.capabilities.gpu;
+    const bool gpu = description.gpu;
     samefold_status status = sf_device_check(device, &description, search->flags);
     if (status == SAMEFOLD_OK)
         status = check_kind(device, gpu, search->request->kind);
