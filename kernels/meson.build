@@ -28,6 +28,7 @@ kernel_files = files(
   'parts/partial_patch.cl',
   'parts/patch.cl',
   'parts/patch_fold.cl',
+  'parts/prefix.cl',
   'parts/prelude.cl',
   'parts/results.cl',
   'parts/state.cl',
