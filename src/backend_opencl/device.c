@@ -202,6 +202,7 @@ samefold_status sf_opencl_describe(int number, sf_description *description)
     const short_text driver = query_text(id, CL_DRIVER_VERSION);
     *description = (sf_description){.capabilities = read_capabilities(id), .gpu = is_gpu(id)};
     description->wraps_host = !is_gpu(id) && query_uint(id, CL_DEVICE_HOST_UNIFIED_MEMORY);
+    description->own_cache = strcmp(platform.text, "Portable Computing Language") == 0;
     snprintf(description->name, sizeof description->name, "%.127s", name.text);
     snprintf(description->driver, sizeof description->driver, "%.63s %.63s", platform.text,
              driver.text);

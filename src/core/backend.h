@@ -16,6 +16,7 @@ typedef struct sf_description {
     bool gpu; /* What the hardware is; `capabilities.gpu` says only how to plan for it. */
     bool flat_addresses; /* A buffer is a plain address, so different handles can overlap. */
     bool wraps_host;     /* Kernels can use host memory in place: `wrap` and `unwrap` work. */
+    bool own_cache; /* The driver caches kernels on disk, and compiles again to give a binary. */
     char name[128];
     char driver[128];
     char problem[256];  /* Why the device cannot be opened and what to install; else empty. */
@@ -84,7 +85,7 @@ typedef struct sf_backend {
     /* ---- Kernels ---- */
 
     /* Text that does not compile is SAMEFOLD_ERROR_EXPRESSION, with the compiler's log. Unless
-     * `binary` is NULL it receives bytes for `load`, or stays empty if they are not worth it. */
+     * `binary` is NULL it receives bytes for `load`, or stays empty if the driver gives none. */
     samefold_status (*compile)(void *device, const char *source, const char *entry, sf_text *binary,
                                sf_program *program);
     samefold_status (*load)(void *device, const sf_text *binary, const char *entry,

@@ -150,7 +150,7 @@ static void a_graph_captures_a_run_with_its_events_and_replays_it(void **state)
     const test_sum sum = test_make_sum(0);
     const samefold_array *input = test_upload(sum.input);
     const samefold_array *output = test_upload(sum.output);
-    samefold_plan *plan = test_plan(test_context(), test_sum_problem(input, output), 0);
+    samefold_plan *plan = test_plan_in(test_context(), test_sum_problem(input, output), 0);
     CUstream stream = test_stream(test_context());
     CUgraphExec replay = capture(plan, stream);
 

@@ -19,7 +19,7 @@ static void running_a_plan_only_launches(void **state)
     const test_sum sum = test_make_sum(1);
     const samefold_array *output = test_upload_to(context, sum.output);
     const samefold_problem *problem = test_sum_problem(test_upload_to(context, sum.input), output);
-    samefold_plan *plan = test_plan(context, problem, 0);
+    samefold_plan *plan = test_plan_in(context, problem, 0);
     samefold_plan_info info = {.struct_size = sizeof info};
     assert_ok(samefold_plan_describe(plan, &info));
     assert_true(info.scratch_size > 0);

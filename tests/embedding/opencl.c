@@ -91,7 +91,8 @@ static void the_applications_queue_is_the_default_stream(void **state)
     const test_sum sum = test_make_sum(1);
     const samefold_array *input = make_array(&app, sum.input, sum.input->data);
     const samefold_array *output = make_array(&app, sum.output, sum.output->data);
-    assert_ok(samefold_plan_run(test_plan(app.samefold, test_sum_problem(input, output), 0), NULL));
+    assert_ok(
+        samefold_plan_run(test_plan_in(app.samefold, test_sum_problem(input, output), 0), NULL));
     check_read(app.queue, &sum, output, NULL);
 }
 
@@ -103,7 +104,7 @@ static void check_gated_run(const application *app, cl_command_queue writer)
     const size_t size = sum.input->buffer_size;
     const samefold_array *input = make_array(app, sum.input, test_allocate(size));
     const samefold_array *output = make_array(app, sum.output, sum.output->data);
-    samefold_plan *plan = test_plan(app->samefold, test_sum_problem(input, output), 0);
+    samefold_plan *plan = test_plan_in(app->samefold, test_sum_problem(input, output), 0);
     assert_ok(samefold_plan_run(plan, NULL));
     assert_ok(samefold_plan_wait(plan, NULL));
 

@@ -120,7 +120,7 @@ static void runs_of_one_plan_overlap_with_their_own_scratch(void **state)
 {
     (void)state;
     job *jobs = make_jobs();
-    samefold_plan *plan = test_plan(test_context(), jobs[0].problem, SAMEFOLD_CALLER_SCRATCH);
+    samefold_plan *plan = test_plan_in(test_context(), jobs[0].problem, SAMEFOLD_CALLER_SCRATCH);
     samefold_plan_info info = {.struct_size = sizeof info};
     assert_ok(samefold_plan_describe(plan, &info));
     for (int i = 0; i < THREADS; i++) {

@@ -35,7 +35,8 @@ samefold_context *test_open(const samefold_context_options *options)
     return test_own_context(context);
 }
 
-samefold_plan *test_plan(samefold_context *context, const samefold_problem *problem, uint32_t flags)
+samefold_plan *test_plan_in(samefold_context *context, const samefold_problem *problem,
+                            uint32_t flags)
 {
     samefold_plan *plan = NULL;
     assert_ok(samefold_plan_create(context, problem, flags, &plan));

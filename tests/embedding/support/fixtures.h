@@ -11,8 +11,8 @@
 samefold_context *test_own_context(samefold_context *context);
 
 samefold_context *test_open(const samefold_context_options *options);
-samefold_plan *test_plan(samefold_context *context, const samefold_problem *problem,
-                         uint32_t flags);
+samefold_plan *test_plan_in(samefold_context *context, const samefold_problem *problem,
+                            uint32_t flags);
 void *test_buffer(samefold_context *context, uint64_t size);
 void *test_stream(samefold_context *context);
 
