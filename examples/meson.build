@@ -1,3 +1,23 @@
+# The benchmarks time these same plans.
+pair_forces_dep = declare_dependency(
+  sources: files('pair_forces/forces.c'),
+  include_directories: 'pair_forces',
+)
+
+# Each of these checks its own results.
+foreach name, sources : {
+  'argmin': ['argmin.c'],
+  'column_sums': ['column_sums.c'],
+  'frontier': ['frontier.c'],
+  'layered_gather': ['layered_gather.c'],
+  'forces': ['pair_forces/main.c', 'pair_forces/forces.c'],
+  'all_recipes': ['recipes/main.c', 'recipes/recipes.c'],
+}
+  example = executable(name, sources, dependencies: [samefold_dep, math_dep])
+  test(name, example, suite: 'examples', timeout: 300)
+endforeach
+
+first_example = executable('first', 'first.c', dependencies: samefold_dep)
 
 # nvcc builds this one by itself, so it needs a host compiler that nvcc accepts, and no sanitizer.
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: false)
