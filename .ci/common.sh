@@ -15,7 +15,7 @@ done
 
 # Moves to a temporary folder that holds the projects which use Samefold from outside its tree.
 enter_consumer_folder() {
-    root=$PWD
+    export root=$PWD
     folder=$(mktemp -d)
     trap 'rm -rf "$folder"' EXIT
     cp tests/install/* examples/first.c "$folder"
