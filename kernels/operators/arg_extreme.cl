@@ -27,7 +27,4 @@ FUNCTION state combine(state left, state right)
     return winner;
 }
 
-FUNCTION result finish(state total, ordinal count)
-{
-    return total.position;
-}
+FUNCTION result finish(state total, ordinal count) { return total.position; }

@@ -3,22 +3,10 @@
 typedef ordinal state;
 typedef ordinal result;
 
-FUNCTION state identity(void)
-{
-    return 0;
-}
+FUNCTION state identity(void) { return 0; }
 
-FUNCTION state lift(value x, ordinal position)
-{
-    return !VALUE(is_zero)(x);
-}
+FUNCTION state lift(value x, ordinal position) { return !VALUE(is_zero)(x); }
 
-FUNCTION state combine(state left, state right)
-{
-    return left + right;
-}
+FUNCTION state combine(state left, state right) { return left + right; }
 
-FUNCTION result finish(state total, ordinal count)
-{
-    return total;
-}
+FUNCTION result finish(state total, ordinal count) { return total; }

@@ -3,15 +3,9 @@
 typedef value state;
 typedef value result;
 
-FUNCTION state identity(void)
-{
-    return SF_VARIANT ? VALUE(lowest)() : VALUE(highest)();
-}
+FUNCTION state identity(void) { return SF_VARIANT ? VALUE(lowest)() : VALUE(highest)(); }
 
-FUNCTION state lift(value x, ordinal position)
-{
-    return x;
-}
+FUNCTION state lift(value x, ordinal position) { return x; }
 
 FUNCTION state combine(state left, state right)
 {

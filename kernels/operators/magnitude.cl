@@ -3,22 +3,13 @@
 typedef real state;
 typedef real result;
 
-FUNCTION state identity(void)
-{
-    return 0;
-}
+FUNCTION state identity(void) { return 0; }
 
-FUNCTION state lift(value x, ordinal position)
-{
-    return VALUE(abs)(x);
-}
+FUNCTION state lift(value x, ordinal position) { return VALUE(abs)(x); }
 
 FUNCTION state combine(state left, state right)
 {
     return SF_VARIANT ? REAL(max)(left, right) : left + right;
 }
 
-FUNCTION result finish(state total, ordinal count)
-{
-    return total;
-}
+FUNCTION result finish(state total, ordinal count) { return total; }

@@ -2,20 +2,11 @@
 
 typedef value state;
 
-FUNCTION state identity(void)
-{
-    return VALUE(zero)();
-}
+FUNCTION state identity(void) { return VALUE(zero)(); }
 
-FUNCTION state lift(value x, ordinal position)
-{
-    return x;
-}
+FUNCTION state lift(value x, ordinal position) { return x; }
 
-FUNCTION state combine(state left, state right)
-{
-    return VALUE(add)(left, right);
-}
+FUNCTION state combine(state left, state right) { return VALUE(add)(left, right); }
 
 #if SF_FLOATING
 typedef value result;
@@ -27,8 +18,5 @@ FUNCTION result finish(state total, ordinal count)
 #else
 typedef real result;
 
-FUNCTION result finish(state total, ordinal count)
-{
-    return (real)total / (real)count;
-}
+FUNCTION result finish(state total, ordinal count) { return (real)total / (real)count; }
 #endif

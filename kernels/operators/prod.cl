@@ -3,22 +3,10 @@
 typedef value state;
 typedef value result;
 
-FUNCTION state identity(void)
-{
-    return VALUE(one)();
-}
+FUNCTION state identity(void) { return VALUE(one)(); }
 
-FUNCTION state lift(value x, ordinal position)
-{
-    return x;
-}
+FUNCTION state lift(value x, ordinal position) { return x; }
 
-FUNCTION state combine(state left, state right)
-{
-    return VALUE(mul)(left, right);
-}
+FUNCTION state combine(state left, state right) { return VALUE(mul)(left, right); }
 
-FUNCTION result finish(state total, ordinal count)
-{
-    return total;
-}
+FUNCTION result finish(state total, ordinal count) { return total; }

@@ -6,22 +6,10 @@ typedef value state;
 typedef value result;
 
 /* Not neutral beside -0, but only the sign of a zero total could tell, and finish() clears it. */
-FUNCTION state identity(void)
-{
-    return VALUE(zero)();
-}
+FUNCTION state identity(void) { return VALUE(zero)(); }
 
-FUNCTION state lift(value x, ordinal position)
-{
-    return x;
-}
+FUNCTION state lift(value x, ordinal position) { return x; }
 
-FUNCTION state combine(state left, state right)
-{
-    return VALUE(add)(left, right);
-}
+FUNCTION state combine(state left, state right) { return VALUE(add)(left, right); }
 
-FUNCTION result finish(state total, ordinal count)
-{
-    return VALUE(add)(total, VALUE(zero)());
-}
+FUNCTION result finish(state total, ordinal count) { return VALUE(add)(total, VALUE(zero)()); }

@@ -3,22 +3,10 @@
 typedef u8 state;
 typedef bool result;
 
-FUNCTION state identity(void)
-{
-    return 0;
-}
+FUNCTION state identity(void) { return 0; }
 
-FUNCTION state lift(value x, ordinal position)
-{
-    return VALUE(is_zero)(x) == SF_VARIANT;
-}
+FUNCTION state lift(value x, ordinal position) { return VALUE(is_zero)(x) == SF_VARIANT; }
 
-FUNCTION state combine(state left, state right)
-{
-    return left | right;
-}
+FUNCTION state combine(state left, state right) { return left | right; }
 
-FUNCTION result finish(state total, ordinal count)
-{
-    return total != SF_VARIANT;
-}
+FUNCTION result finish(state total, ordinal count) { return total != SF_VARIANT; }

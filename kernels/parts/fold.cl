@@ -36,26 +36,14 @@ FUNCTION result THIS(conclude)(THIS(node) root, ordinal count)
 #else
 typedef state THIS(node);
 
-FUNCTION THIS(node) THIS(tallied)(state total, ordinal tally)
-{
-    return total;
-}
+FUNCTION THIS(node) THIS(tallied)(state total, ordinal tally) { return total; }
 
-FUNCTION THIS(node) THIS(join)(THIS(node) left, THIS(node) right)
-{
-    return combine(left, right);
-}
+FUNCTION THIS(node) THIS(join)(THIS(node) left, THIS(node) right) { return combine(left, right); }
 
-FUNCTION result THIS(conclude)(THIS(node) root, ordinal count)
-{
-    return finish(root, count);
-}
+FUNCTION result THIS(conclude)(THIS(node) root, ordinal count) { return finish(root, count); }
 #endif
 
-FUNCTION THIS(node) THIS(hole)(void)
-{
-    return THIS(tallied)(identity(), 0);
-}
+FUNCTION THIS(node) THIS(hole)(void) { return THIS(tallied)(identity(), 0); }
 
 #if SF_TYPED
 FUNCTION THIS(node) THIS(leaf)(value x, ordinal position)

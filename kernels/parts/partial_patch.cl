@@ -18,6 +18,4 @@ FUNCTION sf_state sf_patch_leaf(sf_call *call, sf_window window, sf_patch *patch
     return patch->leaves[down];
 }
 
-FUNCTION void sf_store_patch(sf_call *call, sf_window window, const sf_patch *patch)
-{
-}
+FUNCTION void sf_store_patch(sf_call *call, sf_window window, const sf_patch *patch) {}

@@ -36,15 +36,9 @@ FUNCTION sf_index sf_divide(sf_index index, sf_divisor divisor)
     return SF_JOIN(sf_multiply_high, SF_INDEX_BITS)(doubled, divisor.reciprocal) >> divisor.shift;
 }
 
-FUNCTION sf_index sf_min(sf_index a, sf_index b)
-{
-    return a < b ? a : b;
-}
+FUNCTION sf_index sf_min(sf_index a, sf_index b) { return a < b ? a : b; }
 
-FUNCTION sf_index sf_max(sf_index a, sf_index b)
-{
-    return a > b ? a : b;
-}
+FUNCTION sf_index sf_max(sf_index a, sf_index b) { return a > b ? a : b; }
 
 /* Skips an entry after every 32, so that lanes a power of two apart use different banks. */
 #define SF_SPREAD(entry) ((entry) + ((entry) >> 5))

@@ -7,15 +7,9 @@ FUNCTION sf_index THIS(offset)(const sf_call *call, sf_index output, sf_index po
            sf_reduced_offset(call, call->plan.THIS(reduced), position);
 }
 
-FUNCTION sf_index THIS(step_down)(const sf_call *call)
-{
-    return SF_STEP_DOWN;
-}
+FUNCTION sf_index THIS(step_down)(const sf_call *call) { return SF_STEP_DOWN; }
 
-FUNCTION sf_index THIS(step_across)(const sf_call *call)
-{
-    return SF_STEP_ACROSS;
-}
+FUNCTION sf_index THIS(step_across)(const sf_call *call) { return SF_STEP_ACROSS; }
 
 #ifdef SF_BUFFER
 typedef SF_JOIN(sf_stored_, SF_TYPE) THIS(stored);
@@ -30,7 +24,7 @@ FUNCTION GLOBAL THIS(stored) *THIS(base)(const sf_call *call)
 FUNCTION GLOBAL THIS(stored) *THIS(near)(const sf_call *call, sf_index output, sf_index position,
                                          sf_index down, sf_index across)
 {
-    return THIS(base)(call) + THIS(offset)(call, output, position) +
-           down * THIS(step_down)(call) + across * THIS(step_across)(call);
+    return THIS(base)(call) + THIS(offset)(call, output, position) + down * THIS(step_down)(call) +
+           across * THIS(step_across)(call);
 }
 #endif

@@ -40,7 +40,4 @@ FUNCTION void sf_store_bytes16(GLOBAL u8 *address, const u32 *words)
 
 /* As a function, so that the choice is between two values and not between two addresses, which
  * would move the array out of registers. */
-FUNCTION u32 sf_pick(bool first, u32 a, u32 b)
-{
-    return first ? a : b;
-}
+FUNCTION u32 sf_pick(bool first, u32 a, u32 b) { return first ? a : b; }

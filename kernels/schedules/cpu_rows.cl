@@ -1,5 +1,6 @@
 /* The CPU schedule for positions that are neighbours in memory. A work-item takes one chunk of a
- * few outputs, and folds it a block at a time, in loops that the compiler turns into vector code. */
+ * few outputs, and folds it a block at a time, in loops that the compiler turns into vector code.
+ */
 
 /* The root of `count` leaves, at most SF_HEIGHT. */
 FUNCTION sf_state sf_fold_block(sf_call *call, sf_index output, sf_index position, int count)
@@ -31,7 +32,8 @@ FUNCTION void sf_main(sf_call *call)
     const sf_index chunk = sf_divide(sf_group(), call->plan.tiles_across);
     const sf_index tile = sf_group() - chunk * call->plan.tiles_across.size;
     const sf_index first_output = tile * call->plan.outputs_per_tile;
-    const sf_index outputs = sf_min(sf_output_count(call) - first_output, call->plan.outputs_per_tile);
+    const sf_index outputs =
+        sf_min(sf_output_count(call) - first_output, call->plan.outputs_per_tile);
     const sf_index first = chunk * call->plan.chunk_length;
     const sf_index length = sf_min(sf_position_count(call) - first, call->plan.chunk_length);
 
@@ -39,8 +41,9 @@ FUNCTION void sf_main(sf_call *call)
         sf_state stack[SF_DEPTH], root = sf_hole();
         for (sf_index done = 0; done < length; done += SF_HEIGHT) {
             const int count = (int)sf_min(length - done, SF_HEIGHT);
-            root = sf_push(stack, done / SF_HEIGHT, sf_fold_block(call, output, first + done, count),
-                           done + count == length);
+            root =
+                sf_push(stack, done / SF_HEIGHT, sf_fold_block(call, output, first + done, count),
+                        done + count == length);
         }
         sf_emit(call, output, chunk, root);
     }

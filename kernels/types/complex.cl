@@ -11,40 +11,22 @@ FUNCTION complex_type COMPLEX(make)(real re, real im)
     return z;
 }
 
-FUNCTION complex_type SF_JOIN(sf_load_, complex_type)(complex_type z)
-{
-    return z;
-}
+FUNCTION complex_type SF_JOIN(sf_load_, complex_type)(complex_type z) { return z; }
 
 FUNCTION complex_type SF_JOIN(sf_store_, complex_type)(complex_type z)
 {
     return COMPLEX(make)(SF_JOIN(sf_store_, real)(z.re), SF_JOIN(sf_store_, real)(z.im));
 }
 
-FUNCTION complex_type COMPLEX(zero)(void)
-{
-    return COMPLEX(make)(0, 0);
-}
+FUNCTION complex_type COMPLEX(zero)(void) { return COMPLEX(make)(0, 0); }
 
-FUNCTION complex_type COMPLEX(one)(void)
-{
-    return COMPLEX(make)(1, 0);
-}
+FUNCTION complex_type COMPLEX(one)(void) { return COMPLEX(make)(1, 0); }
 
-FUNCTION bool COMPLEX(is_nan)(complex_type z)
-{
-    return z.re != z.re || z.im != z.im;
-}
+FUNCTION bool COMPLEX(is_nan)(complex_type z) { return z.re != z.re || z.im != z.im; }
 
-FUNCTION bool COMPLEX(is_zero)(complex_type z)
-{
-    return z.re == 0 && z.im == 0;
-}
+FUNCTION bool COMPLEX(is_zero)(complex_type z) { return z.re == 0 && z.im == 0; }
 
-FUNCTION complex_type COMPLEX(conj)(complex_type z)
-{
-    return COMPLEX(make)(z.re, -z.im);
-}
+FUNCTION complex_type COMPLEX(conj)(complex_type z) { return COMPLEX(make)(z.re, -z.im); }
 
 FUNCTION complex_type COMPLEX(add)(complex_type a, complex_type b)
 {
@@ -71,10 +53,7 @@ FUNCTION complex_type COMPLEX(shrink)(complex_type z, real divisor)
     return COMPLEX(make)(z.re / divisor, z.im / divisor);
 }
 
-FUNCTION real COMPLEX(abs2)(complex_type z)
-{
-    return z.re * z.re + z.im * z.im;
-}
+FUNCTION real COMPLEX(abs2)(complex_type z) { return z.re * z.re + z.im * z.im; }
 
 /* Both are first scaled by b's larger part, so that |b|^2 stays in range. */
 FUNCTION complex_type COMPLEX(div)(complex_type a, complex_type b)
@@ -90,7 +69,4 @@ FUNCTION REAL(squares) COMPLEX(square)(complex_type z)
     return REAL(squares_add)(REAL(square)(z.re), REAL(square)(z.im));
 }
 
-FUNCTION real COMPLEX(abs)(complex_type z)
-{
-    return REAL(squares_root)(COMPLEX(square)(z));
-}
+FUNCTION real COMPLEX(abs)(complex_type z) { return REAL(squares_root)(COMPLEX(square)(z)); }

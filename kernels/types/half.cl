@@ -1,4 +1,5 @@
-/* f16 and bf16, which are only stored: arithmetic sees them as f32. Stores round to nearest even. */
+/* f16 and bf16, which are only stored: arithmetic sees them as f32. Stores round to nearest even.
+ */
 
 typedef u16 sf_stored_f16;
 typedef u16 sf_stored_bf16;
@@ -27,10 +28,7 @@ FUNCTION u16 sf_store_f16(f32 x)
     return (u16)(x != x ? 0x7e00 : rounded | (f32_to_bits(x) >> 16 & 0x8000));
 }
 
-FUNCTION f32 sf_load_bf16(u16 x)
-{
-    return f32_from_bits((u32)x << 16);
-}
+FUNCTION f32 sf_load_bf16(u16 x) { return f32_from_bits((u32)x << 16); }
 
 FUNCTION u16 sf_store_bf16(f32 x)
 {

@@ -30,12 +30,6 @@ SF_INTEGER(u64, 0, 0xffffffffffffffff)
 
 typedef u8 sf_stored_bool;
 
-FUNCTION bool sf_load_bool(u8 x)
-{
-    return x != 0;
-}
+FUNCTION bool sf_load_bool(u8 x) { return x != 0; }
 
-FUNCTION u8 sf_store_bool(bool x)
-{
-    return x;
-}
+FUNCTION u8 sf_store_bool(bool x) { return x; }

@@ -3,25 +3,13 @@
 
 typedef real SF_JOIN(sf_stored_, real);
 
-FUNCTION real REAL(zero)(void)
-{
-    return 0;
-}
+FUNCTION real REAL(zero)(void) { return 0; }
 
-FUNCTION real REAL(one)(void)
-{
-    return 1;
-}
+FUNCTION real REAL(one)(void) { return 1; }
 
-FUNCTION real REAL(lowest)(void)
-{
-    return -INFINITY;
-}
+FUNCTION real REAL(lowest)(void) { return -INFINITY; }
 
-FUNCTION real REAL(highest)(void)
-{
-    return INFINITY;
-}
+FUNCTION real REAL(highest)(void) { return INFINITY; }
 
 /* The positive quiet NaN with no payload. */
 FUNCTION real REAL(nan)(void)
@@ -29,63 +17,30 @@ FUNCTION real REAL(nan)(void)
     return REAL(from_bits)((real_bits)(SF_BITS == 32 ? 0x7fc0 : 0x7ff8) << (SF_BITS - 16));
 }
 
-FUNCTION bool REAL(is_nan)(real x)
-{
-    return x != x;
-}
+FUNCTION bool REAL(is_nan)(real x) { return x != x; }
 
-FUNCTION bool REAL(is_zero)(real x)
-{
-    return x == 0;
-}
+FUNCTION bool REAL(is_zero)(real x) { return x == 0; }
 
-FUNCTION real SF_JOIN(sf_load_, real)(real x)
-{
-    return x;
-}
+FUNCTION real SF_JOIN(sf_load_, real)(real x) { return x; }
 
 /* Devices differ in the NaNs that they produce, so all are stored alike. */
-FUNCTION real SF_JOIN(sf_store_, real)(real x)
-{
-    return x != x ? REAL(nan)() : x;
-}
+FUNCTION real SF_JOIN(sf_store_, real)(real x) { return x != x ? REAL(nan)() : x; }
 
-FUNCTION real REAL(add)(real a, real b)
-{
-    return a + b;
-}
+FUNCTION real REAL(add)(real a, real b) { return a + b; }
 
-FUNCTION real REAL(sub)(real a, real b)
-{
-    return a - b;
-}
+FUNCTION real REAL(sub)(real a, real b) { return a - b; }
 
-FUNCTION real REAL(mul)(real a, real b)
-{
-    return a * b;
-}
+FUNCTION real REAL(mul)(real a, real b) { return a * b; }
 
 /* These four give a real number the interface of a complex one. */
 
-FUNCTION real REAL(scale)(real x, real factor)
-{
-    return x * factor;
-}
+FUNCTION real REAL(scale)(real x, real factor) { return x * factor; }
 
-FUNCTION real REAL(shrink)(real x, real divisor)
-{
-    return x / divisor;
-}
+FUNCTION real REAL(shrink)(real x, real divisor) { return x / divisor; }
 
-FUNCTION real REAL(abs2)(real x)
-{
-    return x * x;
-}
+FUNCTION real REAL(abs2)(real x) { return x * x; }
 
-FUNCTION real REAL(abs)(real x)
-{
-    return fabs(x);
-}
+FUNCTION real REAL(abs)(real x) { return fabs(x); }
 
 /* NaN wins, and -0 is below +0. */
 FUNCTION real REAL(min)(real a, real b)

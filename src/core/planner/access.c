@@ -20,7 +20,8 @@ int64_t sf_pack_count(const sf_geometry *geometry, sf_patch patch)
 
 int64_t sf_patch_count(const sf_geometry *geometry, sf_patch patch)
 {
-    const int64_t line = patch.restarts ? geometry->reduced.axes[0].extent : geometry->reduced.count;
+    const int64_t line =
+        patch.restarts ? geometry->reduced.axes[0].extent : geometry->reduced.count;
     return line == 0 ? 0 : geometry->reduced.count / line * sf_divide_up(line, patch.height);
 }
 
@@ -49,8 +50,8 @@ static int64_t align_along(int64_t alignment, const sf_axes *axes, int operand, 
                            int64_t block_length, bool crosses)
 {
     const sf_axis *inner = &axes->axes[0];
-    const int64_t hop = crosses ? common_alignment(block_length & -block_length, inner->extent)
-                                : block_length;
+    const int64_t hop =
+        crosses ? common_alignment(block_length & -block_length, inner->extent) : block_length;
     if (inner->extent > hop)
         alignment = common_alignment(alignment, inner->steps[operand] * size * hop);
     for (int axis = 1; axis < axes->rank; axis++)
@@ -119,9 +120,10 @@ sf_access sf_choose_access(const sf_job *job, const sf_geometry *geometry, sf_pa
 
         int64_t alignment =
             common_alignment(SF_VECTOR_SIZE, sf_misalignment(&array->place) - access.first * size);
-        alignment = align_along(alignment, &geometry->kept, operand, size, access.block_width, false);
-        alignment = align_along(alignment, &geometry->reduced, operand, size, access.block_height,
-                                crosses);
+        alignment =
+            align_along(alignment, &geometry->kept, operand, size, access.block_width, false);
+        alignment =
+            align_along(alignment, &geometry->reduced, operand, size, access.block_height, crosses);
         if (choose_unit(&access, alignment, array->layout.type, sf_stays_inside(job->problem)))
             return access;
     }

@@ -133,7 +133,8 @@ static bool same_fold(const sf_result *a, const sf_result *b)
 
 void sf_folds_make(sf_folds *folds, const sf_problem *problem, int64_t longest)
 {
-    *folds = (sf_folds){.ordinal_size = longest <= INT32_MAX ? 4 : 8, .exact = true, .commute = true};
+    *folds =
+        (sf_folds){.ordinal_size = longest <= INT32_MAX ? 4 : 8, .exact = true, .commute = true};
     int alignment = 1;
     for (int i = 0; i < problem->result_count; i++) {
         const sf_result *result = &problem->results[i];

@@ -124,8 +124,8 @@ void sf_recipe_explain(const sf_recipe *recipe, sf_text *text)
 {
     for (int i = 0; i < recipe->pass_count; i++) {
         const sf_pass *pass = &recipe->passes[i];
-        sf_text_format(text, "pass %d: schedule %s, %" PRId64 " group%s of %" PRId64 "; %s\n", i + 1,
-                       pass->schedule, pass->group_count, pass->group_count == 1 ? "" : "s",
+        sf_text_format(text, "pass %d: schedule %s, %" PRId64 " group%s of %" PRId64 "; %s\n",
+                       i + 1, pass->schedule, pass->group_count, pass->group_count == 1 ? "" : "s",
                        pass->group_size, pass->summary.data ? pass->summary.data : "");
     }
     sf_text_format(text, "scratch: %" PRId64 " bytes\n", recipe->scratch_size);

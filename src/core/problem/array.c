@@ -80,7 +80,8 @@ samefold_status sf_array_read(const samefold_array *given, const char *what, sf_
                               sf_place *place, const char **name)
 {
     samefold_array array;
-    SF_TRY(sf_struct_read(&array, sizeof array, SF_SIZE_THROUGH(samefold_array, name), given, what));
+    SF_TRY(
+        sf_struct_read(&array, sizeof array, SF_SIZE_THROUGH(samefold_array, name), given, what));
     if (!sf_is_type(array.type))
         return SF_REFUSE("%s has no valid type (it is %d)", what, array.type);
     if (array.memory != SAMEFOLD_HOST && array.memory != SAMEFOLD_DEVICE)
@@ -124,9 +125,10 @@ int sf_sort_strides(const sf_layout *layout, sf_stride *sorted)
     int count = 0;
     for (int axis = 0; axis < layout->rank; axis++)
         if (layout->shape[axis] > 1)
-            sf_insert_stride(sorted, count++,
-                             (sf_stride){sf_abs(layout->strides[axis]) * sf_type(layout->type)->size,
-                                         layout->shape[axis]});
+            sf_insert_stride(
+                sorted, count++,
+                (sf_stride){sf_abs(layout->strides[axis]) * sf_type(layout->type)->size,
+                            layout->shape[axis]});
     return count;
 }
 

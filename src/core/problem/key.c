@@ -20,8 +20,8 @@ static void add_string(sf_text *key, const char *string)
 
 void sf_problem_key(const sf_problem *problem, sf_text *key)
 {
-    const int64_t header[] = {problem->kind, problem->order,        problem->flags,
-                              problem->rank, problem->axes,         problem->result_count,
+    const int64_t header[] = {problem->kind,         problem->order, problem->flags,
+                              problem->rank,         problem->axes,  problem->result_count,
                               problem->operand_count};
     add_numbers(key, header, SF_LENGTH(header));
     add_numbers(key, problem->shape, (size_t)problem->rank);
@@ -42,9 +42,9 @@ void sf_problem_key(const sf_problem *problem, sf_text *key)
     for (int i = 0; i < problem->operand_count; i++) {
         const sf_operand *operand = &problem->operands[i];
         const sf_layout *layout = &operand->layout;
-        const int64_t fields[] = {operand->role, layout->type, layout->rank, operand->place.memory,
-                                  sf_is_streamed(problem, operand) ? sf_misalignment(&operand->place)
-                                                                   : 0};
+        const int64_t fields[] = {
+            operand->role, layout->type, layout->rank, operand->place.memory,
+            sf_is_streamed(problem, operand) ? sf_misalignment(&operand->place) : 0};
         add_numbers(key, fields, SF_LENGTH(fields));
         add_numbers(key, layout->shape, (size_t)layout->rank);
         add_numbers(key, layout->strides, (size_t)layout->rank);

@@ -23,8 +23,8 @@ static const char reserved_words[] =
     " uint ulong ushort size_t vec_step linux unix result COMPLEX FUNCTION GLOBAL INFINITY KERNEL"
     " LOCAL LOCAL_VARIABLE MAXFLOAT NAN NO_UNROLL NULL REAL THIS UNROLL VALUE ";
 
-static const char *const reserved_prefixes[] = {"_",  "sf_", "SF_",  "cl_", "CL_",
-                                                "CLK_", "M_", "FLT_", "DBL_"};
+static const char *const reserved_prefixes[] = {"_",    "sf_", "SF_",  "cl_", "CL_",
+                                                "CLK_", "M_",  "FLT_", "DBL_"};
 
 /* Finds the next word outside comments. Returns its length, or 0 at the end of the text. */
 static size_t next_word(const char **text)

@@ -59,10 +59,10 @@ static samefold_status check_pair(const sf_problem *problem, const sf_place *pla
         (!flat && at_a->data != at_b->data))
         return SAMEFOLD_OK;
 
-    const int64_t distance = (int64_t)(((uintptr_t)at_b->data + at_b->offset) -
-                                       ((uintptr_t)at_a->data + at_a->offset));
-    if (distance >= a->layout.end - b->layout.begin || distance <= a->layout.begin - b->layout.end ||
-        may_meet(problem, a, b, distance))
+    const int64_t distance =
+        (int64_t)(((uintptr_t)at_b->data + at_b->offset) - ((uintptr_t)at_a->data + at_a->offset));
+    if (distance >= a->layout.end - b->layout.begin ||
+        distance <= a->layout.begin - b->layout.end || may_meet(problem, a, b, distance))
         return SAMEFOLD_OK;
     return SF_REFUSE("%s overlaps %s; only the output of a map or a scan may be, exactly, an input",
                      sf_operand_label(a->role, a->number).text,

@@ -122,9 +122,11 @@ samefold_status sf_problem_read(sf_problem *problem, const samefold_problem *giv
     problem->body = copy.body;
     problem->where = copy.where;
 
-    SF_TRY(add_list(problem, SF_INPUT, copy.inputs, copy.input_count, SAMEFOLD_MAX_INPUTS, "inputs"));
+    SF_TRY(
+        add_list(problem, SF_INPUT, copy.inputs, copy.input_count, SAMEFOLD_MAX_INPUTS, "inputs"));
     SF_TRY(add_optional(problem, SF_MASK, copy.mask));
-    SF_TRY(add_list(problem, SF_TABLE, copy.tables, copy.table_count, SAMEFOLD_MAX_TABLES, "tables"));
+    SF_TRY(
+        add_list(problem, SF_TABLE, copy.tables, copy.table_count, SAMEFOLD_MAX_TABLES, "tables"));
     SF_TRY(add_optional(problem, SF_OFFSETS, copy.offsets));
     SF_TRY(add_optional(problem, SF_KEYS, copy.keys));
     SF_TRY(sf_broadcast(problem, &copy));

@@ -65,8 +65,8 @@ typedef struct sf_result {
     int custom_state_size;
     uint32_t flags;
     int ddof;
-    const char *value;        /* Never NULL. */
-    int value_operand;        /* The input that `value` merely names, or -1. */
+    const char *value; /* Never NULL. */
+    int value_operand; /* The input that `value` merely names, or -1. */
     samefold_type value_type;
     bool value_as_given; /* A custom operator takes the value unconverted: it may be a struct. */
     /* The output type that the operator works towards: the output's own, unless `finish` turns
@@ -155,8 +155,8 @@ static inline bool sf_is_named(sf_role role)
 static inline bool sf_is_elementwise(const sf_problem *problem, const sf_operand *operand)
 {
     return operand->role == SF_OUTPUT &&
-           (problem->kind == SAMEFOLD_SCAN ||
-            (problem->kind == SAMEFOLD_REDUCE && !sf_is_folded(&problem->results[operand->number])));
+           (problem->kind == SAMEFOLD_SCAN || (problem->kind == SAMEFOLD_REDUCE &&
+                                               !sf_is_folded(&problem->results[operand->number])));
 }
 
 /* Whether an operand is read, or written, once for each element. */

@@ -136,11 +136,12 @@ static samefold_status read_value(const sf_problem *problem, sf_result *result,
     }
     result->value_type = given->value_type ? (samefold_type)given->value_type : usual;
     result->value_as_given = result->custom_source && !given->value_type && given->value &&
-                             result->value_operand < 0 && !(result->flags & SAMEFOLD_SKIP_NAN) && !sf_returns(given->value);
+                             result->value_operand < 0 && !(result->flags & SAMEFOLD_SKIP_NAN) &&
+                             !sf_returns(given->value);
     if (result->value_operand >= 0 && sf_type(usual)->kind == SF_COMPLEX &&
         sf_type(result->value_type)->kind != SF_COMPLEX)
-        return SF_REFUSE("result %d takes a complex input as %s; choose a part, as in %s.re", number,
-                         sf_type(result->value_type)->name, result->value);
+        return SF_REFUSE("result %d takes a complex input as %s; choose a part, as in %s.re",
+                         number, sf_type(result->value_type)->name, result->value);
     return SAMEFOLD_OK;
 }
 

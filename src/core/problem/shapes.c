@@ -102,7 +102,8 @@ static samefold_status match(const sf_problem *problem, sf_operand *operand, uin
         }
         rank++;
     }
-    if (rank == layout->rank && memcmp(expected, layout->shape, (size_t)rank * sizeof(int64_t)) == 0)
+    if (rank == layout->rank &&
+        memcmp(expected, layout->shape, (size_t)rank * sizeof(int64_t)) == 0)
         return SAMEFOLD_OK;
     return SF_REFUSE("the shape of %s is %s, but should be %s",
                      sf_operand_label(operand->role, operand->number).text,
@@ -173,8 +174,9 @@ samefold_status sf_check_shapes(sf_problem *problem)
         sf_operand *operand = &problem->operands[i];
         SF_TRY(check_operand(problem, operand));
         if (operand->role == SF_OUTPUT && sf_overlaps_itself(&operand->layout, 0))
-            return SF_REFUSE("output %d overlaps itself: its strides do not keep its elements apart",
-                             operand->number);
+            return SF_REFUSE(
+                "output %d overlaps itself: its strides do not keep its elements apart",
+                operand->number);
     }
     return SAMEFOLD_OK;
 }

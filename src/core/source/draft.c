@@ -123,7 +123,8 @@ static void assemble(sf_draft *draft, const char *file)
 
 static samefold_status append_pass(sf_job *job, const sf_pass *pass)
 {
-    const int64_t bytes = (int64_t)sizeof(int64_t) * (pass->word_count + sf_buffer_count(job->problem));
+    const int64_t bytes =
+        (int64_t)sizeof(int64_t) * (pass->word_count + sf_buffer_count(job->problem));
     const int64_t limit = sf_min(job->device->max_argument_size, sizeof pass->words);
     if (bytes > limit)
         return SF_FAIL(SAMEFOLD_ERROR_UNSUPPORTED,

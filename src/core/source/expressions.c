@@ -33,7 +33,8 @@ static snippet convert(const char *variable, samefold_type from, samefold_type t
 }
 
 /* Rounds `variable`, once, into the result's output. */
-static void store(sf_draft *draft, const sf_result *result, const char *variable, samefold_type from)
+static void store(sf_draft *draft, const sf_result *result, const char *variable,
+                  samefold_type from)
 {
     const samefold_type to = draft->job->problem->operands[result->output].layout.type;
     const bool narrows_twice = from == SAMEFOLD_F64 && sf_type(to)->arithmetic != to;
@@ -80,9 +81,10 @@ static void declare_names(sf_draft *draft)
     const sf_problem *problem = draft->job->problem;
     for (int axis = 0; axis < problem->rank; axis++)
         if (problem->index_axes & SAMEFOLD_AXIS(axis))
-            sf_text_format(&draft->body,
-                           "const i64 index%d = sf_axis%d_offset(sf_this, sf_output, sf_position);\n",
-                           axis, axis);
+            sf_text_format(
+                &draft->body,
+                "const i64 index%d = sf_axis%d_offset(sf_this, sf_output, sf_position);\n", axis,
+                axis);
     declare_scalars(draft);
     for (int i = 0; i < problem->array_count; i++) {
         const sf_operand *array = &problem->operands[i];
@@ -121,7 +123,8 @@ static void add_value(sf_draft *draft, const sf_result *result, int number)
     sf_text *body = &draft->body;
     const int fold = draft->job->folds.of_result[number];
     if (result->value_as_given) {
-        sf_text_format(body, "sf_leaf->sf_fold%d = sf_fold%d_tallied(sf_fold%d_lift(", fold, fold, fold);
+        sf_text_format(body, "sf_leaf->sf_fold%d = sf_fold%d_tallied(sf_fold%d_lift(", fold, fold,
+                       fold);
         quote(draft, "value", number, result->value);
         sf_text_add(body, ", sf_position), 1);\n");
         return;
@@ -131,7 +134,8 @@ static void add_value(sf_draft *draft, const sf_result *result, int number)
     if (result->value_operand >= 0)
         sf_text_add(body, convert(result->value,
                                   draft->job->problem->operands[result->value_operand].layout.type,
-                                  result->value_type).text);
+                                  result->value_type)
+                              .text);
     else if (sf_returns(result->value))
         sf_text_format(body, "sf_value%d(sf_this, sf_in, sf_output, sf_position)", number);
     else
@@ -142,8 +146,7 @@ static void add_value(sf_draft *draft, const sf_result *result, int number)
         store(draft, result, "sf_value", result->value_type);
     else
         sf_text_format(
-            body, "sf_leaf->sf_fold%d = sf_fold%d_leaf(%s, sf_position);\n",
-            fold, fold,
+            body, "sf_leaf->sf_fold%d = sf_fold%d_leaf(%s, sf_position);\n", fold, fold,
             convert("sf_value", result->value_type, draft->job->folds.folds[fold].value_type).text);
     sf_text_add(body, "}\n");
 }
@@ -207,10 +210,12 @@ static void add_finished(sf_draft *draft, const sf_result *result, int number)
         sf_text_format(body, "{\nconst sf_fold%d_result", fold);
     else
         sf_text_format(body, "{\nconst %s", arithmetic_name(type));
-    sf_text_format(body, " result = sf_fold%d_conclude(sf_root.sf_fold%d, sf_count);\n", fold, fold);
+    sf_text_format(body, " result = sf_fold%d_conclude(sf_root.sf_fold%d, sf_count);\n", fold,
+                   fold);
 
     /* An expression's value keeps the accumulator's precision until it is stored. */
-    if (result->custom_source || (result->finish && (type != SAMEFOLD_F64 || sf_type(output)->kind != SF_REAL)))
+    if (result->custom_source ||
+        (result->finish && (type != SAMEFOLD_F64 || sf_type(output)->kind != SF_REAL)))
         type = output;
     sf_text_format(body, "const %s sf_final = ", arithmetic_name(type));
     quote(draft, "finish", number, result->finish ? result->finish : "result");

@@ -14,7 +14,8 @@ typedef struct name {
 static name name_of(int stream, const char *suffix)
 {
     name result;
-    snprintf(result.text, sizeof result.text, stream < SF_INDEX_STREAM ? "sf_array%d%s" : "sf_axis%d%s",
+    snprintf(result.text, sizeof result.text,
+             stream < SF_INDEX_STREAM ? "sf_array%d%s" : "sf_axis%d%s",
              stream < SF_INDEX_STREAM ? stream : stream - SF_INDEX_STREAM, suffix);
     return result;
 }

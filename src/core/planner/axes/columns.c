@@ -37,7 +37,8 @@ static int64_t choose_width(const sf_stage *stage)
     const sf_geometry *geometry = stage->geometry;
     const int64_t line = geometry->kept.axes[0].extent;
     const int64_t lead = sf_lead_reach(stage, sf_step_across(geometry, geometry->lead));
-    int64_t width = sf_min(SF_VECTOR_SIZE / lead, 2 * SF_VECTOR_SIZE / sf_total_reach(stage, false));
+    int64_t width =
+        sf_min(SF_VECTOR_SIZE / lead, 2 * SF_VECTOR_SIZE / sf_total_reach(stage, false));
     width = sf_floor_power_of_two(sf_min(width, sf_widest_patch(stage)));
     /* The last pack of each line may be mostly empty. */
     while (width > 1 && 4 * line < 3 * sf_round_up(line, width))

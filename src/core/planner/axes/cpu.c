@@ -53,8 +53,8 @@ samefold_status sf_plan_cpu_rows(sf_stage *stage)
         stage->first && !sf_runs_down(geometry) ? sf_min(geometry->kept.count, SHORTEST_LOOP) : 1;
     const int64_t blocks = sf_override(forced->steps, TILE_ELEMENTS / together / block);
     const int64_t chunk = block * sf_floor_power_of_two(sf_min(blocks, 1 << ROWS_DEPTH));
-    const int64_t outputs = sf_clamp(TILE_ELEMENTS / sf_min(chunk, geometry->reduced.count), together,
-                                     geometry->kept.count);
+    const int64_t outputs = sf_clamp(TILE_ELEMENTS / sf_min(chunk, geometry->reduced.count),
+                                     together, geometry->kept.count);
 
     sf_draft draft;
     sf_draft_begin(&draft, stage->job, stage->schedule, 1);
@@ -75,8 +75,8 @@ samefold_status sf_plan_cpu_columns(sf_stage *stage)
     const bool whole = geometry->reduced.count <= (tailored ? COLUMNS_HEIGHT : 1);
     const sf_patch patch = {.width = sf_override(forced->width, block_length(stage)),
                             .height = whole ? geometry->reduced.count : COLUMNS_HEIGHT};
-    const int64_t steps = sf_floor_power_of_two(
-        sf_min(sf_override(forced->steps, INT32_MAX), 1 << COLUMNS_DEPTH));
+    const int64_t steps =
+        sf_floor_power_of_two(sf_min(sf_override(forced->steps, INT32_MAX), 1 << COLUMNS_DEPTH));
 
     sf_draft draft;
     sf_draft_begin(&draft, stage->job, stage->schedule, 1);

@@ -31,7 +31,8 @@ static int64_t choose_width(const sf_stage *stage)
     int64_t width = sf_floor_power_of_two(sf_min(wanted, limit));
     /* Elements that cannot move in vectors are best taken one to a lane. */
     if (sf_choose_access(stage->job, geometry, (sf_patch){width, 1, false}, geometry->lead).unit <=
-        sf_lead_reach(stage, 1) && sf_lead_reach(stage, 1) >= 4)
+            sf_lead_reach(stage, 1) &&
+        sf_lead_reach(stage, 1) >= 4)
         width = 1;
     return width;
 }
@@ -44,8 +45,9 @@ samefold_status sf_plan_map(sf_stage *stage)
         .height = 1};
     const int64_t group_size = sf_group_size(job, GROUP_SIZE);
     const int64_t filling = 2 * SF_PATCH_BYTES / (patch.width * sf_total_reach(stage, false));
-    const int64_t rounds = sf_override(
-        job->overrides->rounds, sf_deserves_own_kernel(stage) ? sf_clamp(filling, 1, MOST_ROUNDS) : 1);
+    const int64_t rounds =
+        sf_override(job->overrides->rounds,
+                    sf_deserves_own_kernel(stage) ? sf_clamp(filling, 1, MOST_ROUNDS) : 1);
 
     sf_draft draft;
     sf_draft_begin(&draft, job, stage->schedule, group_size);
@@ -55,6 +57,7 @@ samefold_status sf_plan_map(sf_stage *stage)
     sf_add_patches(&draft, patch);
     sf_text_format(&draft.pass.summary, "tile of %" PRId64 " elements, patch of %" PRId64,
                    group_size * rounds * patch.width, patch.width);
-    return sf_draft_finish(&draft, "schedules/map.cl",
-                           sf_divide_up(sf_pack_count(stage->geometry, patch), group_size * rounds));
+    return sf_draft_finish(
+        &draft, "schedules/map.cl",
+        sf_divide_up(sf_pack_count(stage->geometry, patch), group_size * rounds));
 }

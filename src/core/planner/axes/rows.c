@@ -45,7 +45,8 @@ static sf_patch choose_patch(const sf_stage *stage)
     const int64_t line = reduced->axes[0].extent, reach = sf_total_reach(stage, true);
     const bool exact = stage->job->folds.exact;
     sf_patch patch = {.width = 1,
-                      .height = sf_floor_power_of_two(sf_clamp(SF_PATCH_BYTES / reach, 4, SF_MAX_PATCH)),
+                      .height =
+                          sf_floor_power_of_two(sf_clamp(SF_PATCH_BYTES / reach, 4, SF_MAX_PATCH)),
                       .restarts = exact && reduced->rank > 1};
     if (!sf_deserves_own_kernel(stage))
         return patch;
@@ -59,7 +60,8 @@ static sf_patch choose_patch(const sf_stage *stage)
         patch.height = factor * reach >= SF_VECTOR_SIZE ? factor
                        : several                        ? GATHER_HEIGHT
                                                         : 2 * GATHER_HEIGHT;
-        patch.width = fill_width(stage, patch.height * sf_max(reach, factor == patch.height ? 1 : 4));
+        patch.width =
+            fill_width(stage, patch.height * sf_max(reach, factor == patch.height ? 1 : 4));
         return patch;
     }
     if (patch.height == line)

@@ -46,8 +46,8 @@ int64_t sf_total_reach(const sf_stage *stage, bool down)
     int64_t total = 0;
     for (int i = 0; i < problem->array_count; i++) {
         const int64_t size = sf_type(problem->operands[i].layout.type)->size;
-        const int64_t step = sf_abs(down ? sf_step_down(stage->geometry, i)
-                                         : sf_step_across(stage->geometry, i));
+        const int64_t step =
+            sf_abs(down ? sf_step_down(stage->geometry, i) : sf_step_across(stage->geometry, i));
         /* Elements that are not loaded as spans fill a register each. */
         if (sf_is_streamed(problem, &problem->operands[i]) && step != 0)
             total += step == 1 || step * size <= SF_VECTOR_SIZE / 2 ? step * size : sf_max(size, 4);
@@ -148,8 +148,9 @@ static sf_patch settle_patch(const sf_stage *stage, sf_patch patch)
     const int64_t room = job->device->local_memory_size / 2 / job->folds.state_size;
     patch.width = sf_clamp(sf_override(job->overrides->width, patch.width), 1,
                            sf_min(room, SF_MAX_PATCH / 2));
-    patch.height = sf_min(sf_override(job->overrides->height, patch.height),
-                          sf_stays_inside(job->problem) ? SF_MAX_PATCH / patch.width : SF_MAX_PATCH);
+    patch.height =
+        sf_min(sf_override(job->overrides->height, patch.height),
+               sf_stays_inside(job->problem) ? SF_MAX_PATCH / patch.width : SF_MAX_PATCH);
     if (patch.height < stage->geometry->reduced.count && !job->folds.exact)
         patch.height = sf_floor_power_of_two(patch.height);
     return patch;
@@ -163,7 +164,8 @@ samefold_status sf_plan_tiles(sf_stage *stage, sf_patch patch, bool lanes_run_do
     const int64_t patches = sf_patch_count(geometry, patch);
     const int64_t chunks = sf_divide_up(patches, tile.slots * tile.steps);
     const int64_t tiles_across = sf_divide_up(sf_pack_count(geometry, patch), tile.packs);
-    const int64_t line = patch.restarts ? geometry->reduced.axes[0].extent : geometry->reduced.count;
+    const int64_t line =
+        patch.restarts ? geometry->reduced.axes[0].extent : geometry->reduced.count;
     const bool tailored = stage->first && sf_deserves_own_kernel(stage);
 
     sf_draft draft;
