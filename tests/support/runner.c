@@ -35,10 +35,10 @@ uint64_t test_seed(void)
     return number_from("SAMEFOLD_TEST_SEED");
 }
 
-/* Kernels go to the build folder, not to the user's caches, unless the caller has chosen. */
+/* Kernels go to the build folder, not to the user's caches, unless a variable names one. */
 static void use_private_caches(void)
 {
-    setenv("SAMEFOLD_CACHE_DIR", TEST_CACHE_DIRECTORY "/samefold", 0);
+    setenv("XDG_CACHE_HOME", TEST_CACHE_DIRECTORY, 1);
     setenv("POCL_CACHE_DIR", TEST_CACHE_DIRECTORY "/pocl", 0);
     setenv("CUDA_CACHE_PATH", TEST_CACHE_DIRECTORY "/nvidia", 0);
 }
