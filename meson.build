@@ -62,6 +62,8 @@ if meson.is_subproject()
 endif
 
 subdir('src/cli')
+samefold_program = executable('samefold', cli_commands, dependencies: cli_dep, install: true)
+
 subdir('examples')
 subdir('bench')
 subdir('tests')

@@ -1,0 +1,36 @@
+/* One case of the self-test, set up in the same way for the device and for the host reference. */
+#ifndef CLI_TRIAL_H
+#define CLI_TRIAL_H
+
+#include "../job.h"
+
+/* What the arrays of a case hold. */
+typedef enum check_data {
+    VARIED,  /* Either sign and many magnitudes, so that any other order rounds differently. */
+    FACTORS, /* Close to 1, or odd, so that a long product neither overflows nor becomes 0. */
+    TIES,    /* A few small values, with both zeros. */
+    NANS,    /* As VARIED, with a few NaNs and infinities. */
+    LARGE,   /* Too large to square. */
+    TINY     /* Denormal, or nearly. */
+} check_data;
+
+typedef struct check_case {
+    check_data data;
+    /* With single spaces, and none in an expression. Its arrays are all given as TYPE:SHAPE, and
+     * one whose name is "columns" is stored column-major. */
+    const char *command;
+} check_case;
+
+typedef struct check_trial {
+    char words[256]; /* The job's strings point here. */
+    cli_job job;
+} check_trial;
+
+/* Makes the case's job, with every array on the host. The caller closes the job, even after a
+ * failure. */
+outcome trial_open(check_trial *self, const check_case *which);
+
+/* Of the results, once they have been computed. */
+uint64_t trial_digest(check_trial *self);
+
+#endif

@@ -1,0 +1,22 @@
+/* What the two forms of bench share. */
+#ifndef CLI_BENCH_H
+#define CLI_BENCH_H
+
+#include "../job.h"
+#include "samefold_measure.h"
+
+typedef struct cli_bench {
+    samefold_context *context;
+    samefold_meter *meter;
+    bool json;
+    int name_width;
+} cli_bench;
+
+/* Measures the ceiling and prints the table's heading. The caller destroys `self->meter`. */
+outcome bench_start(cli_bench *self);
+
+/* Moves the job to the device, checks it against the general schedule, times it, and prints its
+ * row. `fraction` is its share of the ceiling. */
+outcome bench_job(const cli_bench *self, cli_job *job, const char *name, double *fraction);
+
+#endif

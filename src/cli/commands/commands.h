@@ -1,0 +1,17 @@
+/* What each command does with a parsed request. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include "../job.h"
+
+void print_help(cli_command topic);
+
+outcome run_devices(const cli_request *request);
+outcome run_check(void);
+outcome run_bench_cases(const cli_request *request);
+
+/* These three work on the request's job. */
+typedef outcome job_command(cli_job *job, const cli_request *request, samefold_context *context);
+job_command run_computation, run_explain, run_bench;
+
+#endif

@@ -1,0 +1,168 @@
+#include <stdio.h>
+
+#include "commands.h"
+
+static const char overview[] =
+    "Reduce arrays over any axes, on any device, with the same bits.\n"
+    "\n"
+    "Usage: samefold COMMAND ...\n"
+    "  reduce OP INPUT...             fold over axes, segments or keys\n"
+    "  map EXPR INPUT...              evaluate an expression at each element\n"
+    "  scan OP INPUT...               keep every prefix along an axis\n"
+    "  select INPUT... --where EXPR   keep the elements that pass a test\n"
+    "  explain COMMAND...             show the plan for one of those four\n"
+    "  bench COMMAND...               time it against the device's memory\n"
+    "  devices                        list the devices\n"
+    "  check                          test that the device gives the reference bits\n"
+    "  help [COMMAND], --version\n"
+    "\n"
+    "Examples:\n"
+    "  samefold reduce argmin f64:1000x4x4 --axis 0\n"
+    "  samefold reduce std data.npy --axis 0 --ddof 1 -o std.npy\n"
+    "  samefold reduce sum a=a.npy b=b.npy --map 'a * b'\n"
+    "  samefold bench reduce sum f32:8192x8192 --axis 0\n"
+    "\n"
+    "Environment:\n"
+    "  SAMEFOLD_BACKEND      auto, cuda, opencl, cuda:N, opencl:N, opencl:cpu or opencl:gpu\n"
+    "  SAMEFOLD_CACHE_DIR    where compiled kernels are kept\n"
+    "  SAMEFOLD_STAGING_MB   the device memory that a large file streams through\n"
+    "\n"
+    "Exit status: 0 done, 1 the device or the system failed, 2 bad usage or input.\n";
+
+#define MAP_OPTION "  --map EXPR        use EXPR, in C, instead of the first input\n"
+#define ORDER_OPTION                                                                               \
+    "  --order ORDER     the order of the elements: row (default), column or memory\n"
+#define SKIP_NAN_OPTION "  --skip-nan        leave NaNs out\n"
+#define WHERE_OPTION "  --where EXPR      leave out the elements for which EXPR is false\n"
+#define COMMON_OPTIONS                                                                             \
+    "  --map-type TYPE   the expression's type (default: the widest input array's)\n"              \
+    "  --dtype TYPE      the output's type\n"                                                      \
+    "  -o FILE.npy       write the result there instead of printing it\n"
+#define INPUTS                                                                                     \
+    "\n"                                                                                           \
+    "INPUT, whose default NAME is x:\n"                                                            \
+    "  [NAME=]FILE.npy   an array; arrays broadcast as in NumPy\n"                                 \
+    "  [NAME=]TYPE:2x3   a random array of that shape\n"                                           \
+    "  NAME=[TYPE:]1.5   a scalar; n=i32:5 is one beside a file, and n=i32:+5 always\n"            \
+    "TYPE: bool i8 i16 i32 i64 u8 u16 u32 u64 f16 bf16 f32 f64 c64 c128\n"
+
+/* clang-format off */
+static const char reduce[] =
+    "Usage: samefold reduce OP INPUT... [OPTION...]\n"
+    "Fold over axes, segments or keys. The reduced axes are dropped.\n"
+    "\n"
+    "OP: sum prod mean var std min max argmin argmax any all count norm1 norm2\n"
+    "    norminf logsumexp\n"
+    "\n"
+    "  --axis 0,2        the axes to reduce (default: all); -1 is the last\n"
+    "  --offsets FILE    fold the segments of axis 0 that n + 1 offsets mark\n"
+    "  --keys FILE       fold by integer keys, which cover the leading axes...\n"
+    "  --bins N          ...into this many bins\n"
+    "  --drop-bad-keys   leave out keys outside the bins, instead of failing\n"
+    "  --ddof N          var and std divide by the count less N\n"
+    ORDER_OPTION SKIP_NAN_OPTION WHERE_OPTION MAP_OPTION COMMON_OPTIONS INPUTS
+    "\n"
+    "Examples:\n"
+    "  samefold reduce argmin f64:1000x4x4 --axis 0\n"
+    "  samefold reduce sum a=f32:4x100 b=f32:100 --map '(a - b) * (a - b)' --axis -1\n"
+    "  samefold reduce mean f32:1000 limit=0.5 --where 'x > limit'\n"
+    "  samefold reduce count --keys u8:1000 --bins 4\n"
+    "  samefold reduce max values.npy --offsets starts.npy -o peaks.npy\n";
+
+static const char map[] =
+    "Usage: samefold map EXPR INPUT... [OPTION...]\n"
+    "Evaluate EXPR, in C, at each element. It sees the inputs by name, and the element's\n"
+    "indices as index0, index1 and so on.\n"
+    "\n"
+    "  --where EXPR      give 0 for the elements for which EXPR is false\n"
+    "  --dtype TYPE      the output's type (default: the widest input array's)\n"
+    "  --map-type TYPE   the expression's type (default: the output's)\n"
+    "  -o FILE.npy       write the result there instead of printing it\n"
+    INPUTS
+    "\n"
+    "Examples:\n"
+    "  samefold map 'a * x + y' a=2.5 x=f32:2x4 y=f32:4\n"
+    "  samefold map 'q && d <= t' q=queue.npy d=distance.npy t=0.5 --dtype bool -o next.npy\n";
+
+static const char scan[] =
+    "Usage: samefold scan OP INPUT... [OPTION...]\n"
+    "Keep every prefix along an axis.\n"
+    "\n"
+    "OP: sum prod min max logsumexp\n"
+    "\n"
+    "  --axis N          the axis to scan (default: the last)\n"
+    "  --exclusive       stop each prefix before its own element\n"
+    ORDER_OPTION SKIP_NAN_OPTION WHERE_OPTION MAP_OPTION COMMON_OPTIONS INPUTS
+    "\n"
+    "Examples:\n"
+    "  samefold scan max f32:5x3 --axis 0\n"
+    "  samefold scan sum lengths.npy --exclusive -o starts.npy\n";
+
+static const char selection[] =
+    "Usage: samefold select INPUT... --where EXPR [OPTION...]\n"
+    "Keep the elements for which EXPR is true, in order, as an array of rank 1.\n"
+    "\n"
+    "  --indices         keep their flat indices instead\n"
+    ORDER_OPTION MAP_OPTION COMMON_OPTIONS INPUTS
+    "\n"
+    "Examples:\n"
+    "  samefold select f32:4x5 --where 'x > 0'\n"
+    "  samefold select distance.npy t=0.5 --where 'x <= t' --indices -o near.npy\n";
+/* clang-format on */
+
+static const char explain[] =
+    "Usage: samefold explain COMMAND... [--source]\n"
+    "Show how the device would run a reduce, map, scan or select command: the passes, with\n"
+    "their schedules, tiles and group sizes; the scratch; and the bytes moved. Nothing is run.\n"
+    "\n"
+    "  --source   add the kernels' text\n"
+    "\n"
+    "Examples:\n"
+    "  samefold explain reduce sum f32:16384x16384 --axis 0\n"
+    "  samefold explain map 'x * x' f32:1000 --source\n";
+
+static const char bench[] =
+    "Usage: samefold bench COMMAND... [--json]\n"
+    "       samefold bench --cases FILE.tsv [--json]\n"
+    "Time a reduce, map, scan or select command by the device's clock, with its arrays on the\n"
+    "device, as a share of the fastest plain read in the same run. The result is first checked\n"
+    "against the general schedule's. No file is written.\n"
+    "\n"
+    "  --cases FILE   time a table of reductions, whose tab-separated columns are name, op,\n"
+    "                 dtype, shape and axes; on a CPU the largest extent is divided by 4\n"
+    "  --json         print an object a line, with name, median_us, bytes, ceiling_fraction\n"
+    "\n"
+    "Examples:\n"
+    "  samefold bench reduce argmin f32:256x512x512 --axis 0\n"
+    "  samefold bench reduce sum f32:16777216 --keys i32:16777216 --bins 256 --json\n"
+    "  samefold bench --cases bench/workloads.tsv\n";
+
+static const char devices[] =
+    "Usage: samefold devices [--json]\n"
+    "List every backend's devices, and why any cannot be used. A star marks the one that\n"
+    "SAMEFOLD_BACKEND chooses; if it chooses none, the command fails after the list.\n"
+    "\n"
+    "  --json   print an object a line\n"
+    "\n"
+    "Examples:\n"
+    "  samefold devices\n"
+    "  SAMEFOLD_BACKEND=opencl:cpu samefold devices --json\n";
+
+static const char check[] =
+    "Usage: samefold check\n"
+    "Test that the device gives the reference bits for every operator, type and kind of\n"
+    "problem. It takes about a minute, and lists what a weak device has to skip.\n"
+    "\n"
+    "Examples:\n"
+    "  samefold check\n"
+    "  SAMEFOLD_BACKEND=opencl:gpu samefold check\n";
+
+void print_help(cli_command topic)
+{
+    static const char *const pages[COMMAND_COUNT] = {
+        [NO_COMMAND] = overview, [COMMAND_REDUCE] = reduce,    [COMMAND_MAP] = map,
+        [COMMAND_SCAN] = scan,   [COMMAND_SELECT] = selection, [COMMAND_EXPLAIN] = explain,
+        [COMMAND_BENCH] = bench, [COMMAND_DEVICES] = devices,  [COMMAND_CHECK] = check,
+    };
+    fputs(pages[topic], stdout);
+}

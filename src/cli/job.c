@@ -1,0 +1,296 @@
+#include "job.h"
+
+#include <inttypes.h>
+
+#include "arrays/random.h"
+#include "words.h"
+
+/* ---- The iteration shape and its axes -------------------------------------------------------- */
+
+static outcome refuse_shapes(const cli_job *self)
+{
+    failure_set_message("the inputs' shapes do not broadcast:");
+    for (uint32_t i = 0; i < self->inputs.array_count; i++) {
+        const samefold_array *view = self->inputs.arrays[i];
+        failure_set_message("%s%s %s is (", failure_message(), i ? "," : "", view->name);
+        for (int axis = 0; axis < view->rank; axis++)
+            failure_set_message("%s%s%" PRId64, failure_message(), axis ? ", " : "",
+                                view->shape[axis]);
+        failure_set_message("%s)", failure_message());
+    }
+    return REFUSED;
+}
+
+/* Merges a shape into the iteration shape, matching their last axes. */
+static bool broadcast(cli_job *self, const samefold_array *view)
+{
+    int64_t *extents = self->shape + self->problem.rank - view->rank;
+    for (int axis = 0; axis < view->rank; axis++) {
+        if (extents[axis] == 1)
+            extents[axis] = view->shape[axis];
+        else if (view->shape[axis] != 1 && view->shape[axis] != extents[axis])
+            return false;
+    }
+    return true;
+}
+
+static outcome find_shape(cli_job *self)
+{
+    const samefold_array *const *views = self->inputs.arrays;
+    uint32_t count = self->inputs.array_count;
+    if (count == 0) {
+        /* A histogram has only its keys. */
+        if (!self->problem.keys || self->result.op != SAMEFOLD_COUNT)
+            return REFUSE("no input array was given");
+        views = &self->problem.keys;
+        count = 1;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (views[i]->rank > self->problem.rank)
+            self->problem.rank = views[i]->rank;
+    }
+    for (int axis = 0; axis < self->problem.rank; axis++)
+        self->shape[axis] = 1;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!broadcast(self, views[i]))
+            return refuse_shapes(self);
+    }
+    return DONE;
+}
+
+static outcome parse_axes(const char *text, int64_t rank, uint32_t *axes)
+{
+    integer_list list;
+    TRY(concerning("--axis", parse_integers(text, ',', &list)));
+    for (int i = 0; i < list.length; i++) {
+        const int64_t given = list.items[i];
+        if (given < -rank || given >= rank)
+            return REFUSE("axis %" PRId64 " is out of range for rank %" PRId64, given, rank);
+        const int64_t axis = given < 0 ? given + rank : given;
+        if (*axes & SAMEFOLD_AXIS(axis))
+            return REFUSE("axis %" PRId64 " is repeated", axis);
+        *axes |= SAMEFOLD_AXIS(axis);
+    }
+    return DONE;
+}
+
+static uint32_t leading_axes(int64_t count)
+{
+    return SAMEFOLD_AXIS(count) - 1;
+}
+
+static outcome find_axes(cli_job *self, const cli_request *request)
+{
+    const samefold_problem *problem = &self->problem;
+    uint32_t *axes = &self->result.axes;
+    if (request->options[OPTION_AXIS])
+        return parse_axes(request->options[OPTION_AXIS], problem->rank, axes);
+    switch (problem->kind) {
+    case SAMEFOLD_SEGMENTS:
+        return parse_axes("0", problem->rank, axes);
+    case SAMEFOLD_SCAN:
+        return parse_axes("-1", problem->rank, axes);
+    case SAMEFOLD_KEYS:
+        if (problem->keys->rank == 0 || problem->keys->rank > problem->rank)
+            return REFUSE(
+                "keys of rank %d cannot match the leading axes of inputs of rank %" PRId64,
+                problem->keys->rank, problem->rank);
+        *axes = leading_axes(problem->keys->rank);
+        return DONE;
+    default:
+        *axes = request->computation == COMMAND_MAP ? 0 : leading_axes(problem->rank);
+        return DONE;
+    }
+}
+
+/* ---- The output ------------------------------------------------------------------------------ */
+
+static outcome parse_type_option(const cli_request *request, cli_option which, samefold_type *type)
+{
+    return request->options[which] ? parse_type_name(request->options[which], type) : DONE;
+}
+
+static outcome find_types(cli_job *self, const cli_request *request, samefold_type *output)
+{
+    samefold_result *result = &self->result;
+    samefold_type value = inputs_widest_type(&self->inputs);
+    if (!result->value && self->inputs.array_count > 0)
+        value = self->inputs.arrays[0]->type;
+    if (request->computation == COMMAND_MAP)
+        TRY(parse_type_option(request, OPTION_DTYPE, &value));
+    TRY(parse_type_option(request, OPTION_MAP_TYPE, &value));
+    if (result->value)
+        result->value_type = value;
+
+    *output = result->flags & SAMEFOLD_POSITIONS ? SAMEFOLD_I64 : value;
+    if (result->op)
+        *output = samefold_default_type(result->op, value);
+    if (!*output)
+        return REFUSE("%s has no %s", samefold_type_name(value), samefold_op_name(result->op));
+    return parse_type_option(request, OPTION_DTYPE, output);
+}
+
+static outcome describe_selection(cli_job *self, samefold_type type)
+{
+    cli_array everything;
+    TRY(array_describe(&everything, type, (int)self->problem.rank, self->shape));
+    const int64_t length = (int64_t)array_length(&everything);
+    TRY(array_describe(&self->output, type, 1, &length));
+    self->problem.count = &self->count.view;
+    return array_describe(&self->count, SAMEFOLD_I64, 0, NULL);
+}
+
+static outcome describe_output(cli_job *self, samefold_type type)
+{
+    const samefold_problem *problem = &self->problem;
+    if (problem->kind == SAMEFOLD_SELECT)
+        return describe_selection(self, type);
+    integer_list shape = {0};
+    if (problem->offsets || problem->keys)
+        shape.items[shape.length++] = self->bin_count;
+    for (int axis = 0; axis < problem->rank; axis++) {
+        if (problem->kind == SAMEFOLD_SCAN || !(self->result.axes & SAMEFOLD_AXIS(axis)))
+            shape.items[shape.length++] = self->shape[axis];
+    }
+    return array_describe(&self->output, type, shape.length, shape.items);
+}
+
+/* ---- The problem ----------------------------------------------------------------------------- */
+
+static outcome open_offsets(cli_job *self, const char *path)
+{
+    const samefold_array *offsets = &self->groups.array.view;
+    TRY(input_open_array(&self->groups, path, 0));
+    if (offsets->rank != 1 || offsets->shape[0] == 0)
+        return REFUSE("%s: offsets must have rank 1, with n + 1 entries for n segments", path);
+    self->bin_count = offsets->shape[0] - 1;
+    self->problem.kind = SAMEFOLD_SEGMENTS;
+    self->problem.offsets = offsets;
+    return DONE;
+}
+
+static outcome open_keys(cli_job *self, const char *text, const char *bins)
+{
+    TRY(concerning("--bins", parse_count(bins, INT64_MAX, &self->bin_count)));
+    self->problem.kind = SAMEFOLD_KEYS;
+    self->problem.keys = &self->groups.array.view;
+    return input_open_array(&self->groups, text, 0);
+}
+
+static outcome open_operands(cli_job *self, const cli_request *request)
+{
+    const char *const *options = request->options;
+    TRY(inputs_open(&self->inputs, request));
+    self->problem.input_count = self->inputs.array_count;
+    self->problem.scalar_count = self->inputs.scalar_count;
+    if (options[OPTION_OFFSETS])
+        return open_offsets(self, options[OPTION_OFFSETS]);
+    if (options[OPTION_KEYS])
+        return open_keys(self, options[OPTION_KEYS], options[OPTION_BINS]);
+    return DONE;
+}
+
+static outcome read_result(samefold_result *result, const cli_request *request)
+{
+    const char *const *options = request->options;
+    samefold_op op = SAMEFOLD_NO_OP;
+    if (request->computation == COMMAND_REDUCE || request->computation == COMMAND_SCAN)
+        TRY(parse_op_name(request->subject, &op));
+    int64_t ddof = 0;
+    if (options[OPTION_DDOF]) {
+        if (op != SAMEFOLD_VAR && op != SAMEFOLD_STD)
+            return REFUSE("--ddof is only for var and std");
+        TRY(concerning("--ddof", parse_count(options[OPTION_DDOF], INT32_MAX, &ddof)));
+    }
+    result->op = op;
+    result->ddof = (int32_t)ddof;
+    result->value = request->computation == COMMAND_MAP ? request->subject : options[OPTION_MAP];
+    result->flags = (options[OPTION_SKIP_NAN] ? SAMEFOLD_SKIP_NAN : 0) |
+                    (options[OPTION_EXCLUSIVE] ? SAMEFOLD_EXCLUSIVE : 0) |
+                    (options[OPTION_INDICES] ? SAMEFOLD_POSITIONS : 0);
+    return DONE;
+}
+
+static outcome read_problem(samefold_problem *problem, const cli_request *request)
+{
+    const char *const *options = request->options;
+    samefold_order order = SAMEFOLD_ROW_MAJOR;
+    if (options[OPTION_ORDER])
+        TRY(parse_order_name(options[OPTION_ORDER], &order));
+    problem->order = order;
+    problem->where = options[OPTION_WHERE];
+    problem->flags = options[OPTION_DROP_BAD_KEYS] ? SAMEFOLD_DROP_BAD_KEYS : 0;
+    if (request->computation == COMMAND_SCAN)
+        problem->kind = SAMEFOLD_SCAN;
+    if (request->computation == COMMAND_SELECT)
+        problem->kind = SAMEFOLD_SELECT;
+    return DONE;
+}
+
+outcome job_open(cli_job *self, const cli_request *request)
+{
+    *self = (cli_job){
+        .result = *SAMEFOLD_RESULT(.output = &self->output.view),
+        .results = {&self->result},
+        .problem =
+            *SAMEFOLD_PROBLEM(.inputs = self->inputs.arrays, .scalars = self->inputs.scalars,
+                              .result_count = 1, .results = self->results, .shape = self->shape),
+    };
+    TRY(read_result(&self->result, request));
+    TRY(read_problem(&self->problem, request));
+    TRY(open_operands(self, request));
+    TRY(find_shape(self));
+    TRY(find_axes(self, request));
+    samefold_type type = SAMEFOLD_NO_TYPE;
+    TRY(find_types(self, request, &type));
+    return concerning("the output", describe_output(self, type));
+}
+
+void job_close(cli_job *self)
+{
+    inputs_close(&self->inputs);
+    array_release(&self->groups.array);
+    array_release(&self->output);
+    array_release(&self->count);
+}
+
+outcome job_make_inputs(cli_job *self, samefold_context *context)
+{
+    for (size_t i = 0; i < LENGTH(self->inputs.items); i++) {
+        cli_input *item = &self->inputs.items[i];
+        if (item->is_random) {
+            TRY(concerning(item->name, array_move_to_device(&item->array, context)));
+            TRY(random_fill(&item->array, item->seed));
+        }
+    }
+    if (!self->groups.is_random)
+        return DONE;
+    if (self->problem.offsets)
+        return REFUSE("offsets cannot be random; give a file");
+    TRY(concerning("the keys", array_move_to_device(&self->groups.array, context)));
+    return random_fill_below(&self->groups.array, self->groups.seed, (uint64_t)self->bin_count);
+}
+
+void job_trim_output(cli_job *self)
+{
+    if (self->problem.kind != SAMEFOLD_SELECT)
+        return;
+    cli_array *output = &self->output;
+    output->shape[0] = *(const int64_t *)self->count.view.data;
+    output->size = (uint64_t)output->shape[0] * samefold_type_size(output->view.type);
+}
+
+outcome job_visit_arrays(cli_job *self, job_visitor *visit, void *user)
+{
+    for (size_t i = 0; i < LENGTH(self->inputs.items); i++) {
+        cli_input *item = &self->inputs.items[i];
+        if (item->array.view.type && !item->is_scalar)
+            TRY(visit(&item->array, user));
+    }
+    cli_array *others[] = {&self->groups.array, &self->output, &self->count};
+    for (size_t i = 0; i < LENGTH(others); i++) {
+        if (others[i]->view.type)
+            TRY(visit(others[i], user));
+    }
+    return DONE;
+}

@@ -1,0 +1,36 @@
+/* A reduce, map, scan or select command, as a problem for the library. */
+#ifndef CLI_JOB_H
+#define CLI_JOB_H
+
+#include "inputs.h"
+
+/* Self-referential, like an array. */
+typedef struct cli_job {
+    cli_inputs inputs;
+    cli_input groups; /* The offsets or the keys, if there are any. */
+    int64_t bin_count;
+    int64_t shape[SAMEFOLD_MAX_RANK];
+    cli_array output; /* For a selection, with room for every element. */
+    cli_array count;  /* Only a selection has one. */
+    samefold_result result;
+    const samefold_result *results[1];
+    samefold_problem problem;
+} cli_job;
+
+/* Opens the files and works out the output's type and shape, which needs no device. The problem
+ * can then be planned, though random inputs and the outputs have no storage yet. A job needs
+ * closing even after a failure, and before any context that it has used. */
+outcome job_open(cli_job *self, const cli_request *request);
+void job_close(cli_job *self);
+
+/* Makes the random inputs. */
+outcome job_make_inputs(cli_job *self, samefold_context *context);
+
+/* After a run on host outputs, cuts a selection's down to the elements that passed. */
+void job_trim_output(cli_job *self);
+
+/* Calls `visit` on each array that the problem reads or writes, as far as the first failure. */
+typedef outcome job_visitor(cli_array *visited, void *user);
+outcome job_visit_arrays(cli_job *self, job_visitor *visit, void *user);
+
+#endif

@@ -1,0 +1,62 @@
+/* The command line: a client of the public interface, for .npy files. */
+#include <stdio.h>
+
+#include "arrays/writer.h"
+#include "commands/commands.h"
+
+/* The job comes first, so that bad input is reported at once, even where there is no device. */
+static outcome run_job(const cli_request *request, job_command *run)
+{
+    cli_job job;
+    samefold_context *context = NULL;
+    outcome result = job_open(&job, request);
+    if (result == DONE)
+        result = outcome_of(samefold_context_create(NULL, &context));
+    if (result == DONE)
+        result = run(&job, request, context);
+    job_close(&job);
+    samefold_context_destroy(context);
+    return result;
+}
+
+static outcome run_request(const cli_request *request)
+{
+    if (request->options[OPTION_HELP]) {
+        print_help(request->command);
+        return DONE;
+    }
+    if (request->options[OPTION_VERSION]) {
+        printf("samefold %s\n", samefold_version());
+        return DONE;
+    }
+    switch (request->command) {
+    case COMMAND_DEVICES:
+        return run_devices(request);
+    case COMMAND_CHECK:
+        return run_check();
+    case COMMAND_EXPLAIN:
+        return run_job(request, run_explain);
+    case COMMAND_BENCH:
+        return request->computation ? run_job(request, run_bench) : run_bench_cases(request);
+    default:
+        return run_job(request, run_computation);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    writer_catch_signals();
+    cli_request request;
+    outcome result = request_parse(&request, argc - 1, argv + 1);
+    if (result == DONE)
+        result = run_request(&request);
+    else
+        failure_set_message("%s\nSee 'samefold %s%s--help'.", failure_message(),
+                            request.command ? command_name(request.command) : "",
+                            request.command ? " " : "");
+    if ((fflush(stdout) != 0 || ferror(stdout)) && result == DONE)
+        result = outcome_of_errno("write to standard output");
+    if (result != DONE)
+        fprintf(stderr, "samefold: %s\n", failure_message());
+    return (int)result;
+}

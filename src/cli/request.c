@@ -1,0 +1,218 @@
+/* getopt_long() does not serve here: it would take the expression "-x" for an option. */
+#include "request.h"
+
+#include <string.h>
+
+static const char *const command_names[COMMAND_COUNT] = {
+    [NO_COMMAND] = "help",     [COMMAND_REDUCE] = "reduce",   [COMMAND_MAP] = "map",
+    [COMMAND_SCAN] = "scan",   [COMMAND_SELECT] = "select",   [COMMAND_EXPLAIN] = "explain",
+    [COMMAND_BENCH] = "bench", [COMMAND_DEVICES] = "devices", [COMMAND_CHECK] = "check",
+};
+
+/* Sets of commands. */
+enum {
+    REDUCE = 1 << COMMAND_REDUCE,
+    MAP = 1 << COMMAND_MAP,
+    SCAN = 1 << COMMAND_SCAN,
+    SELECT = 1 << COMMAND_SELECT,
+    EXPLAIN = 1 << COMMAND_EXPLAIN,
+    BENCH = 1 << COMMAND_BENCH,
+    DEVICES = 1 << COMMAND_DEVICES,
+    COMPUTATIONS = REDUCE | MAP | SCAN | SELECT
+};
+
+static const struct {
+    const char *name;
+    bool has_value;
+    int commands;
+    const char *short_name;
+} options[OPTION_COUNT] = {
+    [OPTION_AXIS] = {"--axis", true, REDUCE | SCAN, NULL},
+    [OPTION_BINS] = {"--bins", true, REDUCE, NULL},
+    [OPTION_CASES] = {"--cases", true, BENCH, NULL},
+    [OPTION_DDOF] = {"--ddof", true, REDUCE, NULL},
+    [OPTION_DROP_BAD_KEYS] = {"--drop-bad-keys", false, REDUCE, NULL},
+    [OPTION_DTYPE] = {"--dtype", true, COMPUTATIONS, NULL},
+    [OPTION_EXCLUSIVE] = {"--exclusive", false, SCAN, NULL},
+    [OPTION_HELP] = {"--help", false, 0, "-h"},
+    [OPTION_INDICES] = {"--indices", false, SELECT, NULL},
+    [OPTION_JSON] = {"--json", false, DEVICES | BENCH, NULL},
+    [OPTION_KEYS] = {"--keys", true, REDUCE, NULL},
+    [OPTION_MAP] = {"--map", true, REDUCE | SCAN | SELECT, NULL},
+    [OPTION_MAP_TYPE] = {"--map-type", true, COMPUTATIONS, NULL},
+    [OPTION_OFFSETS] = {"--offsets", true, REDUCE, NULL},
+    [OPTION_ORDER] = {"--order", true, REDUCE | SCAN | SELECT, NULL},
+    [OPTION_OUTPUT] = {"--output", true, COMPUTATIONS, "-o"},
+    [OPTION_SKIP_NAN] = {"--skip-nan", false, REDUCE | SCAN, NULL},
+    [OPTION_SOURCE] = {"--source", false, EXPLAIN, NULL},
+    [OPTION_VERSION] = {"--version", false, 0, NULL},
+    [OPTION_WHERE] = {"--where", true, COMPUTATIONS, NULL},
+};
+
+/* Options that mean nothing without another, and options that rule each other out. */
+static const cli_option needs[][2] = {
+    {OPTION_KEYS, OPTION_BINS}, {OPTION_BINS, OPTION_KEYS}, {OPTION_DROP_BAD_KEYS, OPTION_KEYS}};
+static const cli_option conflicts[][2] = {{OPTION_KEYS, OPTION_OFFSETS},
+                                          {OPTION_AXIS, OPTION_KEYS},
+                                          {OPTION_AXIS, OPTION_OFFSETS},
+                                          {OPTION_MAP, OPTION_INDICES}};
+
+const char *command_name(cli_command which)
+{
+    return command_names[which];
+}
+
+static bool is_in(cli_command which, int set)
+{
+    return set >> which & 1;
+}
+
+/* ---- Sorting the arguments ------------------------------------------------------------------- */
+
+/* OPTION_COUNT if the argument, up to any '=', names none. */
+static cli_option find_option(const char *argument)
+{
+    const size_t length = strcspn(argument, "=");
+    cli_option which = 0;
+    for (; which < OPTION_COUNT; which++) {
+        const char *name = options[which].name;
+        const char *short_name = options[which].short_name;
+        if ((strncmp(argument, name, length) == 0 && !name[length]) ||
+            (short_name && strcmp(argument, short_name) == 0))
+            break;
+    }
+    return which;
+}
+
+/* `following` is the next argument or NULL, and `consumed` says whether it was the value. */
+static outcome add_option(cli_request *self, const char *argument, const char *following,
+                          bool *consumed)
+{
+    const cli_option which = find_option(argument);
+    if (which == OPTION_COUNT)
+        return REFUSE("unknown option '%s'", argument);
+    const char *name = options[which].name;
+    const char *equals = strchr(argument, '=');
+    if (self->options[which])
+        return REFUSE("%s is given twice", name);
+    if (!options[which].has_value) {
+        self->options[which] = "";
+        return equals ? REFUSE("%s takes no value", name) : DONE;
+    }
+    *consumed = !equals;
+    self->options[which] = equals ? equals + 1 : following;
+    return self->options[which] ? DONE : REFUSE("%s needs a value", name);
+}
+
+static outcome add_command(cli_request *self, const char *word)
+{
+    cli_command which = NO_COMMAND;
+    while (which < COMMAND_COUNT && strcmp(word, command_names[which]) != 0)
+        which++;
+    if (self->command && !is_in(which, COMPUTATIONS))
+        return REFUSE("%s works on reduce, map, scan or select, not on '%s'",
+                      command_names[self->command], word);
+    if (which == COMMAND_COUNT)
+        return REFUSE("unknown command '%s'", word);
+
+    if (which == NO_COMMAND)
+        self->options[OPTION_HELP] = "";
+    if (!self->command)
+        self->command = which;
+    if (is_in(which, COMPUTATIONS))
+        self->computation = which;
+    return DONE;
+}
+
+static bool lacks_subject(const cli_request *self)
+{
+    return !self->subject && is_in(self->computation, REDUCE | MAP | SCAN);
+}
+
+static outcome add_word(cli_request *self, const char *word)
+{
+    if (!self->computation) {
+        if (self->command && !is_in(self->command, EXPLAIN | BENCH))
+            return REFUSE("%s does not take '%s'", command_names[self->command], word);
+        return add_command(self, word);
+    }
+    if (lacks_subject(self))
+        self->subject = word;
+    else if (self->input_count < MAX_REQUEST_INPUTS)
+        self->inputs[self->input_count++] = word;
+    else
+        return REFUSE("there are more than %d inputs", MAX_REQUEST_INPUTS);
+    return DONE;
+}
+
+/* ---- Checking the whole ---------------------------------------------------------------------- */
+
+static outcome check_options(const cli_request *self)
+{
+    const char *const *given = self->options;
+    for (cli_option which = 0; which < OPTION_COUNT; which++) {
+        if (given[which] && !is_in(self->command, options[which].commands) &&
+            !is_in(self->computation, options[which].commands))
+            return REFUSE("%s does not take %s",
+                          command_names[self->computation ? self->computation : self->command],
+                          options[which].name);
+    }
+    for (size_t i = 0; i < LENGTH(needs); i++) {
+        if (given[needs[i][0]] && !given[needs[i][1]])
+            return REFUSE("%s needs %s", options[needs[i][0]].name, options[needs[i][1]].name);
+    }
+    for (size_t i = 0; i < LENGTH(conflicts); i++) {
+        if (given[conflicts[i][0]] && given[conflicts[i][1]])
+            return REFUSE("%s cannot be used with %s", options[conflicts[i][0]].name,
+                          options[conflicts[i][1]].name);
+    }
+    if (given[OPTION_MAP_TYPE] && !given[OPTION_MAP] && self->computation != COMMAND_MAP)
+        return REFUSE("--map-type needs --map");
+    if (given[OPTION_OUTPUT] && !given[OPTION_OUTPUT][0])
+        return REFUSE("--output needs a file's name");
+    return DONE;
+}
+
+static outcome check_parts(const cli_request *self)
+{
+    const char *name = command_names[self->command];
+    if (!self->command)
+        return REFUSE("no command was given");
+    if (self->options[OPTION_CASES])
+        return self->computation ? REFUSE("--cases takes the place of a command") : DONE;
+    if (is_in(self->command, EXPLAIN | BENCH) && !self->computation)
+        return REFUSE("%s needs a command, as in '%s reduce sum f32:1000'", name, name);
+
+    name = command_names[self->computation];
+    if (lacks_subject(self))
+        return REFUSE("%s needs %s", name,
+                      self->computation == COMMAND_MAP ? "an expression" : "an operator");
+    if (self->computation == COMMAND_SELECT && !self->options[OPTION_WHERE])
+        return REFUSE("select needs --where");
+    return DONE;
+}
+
+outcome request_parse(cli_request *self, int count, char *const *arguments)
+{
+    *self = (cli_request){0};
+    bool only_words = false;
+    for (int i = 0; i < count; i++) {
+        const char *argument = arguments[i];
+        const bool is_option = strncmp(argument, "--", 2) == 0 ||
+                               find_option(argument) != OPTION_COUNT ||
+                               (argument[0] == '-' && !lacks_subject(self));
+        if (only_words || !is_option) {
+            TRY(add_word(self, argument));
+        } else if (strcmp(argument, "--") == 0) {
+            only_words = true;
+        } else {
+            bool consumed = false;
+            TRY(add_option(self, argument, i + 1 < count ? arguments[i + 1] : NULL, &consumed));
+            i += consumed;
+        }
+    }
+    if (self->options[OPTION_HELP] || self->options[OPTION_VERSION])
+        return DONE;
+    TRY(check_parts(self));
+    return check_options(self);
+}
