@@ -40,3 +40,4 @@ subdir('portability')
 
 executable('rerun', 'support/rerun.c', dependencies: test_support_dep)
 subdir('embedding')
+subdir('cli')

@@ -1,0 +1,70 @@
+"""Each option of reduce, map, scan and select reaches the library."""
+
+import math
+import unittest
+
+from program import ProgramTest
+
+
+class Computations(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.save("m.npy", [3, 1, 4, 1, 5, 9], shape=(2, 3))
+        self.save("v.npy", [3, 1, 4, 1, 5, 9])
+
+
+class Reduce(Computations):
+    def test_axes(self):
+        self.assert_prints("reduce sum m.npy", "23")
+        self.assert_prints("reduce sum m.npy --axis 1,0", "23")
+        self.assert_prints("reduce sum m.npy --axis 0", "4 6 13")
+        self.assert_prints("reduce --axis=-1 sum m.npy", "8 15")
+
+    def test_order_is_logical_however_the_file_is_stored(self):
+        self.save("f.npy", [3, 4, 1, 2], shape=(2, 2), fortran_order=True)  # [[3, 1], [4, 2]]
+        self.assert_prints("reduce argmax f.npy", "2")
+        self.assert_prints("reduce argmax f.npy --order column", "1")
+        self.assert_prints("reduce argmax f.npy --order memory", "1")
+
+    def test_ddof_and_skip_nan(self):
+        self.save("n.npy", [1, math.nan, 3])
+        self.assert_prints("reduce var n.npy", "nan")
+        self.assert_prints("reduce var n.npy --skip-nan --ddof 1", "2")
+
+    def test_output_types(self):
+        self.save("bytes.npy", [200, 100], "<u1")
+        self.output("reduce sum bytes.npy --dtype u8 -o out.npy")
+        self.assertEqual(self.load("out.npy"), ("|u1", (), [44]))
+
+    def test_map_and_where(self):
+        self.save("w.npy", [1, 10, 100], "<i4")
+        command = "reduce sum m.npy w=w.npy t=1.5 --map 'x * w' --where 'x > t' --axis 1"
+        self.assert_prints(command, "403 950")
+
+    def test_map_type(self):
+        self.output("reduce sum v.npy --map 'x / 2' --map-type i32 -o out.npy")
+        self.assertEqual(self.load("out.npy"), ("<i8", (), [9]))
+
+
+class Map(Computations):
+    def test_scalars_take_their_types(self):
+        sizes = "map -- '-(int)(sizeof a * 1000 + sizeof b * 100 + sizeof c * 10 + sizeof d) - c' "
+        self.assert_prints(sizes + "v.npy a=7 b=0.5 c=i16:1 d=true", " ".join(["-8422"] * 6))
+
+    def test_where_leaves_zeros(self):
+        self.assert_prints("map -x m.npy --where 'index1 != 1'", "-3 0 -4\n-1 0 -9")
+
+    def test_random_inputs_depend_only_on_their_position(self):
+        def values(command):
+            return [float(word) for word in self.output(command).split()]
+
+        first = values("map x x=f32:4000 y=f32:4000")
+        self.assertEqual(first, values("map x x=f32:4000 y=f32:4000"))
+        self.assertNotEqual(first, values("map x y=f32:4000 x=f32:4000"))
+        self.assertTrue(-1 <= min(first) < -0.99 and 0.99 < max(first) < 1)
+        self.assertLess(abs(sum(first) / len(first)), 0.05)
+        self.assertGreater(len(set(first)), 3990)
+
+
+if __name__ == "__main__":
+    unittest.main()

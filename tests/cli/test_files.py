@@ -1,0 +1,109 @@
+"""Input and output files: odd ones, large ones, and what a failure leaves behind."""
+
+import os
+import resource
+import signal
+import time
+import unittest
+from pathlib import Path
+
+from program import ProgramTest, npy_bytes, parse_npy
+
+MEBIBYTE = 1 << 20
+
+
+class Files(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.save("m.npy", [3, 1, 4, 1, 5, 9], shape=(2, 3))
+
+    def listing(self):
+        return {path.name: path.read_bytes() for path in self.folder.iterdir()}
+
+
+class Inputs(Files):
+    def test_big_endian(self):
+        self.save("big.npy", [3, 1, 4, 1, 5, 9], ">f4", shape=(2, 3))
+        self.assert_prints("reduce sum big.npy --axis 0", "4 6 13")
+
+    def test_a_name_with_an_equals_sign(self):
+        (self.folder / "m.npy").rename(self.folder / "t=3.npy")
+        self.assert_prints("reduce sum ./t=3.npy", "23")
+
+    def run_on_pipe(self, contents, status):
+        source, sink = os.pipe()
+        os.write(sink, contents)
+        os.close(sink)
+        with os.fdopen(source) as pipe:
+            return self.run_program("reduce sum /dev/stdin", status, stdin=pipe)
+
+    def test_pipes(self):
+        contents = npy_bytes([3, 1, 4, 1, 5, 9])
+        self.assertEqual(self.run_on_pipe(contents, 0)[0], b"23\n")
+        self.assertIn("truncated", self.run_on_pipe(contents[:-1], 2)[1])
+
+    def test_truncated_and_foreign(self):
+        (self.folder / "cut.npy").write_bytes(npy_bytes(range(6))[:-1])
+        self.assert_fails("reduce sum cut.npy", "cut.npy: is truncated")
+        (self.folder / "table.csv").write_text("1,2,3\n" * 10)
+        self.assert_fails("reduce sum table.csv", "table.csv: is not an .npy file")
+
+
+class Outputs(Files):
+    COMMAND = "reduce sum m.npy --axis 0 -o "
+    RESULT = ("<f4", (3,), [4, 6, 13])
+
+    def test_a_file_is_all_that_is_written(self):
+        self.assertEqual(self.output(self.COMMAND + "out.npy", umask=0o027), "")
+        self.assertEqual(self.load("out.npy"), self.RESULT)
+        self.assertEqual(set(self.listing()), {"m.npy", "out.npy"})
+        self.assertEqual((self.folder / "out.npy").stat().st_mode & 0o777, 0o640)
+
+    def test_over_its_own_input(self):
+        self.output(self.COMMAND + "m.npy")
+        self.assertEqual(self.load("m.npy"), self.RESULT)
+
+    def test_links_and_permissions_stay(self):
+        (self.folder / "old.npy").touch(0o600)
+        (self.folder / "link.npy").symlink_to("old.npy")
+        self.output(self.COMMAND + "link.npy")
+        self.assertEqual(self.load("old.npy"), self.RESULT)
+        self.assertEqual((self.folder / "old.npy").stat().st_mode & 0o777, 0o600)
+
+    def test_into_a_pipe(self):
+        self.assertEqual(parse_npy(self.run_program(self.COMMAND + "/dev/stdout")[0]), self.RESULT)
+
+    def test_bad_paths(self):
+        self.assert_fails(self.COMMAND + "missing/out.npy", "missing/out.npy")
+        self.assert_fails(self.COMMAND + ".", "directory")
+
+    def test_a_full_standard_output_is_a_failure(self):
+        with Path("/dev/full").open("w") as full:
+            self.assert_fails("reduce sum m.npy", "standard output", status=1, stdout=full)
+
+    def test_a_failed_run_changes_nothing(self):
+        def leave_no_room():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (MEBIBYTE, MEBIBYTE))
+
+        (self.folder / "out.npy").write_text("precious")
+        before = self.listing()
+        for name in ["out.npy", "new.npy"]:
+            self.assert_fails(f"reduce sum m.npy --axis 5 -o {name}", "axis")
+            self.assert_fails(f"reduce sum m.npy --dtype bool -o {name}", "bool")
+            self.assert_fails(f"map x f32:1000000 -o {name}", "room", 1, preexec_fn=leave_no_room)
+            self.assertEqual(self.listing(), before)
+
+    def test_an_interrupted_run_changes_nothing(self):
+        (self.folder / "out.npy").write_text("precious")
+        before = self.listing()
+        endless = "reduce sum a=f32:4000000x1 b=f32:4000000 --map 'a * b' --axis 1 -o out.npy"
+        with self.start(endless) as process:
+            while process.poll() is None and not list(self.folder.glob(".samefold-*")):
+                time.sleep(0.01)
+            process.terminate()
+        self.assertEqual(process.returncode, -signal.SIGTERM)
+        self.assertEqual(self.listing(), before)
+
+
+if __name__ == "__main__":
+    unittest.main()
