@@ -130,8 +130,11 @@ class Worker:
         return lambda: function(*arguments)
 
     def compile(self, peer: Peer, case: Case) -> None:
-        if isinstance(peer, Samefold):
+        if isinstance(peer, Samefold) and peer.session.is_gpu:
             peer.session.compile(case.line)
+        elif isinstance(peer, Samefold):  # PoCL finishes compiling a kernel at its first launch.
+            peer.session.load(case.line)
+            peer.facts()
         elif peer.compiles and time.time() > self.order.compile_until:
             raise TimeoutError("the time for compiling ran out")
         elif peer.compiles and (call := self.bind(peer, case)):
@@ -188,8 +191,8 @@ def main() -> None:
     worker = Worker(pickle.load(sys.stdin.buffer), channel)
     try:
         worker.run()
-    except UnavailableError as error:
-        worker.send("absent", reason=str(error))
+    except (ImportError, UnavailableError) as error:
+        worker.send("absent", reason=str(error).strip().splitlines()[0].rstrip("."))
         worker.send("done")
     os._exit(0)
 

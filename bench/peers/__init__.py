@@ -26,7 +26,7 @@ FUSIBLE = frozenset({Form.REDUCE, Form.STATISTICS, Form.SQUARED_DISTANCE, Form.T
 
 # In the order in which they run. The others' results are compared with the first one's.
 PEERS = {
-    "samefold": Entry("Samefold", "samefold.Samefold", "", True, True, cases_per_process=48),
+    "samefold": Entry("Samefold", "samefold.Samefold", "", True, True, cases_per_process=4),
     "samefold-opencl": Entry(
         "Samefold, OpenCL",
         "samefold.Samefold",
