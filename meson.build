@@ -66,4 +66,5 @@ samefold_program = executable('samefold', cli_commands, dependencies: cli_dep, i
 
 subdir('examples')
 subdir('bench')
+subdir('fuzz')
 subdir('tests')

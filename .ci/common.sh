@@ -3,7 +3,7 @@ source scripts/setup.sh
 
 # All stages share their compiled kernels, and none touches the user's own caches.
 export POCL_CACHE_DIR=$PWD/build/test-cache/pocl
-export SAMEFOLD_CACHE_DIR=$PWD/build/test-cache/samefold
+export XDG_CACHE_HOME=$PWD/build/test-cache
 
 # NVIDIA's wheels, where packages.sh had to install them in place of a CUDA Toolkit.
 for wheels in "$tools"/lib/python3*/site-packages/nvidia/cu13; do

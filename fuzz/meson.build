@@ -1,0 +1,11 @@
+# These link only in the build that scripts/fuzz makes. They are declared in every build, so that
+# scripts/lint covers them.
+foreach name : ['device_string', 'npy', 'problem']
+  executable(
+    name,
+    name + '.c',
+    dependencies: [cli_dep, samefold_private_dep],
+    link_args: '-fsanitize=fuzzer',
+    build_by_default: false,
+  )
+endforeach
