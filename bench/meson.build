@@ -12,9 +12,15 @@ bench_harness_dep = declare_dependency(
   dependencies: [samefold_private_dep, math_dep],
 )
 
-executable('tune', 'tune.c', dependencies: bench_harness_dep)
+bench_tune = executable('tune', 'tune.c', dependencies: bench_harness_dep)
 
-# For run.py.
+# run.py uses these two.
+executable(
+  'examples_against_plain',
+  files('examples/contest.c', 'examples/main.c'),
+  include_directories: '../examples',
+  dependencies: [bench_harness_dep, pair_forces_dep],
+)
 shared_module(
   'harness',
   name_prefix: '',

@@ -12,7 +12,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import chart
-import numpy as np
 from cases import COMPARISONS
 from results import TITLES, Results, Row, peers_in
 
@@ -44,6 +43,10 @@ def time_cell(row: Row, peer: str) -> str:
 
 def known(values: Iterable[float | None]) -> list[float]:
     return [value for value in values if value is not None]
+
+
+def fifth_percentile(values: list[float]) -> float:
+    return statistics.quantiles(values, n=20, method="inclusive")[0] if values[1:] else values[0]
 
 
 def summary(rows: list[Row]) -> str:
@@ -96,8 +99,8 @@ def random_problems(results: Results) -> Iterator[str]:
     lines, slowest = [], []
     for suite, title in (("sweep", "Targeted"), ("sweep-other", "Other")):
         rows = [row for row in results.rows(suite) if row.share()]
-        if rows:
-            figures = np.quantile(known(row.share() for row in rows), (0.5, 0.05, 0))
+        if shares := known(row.share() for row in rows):
+            figures = statistics.median(shares), fifth_percentile(shares), min(shares)
             lines.append([title, str(len(rows)), *map(percent, figures)])
             slowest += sorted(rows, key=lambda row: row.share() or 0)[:3]
     yield table(["Share of the ceiling", "Cases", "Median", "5th percentile", "Worst"], lines)

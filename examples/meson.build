@@ -9,6 +9,7 @@ foreach name, sources : {
   'argmin': ['argmin.c'],
   'column_sums': ['column_sums.c'],
   'frontier': ['frontier.c'],
+  'honest_timing': ['honest_timing.c'],
   'layered_gather': ['layered_gather.c'],
   'forces': ['pair_forces/main.c', 'pair_forces/forces.c'],
   'all_recipes': ['recipes/main.c', 'recipes/recipes.c'],

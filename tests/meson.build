@@ -36,6 +36,7 @@ foreach path : test_programs
   test(name, program, suite: path.split('/')[0], timeout: 600)
 endforeach
 
+subdir('bench')
 subdir('portability')
 
 executable('rerun', 'support/rerun.c', dependencies: test_support_dep)

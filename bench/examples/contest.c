@@ -8,7 +8,6 @@
 
 typedef struct loaded_contest {
     const bench_contest *contest;
-    uint32_t output_count;
     sf_plain_kernel kernel;
     sf_plain_kernel clear;
 } loaded_contest;
@@ -33,11 +32,11 @@ static samefold_status enqueue_plain(void *user, void *stream)
 {
     const loaded_contest *match = user;
     const bench_contest *contest = match->contest;
-    if (contest->adds_to_last) {
-        const samefold_array *last = contest->outputs[match->output_count - 1];
-        const int64_t words = (int64_t)(size_of(last) / sizeof(uint32_t));
+    if (contest->accumulates) {
+        const samefold_array *total = contest->count ? contest->count : contest->output;
+        const int64_t words = (int64_t)(size_of(total) / sizeof(uint32_t));
         SF_TRY(sf_plain_launch(&match->clear, stream, words,
-                               &(sf_plain_arguments){.words = {words}, .buffers = {last->data}}));
+                               &(sf_plain_arguments){.words = {words}, .buffers = {total->data}}));
     }
     const int64_t items = contest->items + contest->groups * match->kernel.items_per_group;
     return sf_plain_launch(&match->kernel, stream, items, &contest->arguments);
@@ -68,35 +67,53 @@ static bool agree(const samefold_array *array, const void *ours, const void *the
     return sqrt(difference) < (single ? 1e-5 : 1e-13) * sqrt(norm);
 }
 
-/* Starts a record, and leaves the results of one run in `results`. The outputs are put back. */
-static void time_side(samefold_meter *meter, loaded_contest *match, bool plain, void *results[2])
+typedef struct outcome {
+    samefold_measurement time;
+    void *output;
+    int64_t count;
+} outcome;
+
+/* Leaves the output as it found it, for the other side. */
+static outcome take_turn(samefold_meter *meter, loaded_contest *match,
+                         samefold_status (*enqueue)(void *, void *))
 {
     const bench_contest *contest = match->contest;
-    samefold_workload workload =
-        *SAMEFOLD_WORKLOAD(.enqueue = plain ? enqueue_plain : enqueue_plans, .user = match,
-                           .outputs = contest->outputs, .in_place = contest->outputs);
-    *(contest->in_place ? &workload.in_place_count : &workload.output_count) = match->output_count;
-
-    void *before[2] = {NULL, NULL};
-    for (uint32_t i = 0; i < match->output_count; i++)
-        before[i] = fetch(meter->context, contest->outputs[i]);
-    samefold_measurement result = {.struct_size = sizeof result};
-    check(samefold_measure(meter, &workload, &result));
-    for (uint32_t i = 0; i < match->output_count; i++) {
-        const samefold_array *output = contest->outputs[i];
-        results[i] = fetch(meter->context, output);
-        check(samefold_upload(meter->context, output->data, 0, before[i], size_of(output)));
-        free(before[i]);
+    const samefold_array *output = contest->output;
+    samefold_context *context = meter->context;
+    const samefold_array *const written[] = {output, contest->count};
+    samefold_workload *workload = SAMEFOLD_WORKLOAD(.enqueue = enqueue, .user = match);
+    if (contest->in_place) {
+        workload->in_place = written;
+        workload->in_place_count = 1;
+    } else {
+        workload->outputs = written;
+        workload->output_count = contest->count ? 2 : 1;
     }
+
+    void *before = fetch(context, output);
+    outcome result = {.time = {.struct_size = sizeof result.time}};
+    check(samefold_measure(meter, workload, &result.time));
+    result.output = fetch(context, output);
+    if (contest->count)
+        check(samefold_download(context, &result.count, contest->count->data, 0, sizeof(int64_t)));
+    check(samefold_upload(context, output->data, 0, before, size_of(output)));
+    free(before);
+    return result;
+}
+
+static void print_record(const char *peer, const char *name, const samefold_measurement *time,
+                         const char *agrees)
+{
     printf("{\"record\": \"time\", \"peer\": \"%s\", \"suite\": \"examples\", \"case\": \"%s\", "
-           "\"median_us\": %.2f, \"spread_us\": %.2f, \"runs\": %d",
-           plain ? "plain" : "samefold", contest->name, result.median_seconds * 1e6,
-           result.spread_seconds * 1e6, (int)result.run_count);
+           "\"median_us\": %.2f, \"spread_us\": %.2f, \"runs\": %d, \"agrees\": %s}\n",
+           peer, name, time->median_seconds * 1e6, time->spread_seconds * 1e6,
+           (int)time->run_count, agrees);
+    fflush(stdout);
 }
 
 void bench_hold(samefold_meter *meter, const bench_contest *contest)
 {
-    loaded_contest match = {.contest = contest, .output_count = contest->outputs[1] ? 2 : 1};
+    loaded_contest match = {.contest = contest};
     int buffer_count = 0;
     while (buffer_count < SF_PLAIN_BUFFERS && contest->arguments.buffers[buffer_count])
         buffer_count++;
@@ -104,19 +121,14 @@ void bench_hold(samefold_meter *meter, const bench_contest *contest)
     check(bench_load_kernel(&match.kernel, meter->context, file, 1, contest->entry, buffer_count));
     check(bench_load_kernel(&match.clear, meter->context, file, 1, "clear", 1));
 
-    void *ours[2] = {NULL, NULL};
-    void *theirs[2] = {NULL, NULL};
-    time_side(meter, &match, false, ours);
-    printf("}\n");
-    time_side(meter, &match, true, theirs);
-    bool agrees = true;
-    for (uint32_t i = 0; i < match.output_count; i++) {
-        agrees &= agree(contest->outputs[i], ours[i], theirs[i]);
-        free(ours[i]);
-        free(theirs[i]);
-    }
-    printf(", \"agrees\": %s}\n", agrees ? "true" : "false");
-    fflush(stdout);
+    const outcome ours = take_turn(meter, &match, enqueue_plans);
+    const outcome theirs = take_turn(meter, &match, enqueue_plain);
+    const bool agrees =
+        ours.count == theirs.count && agree(contest->output, ours.output, theirs.output);
+    print_record("samefold", contest->name, &ours.time, "null");
+    print_record("plain", contest->name, &theirs.time, agrees ? "true" : "false");
+    free(ours.output);
+    free(theirs.output);
 
     sf_plain_unload(&match.kernel);
     sf_plain_unload(&match.clear);

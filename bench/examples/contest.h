@@ -13,9 +13,10 @@ typedef struct bench_contest {
     int64_t groups;    /* ...the number of groups. */
     sf_plain_arguments arguments;
 
-    const samefold_array *outputs[2]; /* Dense. The second may be NULL. */
+    const samefold_array *output; /* Dense. */
     bool in_place;
-    bool adds_to_last; /* The plain kernel needs the last output cleared first. */
+    const samefold_array *count; /* A second output, of one i64; or NULL. */
+    bool accumulates; /* The plain kernel adds to the count, or else the output, from zero. */
 } bench_contest;
 
 /* Prints a record of bench/report.py for each side. */

@@ -56,7 +56,7 @@ static void argmin(samefold_type type, const char *name)
         .entry = name,
         .groups = CELLS,
         .arguments = {.words = {CELLS, LAYERS}, .buffers = {volume, output->data}},
-        .outputs = {output},
+        .output = output,
     };
     bench_hold(meter, &contest);
 }
@@ -81,7 +81,7 @@ static void column_sums(void)
         .entry = "column_sums",
         .groups = COLUMNS,
         .arguments = {.words = {ROWS}, .buffers = {input->data, output->data}},
-        .outputs = {output},
+        .output = output,
     };
     bench_hold(meter, &contest);
 }
@@ -120,8 +120,9 @@ static void frontier(void)
         .items = VERTICES,
         .arguments = {.words = {VERTICES, DELTA},
                       .buffers = {q->data, d->data, flags->data, count->data}},
-        .outputs = {flags, count},
-        .adds_to_last = true,
+        .output = flags,
+.count = count,
+        .accumulates = true,
     };
     bench_hold(meter, &contest);
 }
@@ -163,7 +164,7 @@ static void layered_gather(void)
         .items = ELEMENTS,
         .arguments = {.words = {ELEMENTS, LAYERS},
                       .buffers = {first->data, offsets->data, sources->data, targets->data}},
-        .outputs = {targets},
+        .output = targets,
         .in_place = true,
     };
     bench_hold(meter, &contest);
@@ -218,8 +219,8 @@ static void pair_forces(int walkers, const char *name)
         .arguments = {.words = {all_pairs, PAIRS, PARTICLES, TABLE_SIDE, CELLS_PER_UNIT},
                       .buffers = {data.dx, data.dy, data.f, data.dfdx, data.dfdy,
                                   keep(partners, sizeof partners, 1), data.on_particles}},
-        .outputs = {ON_DEVICE(SAMEFOLD_C64, data.on_particles, SAMEFOLD_SHAPE(walkers, PARTICLES))},
-        .adds_to_last = true,
+        .output = ON_DEVICE(SAMEFOLD_C64, data.on_particles, SAMEFOLD_SHAPE(walkers, PARTICLES)),
+        .accumulates = true,
     };
     check(forces_plan_pairs(context, &data, &contest.plans[0]));
     check(forces_plan_particles(context, &data, &contest.plans[1]));

@@ -143,7 +143,7 @@ samefold_status bench_problem_make(bench_problem *made, const bench_task *task, 
                                       .shape = made->shape, .rank = task->rank);
     if (task->segments || task->keys)
         SF_TRY(add_index(made, task, data));
-    for (int i = 0; i < task->input_count; i++)
+    for (int i = 0; i < sf_min(task->input_count, BENCH_MAX_INPUTS); i++)
         SF_TRY(add_input(made, task, i, data));
     for (int i = 0; i < task->result_count; i++)
         SF_TRY(add_result(made, task, i, data));
