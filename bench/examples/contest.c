@@ -106,8 +106,8 @@ static void print_record(const char *peer, const char *name, const samefold_meas
 {
     printf("{\"record\": \"time\", \"peer\": \"%s\", \"suite\": \"examples\", \"case\": \"%s\", "
            "\"median_us\": %.2f, \"spread_us\": %.2f, \"runs\": %d, \"agrees\": %s}\n",
-           peer, name, time->median_seconds * 1e6, time->spread_seconds * 1e6,
-           (int)time->run_count, agrees);
+           peer, name, time->median_seconds * 1e6, time->spread_seconds * 1e6, (int)time->run_count,
+           agrees);
     fflush(stdout);
 }
 

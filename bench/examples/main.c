@@ -121,7 +121,7 @@ static void frontier(void)
         .arguments = {.words = {VERTICES, DELTA},
                       .buffers = {q->data, d->data, flags->data, count->data}},
         .output = flags,
-.count = count,
+        .count = count,
         .accumulates = true,
     };
     bench_hold(meter, &contest);
