@@ -55,6 +55,7 @@ samefold_private_dep = declare_dependency(
 )
 
 subdir('packaging')
+subdir('src/mpi')
 
 # A parent project wants only the libraries.
 if meson.is_subproject()

@@ -373,6 +373,10 @@ typedef struct samefold_run {
     /* CUDA records the caller's event *done_event after the run. OpenCL stores a new cl_event
      * there, which the caller releases. */
     void **done_event;
+
+    /* While host arrays stream, this is called on the run's thread after each slab. */
+    void (*progress)(void *progress_data, uint64_t done, uint64_t total);
+    void *progress_data;
 } samefold_run;
 
 /* With every array on the device this only enqueues: it never compiles, allocates or waits, so a

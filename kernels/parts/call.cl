@@ -8,6 +8,11 @@ typedef struct {
     sf_plan plan;
     GLOBAL u8 *buffers[SF_BUFFER_COUNT]; /* Each points at its element 0. */
     u32 bad_table;                       /* Reported once, as the kernel ends. */
+#if SF_RANGED
+    /* The piece in hand, of parts/pieces.cl: its positions, and where its root goes. */
+    sf_index start, length, chunk;
+    int node;
+#endif
 } sf_call;
 
 /* `offset` is in bytes. */

@@ -1,6 +1,9 @@
 /* A pass cuts each output's positions into chunks, all but the last of one power-of-two length,
  * and folds each to a root. The last pass has one chunk, and finishes it. */
 
+/* A schedule passes its chunk's number through this first, for the sake of parts/pieces.cl. */
+FUNCTION sf_index sf_enter_chunk(sf_call *call, sf_index chunk) { return chunk; }
+
 FUNCTION void sf_emit(const sf_call *call, sf_index output, sf_index chunk, sf_state root)
 {
 #if SF_LAST_PASS

@@ -15,6 +15,18 @@ FUNCTION sf_index sf_position_count(const sf_call *call)
     return call->plan.reduced[SF_REDUCED_RANK - 1].size;
 }
 
+/* The positions to fold: all of them, except on the way to a partial result. There an operator sees
+ * them numbered as in the whole reduction. */
+#if SF_RANGED
+#define sf_range_start(call) ((call)->start)
+#define sf_range_length(call) ((call)->length)
+#define sf_whole_position(call, position) ((call)->plan.first_position + (position))
+#else
+#define sf_range_start(call) 0
+#define sf_range_length(call) sf_position_count(call)
+#define sf_whole_position(call, position) (position)
+#endif
+
 FUNCTION sf_index sf_kept_offset(const sf_call *call, const sf_unsigned *weights, sf_index output)
 {
     sf_unsigned offset = output * weights[0];

@@ -8,6 +8,11 @@ typedef struct {
     int width, height;
 } sf_window;
 
+FUNCTION sf_index sf_patch_count(const sf_call *call)
+{
+    return SF_RANGED ? (sf_range_length(call) + SF_HEIGHT - 1) / SF_HEIGHT : call->plan.patch_count;
+}
+
 FUNCTION void sf_move_across(const sf_call *call, sf_window *window, sf_index pack)
 {
     window->output = pack;
@@ -23,9 +28,10 @@ FUNCTION void sf_move_across(const sf_call *call, sf_window *window, sf_index pa
 FUNCTION void sf_move_down(const sf_call *call, sf_window *window, sf_index patch)
 {
     const sf_index line = SF_RESTARTS ? sf_divide(patch, call->plan.patches_per_line) : 0;
-    const sf_index length = SF_RESTARTS ? call->plan.reduced[0].size : sf_position_count(call);
+    const sf_index length = SF_RESTARTS ? call->plan.reduced[0].size : sf_range_length(call);
     const sf_index row = (patch - line * call->plan.patches_per_line.size) * SF_HEIGHT;
     /* The mask changes nothing, but shows the compiler that no position is negative. */
-    window->position = (line * length + row) & (sf_index)((sf_unsigned)-1 >> 1);
+    window->position =
+        (sf_range_start(call) + line * length + row) & (sf_index)((sf_unsigned)-1 >> 1);
     window->height = SF_WHOLE_HEIGHT ? SF_HEIGHT : (int)sf_min(length - row, SF_HEIGHT);
 }

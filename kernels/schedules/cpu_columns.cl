@@ -15,11 +15,12 @@ FUNCTION void sf_fold_window(sf_call *call, sf_window window, bool whole, sf_sta
 
 FUNCTION void sf_main(sf_call *call)
 {
-    const sf_index chunk = sf_divide(sf_group(), call->plan.tiles_across);
+    const sf_index tile_row = sf_divide(sf_group(), call->plan.tiles_across);
+    const sf_index chunk = sf_enter_chunk(call, tile_row);
     const sf_index first = chunk * call->plan.steps;
-    const int count = (int)sf_min(call->plan.patch_count - first, call->plan.steps);
+    const int count = (int)sf_min(sf_patch_count(call) - first, call->plan.steps);
     sf_window window;
-    sf_move_across(call, &window, sf_group() - chunk * call->plan.tiles_across.size);
+    sf_move_across(call, &window, sf_group() - tile_row * call->plan.tiles_across.size);
 
     /* As sf_push(), for a whole pack at once. */
     sf_state nodes[SF_WIDTH], stack[SF_DEPTH][SF_WIDTH];

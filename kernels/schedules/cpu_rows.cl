@@ -29,13 +29,15 @@ FUNCTION sf_state sf_fold_block(sf_call *call, sf_index output, sf_index positio
 
 FUNCTION void sf_main(sf_call *call)
 {
-    const sf_index chunk = sf_divide(sf_group(), call->plan.tiles_across);
-    const sf_index tile = sf_group() - chunk * call->plan.tiles_across.size;
+    const sf_index tile_row = sf_divide(sf_group(), call->plan.tiles_across);
+    const sf_index chunk = sf_enter_chunk(call, tile_row);
+    const sf_index tile = sf_group() - tile_row * call->plan.tiles_across.size;
     const sf_index first_output = tile * call->plan.outputs_per_tile;
     const sf_index outputs =
         sf_min(sf_output_count(call) - first_output, call->plan.outputs_per_tile);
-    const sf_index first = chunk * call->plan.chunk_length;
-    const sf_index length = sf_min(sf_position_count(call) - first, call->plan.chunk_length);
+    const sf_index skipped = chunk * call->plan.chunk_length;
+    const sf_index first = sf_range_start(call) + skipped;
+    const sf_index length = sf_min(sf_range_length(call) - skipped, call->plan.chunk_length);
 
     for (sf_index output = first_output; output < first_output + outputs; output++) {
         sf_state stack[SF_DEPTH], root = sf_hole();

@@ -5,12 +5,13 @@ FUNCTION void sf_main(sf_call *call)
 {
     const i64 task = (i64)sf_group() * SF_GROUP_SIZE + sf_lane();
     const sf_index output = (sf_index)(task % sf_output_count(call));
-    const sf_index chunk = (sf_index)(task / sf_output_count(call));
-    if (chunk >= call->plan.chunk_count)
+    const sf_index tile_row = (sf_index)(task / sf_output_count(call));
+    if (tile_row >= call->plan.chunk_count)
         return;
 
-    const sf_index first = chunk << SF_DEPTH;
-    const sf_index count = sf_min(sf_position_count(call) - first, 1 << SF_DEPTH);
+    const sf_index chunk = sf_enter_chunk(call, tile_row);
+    const sf_index first = sf_range_start(call) + (chunk << SF_DEPTH);
+    const sf_index count = sf_min(sf_range_length(call) - (chunk << SF_DEPTH), 1 << SF_DEPTH);
     sf_state stack[SF_DEPTH], root = sf_hole();
     for (sf_index i = 0; i < count; i++)
         root = sf_push(stack, i, sf_leaf_near(call, output, first + i, 0, 0), i == count - 1);

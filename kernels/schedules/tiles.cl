@@ -61,11 +61,12 @@ FUNCTION sf_state sf_fold_shared(LOCAL const sf_shared *shared, int first, int s
 
 FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
 {
-    const sf_index chunk = sf_divide(sf_group(), call->plan.tiles_across);
+    const sf_index tile_row = sf_divide(sf_group(), call->plan.tiles_across);
+    const sf_index chunk = sf_enter_chunk(call, tile_row);
     const int packs = (int)call->plan.packs_per_tile.size;
     const int slots = SF_ONE_SLOT ? 1 : (int)call->plan.slots_per_pack.size;
     const int steps = SF_DEPTH == 0 ? 1 : (int)call->plan.steps;
-    const sf_index first_pack = (sf_group() - chunk * call->plan.tiles_across.size) * packs;
+    const sf_index first_pack = (sf_group() - tile_row * call->plan.tiles_across.size) * packs;
     const int packs_left = (int)sf_min(call->plan.pack_count - first_pack, packs);
 
     NO_UNROLL
@@ -83,10 +84,10 @@ FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
         UNROLL
         for (int i = 0; i < SF_WIDTH; i++)
             nodes[i] = sf_hole();
-        if (pack < packs_left && first < call->plan.patch_count) {
+        if (pack < packs_left && first < sf_patch_count(call)) {
             sf_window window;
             sf_move_across(call, &window, first_pack + pack);
-            sf_fold_slot(call, window, first, (int)sf_min(call->plan.patch_count - first, steps),
+            sf_fold_slot(call, window, first, (int)sf_min(sf_patch_count(call) - first, steps),
                          nodes);
         }
         UNROLL

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "samefold_partial.h"
+
 /* Room for the first few errors of a compiler's log. */
 enum { MESSAGE_SIZE = 4096 };
 
@@ -22,4 +24,9 @@ void sf_set_message(const char *format, ...)
 const char *samefold_error_message(void)
 {
     return message;
+}
+
+void samefold_error_set_message(const char *text)
+{
+    sf_set_message("%s", text ? text : "");
 }

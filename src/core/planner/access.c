@@ -105,6 +105,9 @@ sf_access sf_choose_access(const sf_job *job, const sf_geometry *geometry, sf_pa
         !crosses || (sf_step_down(geometry, operand) != 0 &&
                      geometry->reduced.axes[0].extent >= PATCHES_PER_CROSSING * patch.height);
 
+    /* Patches start at multiples of their height among the positions of the whole. */
+    const int64_t lag = job->problem->part.first_position % SF_VECTOR_SIZE;
+
     /* The whole patch, a column of it, a row of it, one element: the first that suits. */
     for (int shape = tall_blocks ? 0 : 2; shape < 4; shape++) {
         sf_access access = {.block_height = shape < 2 ? patch.height : 1,
@@ -119,7 +122,8 @@ sf_access sf_choose_access(const sf_job *job, const sf_geometry *geometry, sf_pa
             continue;
 
         int64_t alignment =
-            common_alignment(SF_VECTOR_SIZE, sf_misalignment(&array->place) - access.first * size);
+            common_alignment(SF_VECTOR_SIZE, sf_misalignment(&array->place) -
+                                                 (access.first + lag * access.step_down) * size);
         alignment =
             align_along(alignment, &geometry->kept, operand, size, access.block_width, false);
         alignment =

@@ -133,8 +133,11 @@ static bool same_fold(const sf_result *a, const sf_result *b)
 
 void sf_folds_make(sf_folds *folds, const sf_problem *problem, int64_t longest)
 {
+    /* A partial's nodes depend on no extent, and are subtrees even where the order is free. */
+    const bool whole = problem->part.goal == SF_FOLD_TO_RESULTS;
+    longest = whole ? longest : INT64_MAX;
     *folds =
-        (sf_folds){.ordinal_size = longest <= INT32_MAX ? 4 : 8, .exact = true, .commute = true};
+        (sf_folds){.ordinal_size = longest <= INT32_MAX ? 4 : 8, .exact = whole, .commute = whole};
     int alignment = 1;
     for (int i = 0; i < problem->result_count; i++) {
         const sf_result *result = &problem->results[i];

@@ -11,3 +11,4 @@ library_sources += files(
   'geometry.c',
   'recipe.c',
 )
+library_sources += files('partials/merge.c', 'partials/pieces.c', 'partials/records.c')

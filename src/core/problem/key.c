@@ -18,6 +18,15 @@ static void add_string(sf_text *key, const char *string)
     sf_text_append(key, string, (size_t)sf_max(length, 0));
 }
 
+static void add_part(sf_text *key, const sf_problem *problem)
+{
+    const sf_part *part = &problem->part;
+    const int64_t fields[] = {part->goal, part->range_count, part->cropped, part->first_position};
+    add_numbers(key, fields, SF_LENGTH(fields));
+    add_numbers(key, part->bounds, (size_t)part->range_count + 1);
+    add_numbers(key, part->origins, part->cropped ? (size_t)problem->rank : 0);
+}
+
 void sf_problem_key(const sf_problem *problem, sf_text *key)
 {
     const int64_t header[] = {problem->kind,         problem->order, problem->flags,
@@ -25,6 +34,7 @@ void sf_problem_key(const sf_problem *problem, sf_text *key)
                               problem->operand_count};
     add_numbers(key, header, SF_LENGTH(header));
     add_numbers(key, problem->shape, (size_t)problem->rank);
+    add_part(key, problem);
     add_string(key, problem->source);
     add_string(key, problem->body);
     add_string(key, problem->where);

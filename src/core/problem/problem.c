@@ -14,7 +14,8 @@ sf_label sf_operand_label(sf_role role, int number)
     static const char *const nouns[] = {
         [SF_INPUT] = "input",         [SF_MASK] = "the mask",   [SF_TABLE] = "table",
         [SF_OFFSETS] = "the offsets", [SF_KEYS] = "the keys",   [SF_GROUPING] = "the grouping",
-        [SF_OUTPUT] = "output",       [SF_COUNT] = "the count", [SF_SCALAR] = "scalar",
+        [SF_OUTPUT] = "output",       [SF_COUNT] = "the count", [SF_NODES] = "the partial",
+        [SF_SCALAR] = "scalar",
     };
     /* Every call labels its arrays, so this avoids snprintf. Lists are shorter than 100. */
     sf_label label = {""};
@@ -105,7 +106,7 @@ static samefold_status check_kind(const samefold_problem *given)
     return SAMEFOLD_OK;
 }
 
-samefold_status sf_problem_read(sf_problem *problem, const samefold_problem *given)
+samefold_status sf_problem_read_block(sf_problem *problem, const samefold_problem *given)
 {
     samefold_problem copy;
     SF_TRY(sf_struct_read(&copy, sizeof copy, SF_SIZE_THROUGH(samefold_problem, rank), given,
@@ -136,4 +137,11 @@ samefold_status sf_problem_read(sf_problem *problem, const samefold_problem *giv
                     "scalars"));
     SF_TRY(sf_check_shapes(problem));
     return sf_check_names(problem);
+}
+
+samefold_status sf_problem_read(sf_problem *problem, const samefold_problem *given)
+{
+    SF_TRY(sf_problem_read_block(problem, given));
+    return sf_check_position_count(problem,
+                                   sf_element_count(problem->shape, problem->rank, problem->axes));
 }

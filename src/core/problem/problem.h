@@ -17,6 +17,7 @@ typedef enum sf_role {
     SF_GROUPING,
     SF_OUTPUT,
     SF_COUNT,
+    SF_NODES, /* A partial result's; see core/partial/part.h. */
     SF_SCALAR
 } sf_role;
 
@@ -76,6 +77,25 @@ typedef struct sf_result {
     int output; /* An operand. */
 } sf_result;
 
+typedef enum sf_goal {
+    SF_FOLD_TO_RESULTS,
+    SF_FOLD_TO_NODES, /* One range of positions, to its aligned subtrees. */
+    SF_MERGE_NODES,   /* The subtrees of neighbouring ranges, in place, to those of their union. */
+    SF_FINISH_NODES   /* Likewise, and then to the results. */
+} sf_goal;
+
+enum { SF_MERGE_WAYS = 16 };
+
+/* Where a problem lies in a larger one. All zeros if it stands alone. */
+typedef struct sf_part {
+    sf_goal goal;
+    int range_count;
+    int64_t bounds[SF_MERGE_WAYS + 1]; /* Range i is [bounds[i], bounds[i + 1]) of the whole. */
+    bool cropped; /* Whether the next two apply: the whole's numbers for its first element. */
+    int64_t origins[SAMEFOLD_MAX_RANK];
+    int64_t first_position;
+} sf_part;
+
 /* Its strings are the caller's, and live only as long as the public call. */
 typedef struct sf_problem {
     samefold_kind kind;
@@ -90,6 +110,7 @@ typedef struct sf_problem {
     const char *source;
     const char *body;
     const char *where;
+    sf_part part;
     int result_count;
     sf_result results[SAMEFOLD_MAX_RESULTS];
     int array_count; /* The operands before the scalars. */
@@ -100,6 +121,10 @@ typedef struct sf_problem {
 /* Checks everything about `given` that depends neither on the device nor on addresses. `data` may
  * still be NULL; sf_check_places() is the check before a run. */
 samefold_status sf_problem_read(sf_problem *problem, const samefold_problem *given);
+
+/* The same in two steps, for a block whose outputs have `count` positions in the whole. */
+samefold_status sf_problem_read_block(sf_problem *problem, const samefold_problem *given);
+samefold_status sf_check_position_count(const sf_problem *problem, int64_t count);
 
 /* Checks one array on its own: its type, its sizes, and its view against `buffer_size`. */
 samefold_status sf_array_read(const samefold_array *given, const char *what, sf_layout *layout,
@@ -138,7 +163,7 @@ bool sf_has_user_code(const sf_problem *problem);
 
 static inline bool sf_is_written(sf_role role)
 {
-    return role == SF_OUTPUT || role == SF_COUNT;
+    return role == SF_OUTPUT || role == SF_COUNT || role == SF_NODES;
 }
 
 static inline bool sf_is_folded(const sf_result *result)
@@ -164,6 +189,12 @@ static inline bool sf_is_streamed(const sf_problem *problem, const sf_operand *o
 {
     return operand->role == SF_INPUT || operand->role == SF_MASK || operand->role == SF_KEYS ||
            sf_is_elementwise(problem, operand);
+}
+
+/* Whether passes fold a range of the positions to a partial result. */
+static inline bool sf_is_ranged(const sf_problem *problem)
+{
+    return problem->part.goal == SF_FOLD_TO_NODES;
 }
 
 static inline bool sf_is_masked(const sf_problem *problem)

@@ -145,10 +145,9 @@ static samefold_status read_value(const sf_problem *problem, sf_result *result,
     return SAMEFOLD_OK;
 }
 
-static samefold_status check_positions(const sf_problem *problem, samefold_type type, int number)
+static samefold_status check_positions(int64_t count, samefold_type type, int number)
 {
     const sf_type_info *info = sf_type(type);
-    const int64_t count = sf_element_count(problem->shape, problem->rank, problem->axes);
     if (info->kind != SF_INTEGER)
         return SF_REFUSE("output %d is %s, but indices need an integer type", number, info->name);
     if (info->size < 8 && count > INT64_C(1) << (8 * info->size - info->is_signed))
@@ -163,7 +162,7 @@ static samefold_status check_types(const sf_problem *problem, sf_result *result,
     const sf_type_info *value = sf_type(result->value_type);
     result->result_type = output;
     if (result->flags & SAMEFOLD_POSITIONS)
-        return check_positions(problem, output, number);
+        return SAMEFOLD_OK;
     if (!sf_is_folded(result) && value->kind == SF_COMPLEX && sf_type(output)->kind != SF_COMPLEX)
         return SF_REFUSE("output %d is %s, but a %s value needs a complex type", number,
                          sf_type(output)->name, value->name);
@@ -181,12 +180,20 @@ static samefold_status check_types(const sf_problem *problem, sf_result *result,
     /* A finish expression that gives a bool asks about the total; it does not want `any`. */
     if (requirement || (result->finish && output == SAMEFOLD_BOOL))
         result->result_type = usual;
+    return SAMEFOLD_OK;
+}
 
-    if ((op->traits & SF_NEEDS_ELEMENT) && problem->kind == SAMEFOLD_REDUCE &&
-        sf_element_count(problem->shape, problem->rank, problem->axes) == 0)
-        return SF_REFUSE("%s over an empty axis, of length 0, has no result", op->name);
-    if (op->family == SF_POSITION && !result->finish)
-        return check_positions(problem, output, number);
+samefold_status sf_check_position_count(const sf_problem *problem, int64_t count)
+{
+    for (int number = 0; number < problem->result_count; number++) {
+        const sf_result *result = &problem->results[number];
+        const sf_operator_info *op = result->op != SAMEFOLD_NO_OP ? sf_operator(result->op) : NULL;
+        if (op && (op->traits & SF_NEEDS_ELEMENT) && problem->kind == SAMEFOLD_REDUCE && count == 0)
+            return SF_REFUSE("%s over an empty axis, of length 0, has no result", op->name);
+        if ((result->flags & SAMEFOLD_POSITIONS) ||
+            (op && op->family == SF_POSITION && !result->finish))
+            SF_TRY(check_positions(count, problem->operands[result->output].layout.type, number));
+    }
     return SAMEFOLD_OK;
 }
 

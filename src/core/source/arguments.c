@@ -57,6 +57,13 @@ void sf_list_argument(sf_draft *draft, const char *name, const int64_t *values, 
         store(draft, (uint64_t)values[i], draft->job->index_size);
 }
 
+void sf_wide_list_argument(sf_draft *draft, const char *name, const int64_t *values, int count)
+{
+    sf_text_format(&draft->fields, "    i64 %s[%d];\n", name, count);
+    for (int i = 0; i < count; i++)
+        store(draft, (uint64_t)values[i], sizeof *values);
+}
+
 void sf_divisor_list_argument(sf_draft *draft, const char *name, const int64_t *values, int count)
 {
     sf_text_format(&draft->fields, "    sf_divisor %s[%d];\n", name, count);

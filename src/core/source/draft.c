@@ -77,6 +77,7 @@ void sf_draft_begin(sf_draft *draft, sf_job *job, const char *schedule, int64_t 
     sf_define(draft, "SF_SHUFFLES", job->device->shuffles && group_size >= 32);
     sf_define(draft, "SF_INDEX_BITS", INT64_C(8) * job->index_size);
     sf_define(draft, "SF_ORDINAL_BITS", INT64_C(8) * job->folds.ordinal_size);
+    sf_define(draft, "SF_RANGED", sf_is_ranged(problem));
     sf_define(draft, "SF_BUFFER_COUNT", sf_buffer_count(problem));
     sf_text_add(&draft->definitions, "#define SF_BUFFERS(X)");
     for (int buffer = 0; buffer < sf_buffer_count(problem); buffer++)

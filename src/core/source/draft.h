@@ -47,8 +47,9 @@ void sf_unbind(sf_draft *draft);
 void sf_argument(sf_draft *draft, const char *name, int64_t value);      /* An sf_index. */
 void sf_wide_argument(sf_draft *draft, const char *name, int64_t value); /* An i64. */
 void sf_divisor_argument(sf_draft *draft, const char *name, int64_t divisor);
-/* An array, of sf_unsigned or of sf_divisor. */
+/* An array, of sf_unsigned, of i64 or of sf_divisor. */
 void sf_list_argument(sf_draft *draft, const char *name, const int64_t *values, int count);
+void sf_wide_list_argument(sf_draft *draft, const char *name, const int64_t *values, int count);
 void sf_divisor_list_argument(sf_draft *draft, const char *name, const int64_t *values, int count);
 /* Reserves scratch, passes its byte offset as an i64, and returns that offset. */
 int64_t sf_scratch_argument(sf_draft *draft, const char *name, int64_t count, int64_t item_size);

@@ -79,12 +79,14 @@ static void bind_table(sf_draft *draft, const sf_operand *table, int operand)
 static void declare_names(sf_draft *draft)
 {
     const sf_problem *problem = draft->job->problem;
-    for (int axis = 0; axis < problem->rank; axis++)
-        if (problem->index_axes & SAMEFOLD_AXIS(axis))
-            sf_text_format(
-                &draft->body,
-                "const i64 index%d = sf_axis%d_offset(sf_this, sf_output, sf_position);\n", axis,
-                axis);
+    for (int axis = 0; axis < problem->rank; axis++) {
+        if (!(problem->index_axes & SAMEFOLD_AXIS(axis)))
+            continue;
+        sf_text_format(&draft->body, "const i64 index%d = ", axis);
+        if (problem->part.cropped)
+            sf_text_format(&draft->body, "sf_this->plan.origins[%d] + ", axis);
+        sf_text_format(&draft->body, "sf_axis%d_offset(sf_this, sf_output, sf_position);\n", axis);
+    }
     declare_scalars(draft);
     for (int i = 0; i < problem->array_count; i++) {
         const sf_operand *array = &problem->operands[i];
@@ -126,7 +128,7 @@ static void add_value(sf_draft *draft, const sf_result *result, int number)
         sf_text_format(body, "sf_leaf->sf_fold%d = sf_fold%d_tallied(sf_fold%d_lift(", fold, fold,
                        fold);
         quote(draft, "value", number, result->value);
-        sf_text_add(body, ", sf_position), 1);\n");
+        sf_text_add(body, ", sf_whole_position(sf_this, sf_position)), 1);\n");
         return;
     }
 
@@ -146,7 +148,9 @@ static void add_value(sf_draft *draft, const sf_result *result, int number)
         store(draft, result, "sf_value", result->value_type);
     else
         sf_text_format(
-            body, "sf_leaf->sf_fold%d = sf_fold%d_leaf(%s, sf_position);\n", fold, fold,
+            body,
+            "sf_leaf->sf_fold%d = sf_fold%d_leaf(%s, sf_whole_position(sf_this, sf_position));\n",
+            fold, fold,
             convert("sf_value", result->value_type, draft->job->folds.folds[fold].value_type).text);
     sf_text_add(body, "}\n");
 }

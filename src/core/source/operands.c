@@ -159,6 +159,10 @@ void sf_add_operands(sf_draft *draft, unsigned parts, sf_constant_steps constant
         for (int axis = 0; axis < problem->rank; axis++)
             if (problem->index_axes & SAMEFOLD_AXIS(axis))
                 sf_add_stream(draft, SF_INDEX_STREAM + axis, constants);
+        if (problem->part.cropped && problem->index_axes != 0)
+            sf_wide_list_argument(draft, "origins", problem->part.origins, problem->rank);
+        if (sf_is_ranged(problem))
+            sf_wide_argument(draft, "first_position", problem->part.first_position);
         sf_add_evaluate(draft);
         sf_include(draft, "parts/element.cl");
     }

@@ -34,9 +34,9 @@ static int64_t block_length(const sf_stage *stage)
 static samefold_status finish(sf_draft *draft, sf_stage *stage, const char *file, int64_t outputs,
                               int64_t positions, int64_t tiles_across)
 {
-    const int64_t chunks = sf_divide_up(stage->geometry->reduced.count, positions);
     sf_divisor_argument(draft, "tiles_across", tiles_across);
-    sf_add_chunks(draft, stage, chunks);
+    const int64_t chunks = sf_add_chunks(
+        draft, stage, sf_divide_up(stage->geometry->reduced.count, positions), positions);
     sf_text_format(&draft->pass.summary, "tile of %" PRId64 " outputs by %" PRId64 " positions",
                    outputs, positions);
     return sf_draft_finish(draft, file, tiles_across * chunks);

@@ -48,24 +48,31 @@ void sf_add_leaves(sf_draft *draft, const sf_stage *stage, sf_constant_steps con
 {
     sf_add_geometry(draft, stage->geometry);
     sf_add_folds(draft);
-    sf_add_operands(draft, stage->first ? SF_ELEMENTS | SF_RESULTS : SF_RESULTS, constants);
+    const unsigned results = sf_is_ranged(stage->job->problem) ? 0 : SF_RESULTS;
+    sf_add_operands(draft, stage->first ? SF_ELEMENTS | results : results, constants);
     if (!stage->first) {
         sf_wide_argument(draft, "source", stage->source);
         sf_include(draft, "parts/partial.cl");
     }
 }
 
-void sf_add_chunks(sf_draft *draft, sf_stage *stage, int64_t chunk_count)
+int64_t sf_add_chunks(sf_draft *draft, sf_stage *stage, int64_t count, int64_t length)
 {
     sf_job *job = stage->job;
-    stage->chunk_count = chunk_count;
-    if (chunk_count > 1)
+    if (sf_is_ranged(job->problem)) {
+        const int64_t pieces = sf_add_pieces(draft, &stage->range, length, &stage->destination);
+        stage->chunk_count = stage->range.end - stage->range.begin;
+        return pieces;
+    }
+    stage->chunk_count = count;
+    if (count > 1)
         stage->destination = sf_scratch_argument(
-            draft, "destination", stage->geometry->kept.count * chunk_count, job->folds.state_size);
-    sf_define(draft, "SF_LAST_PASS", chunk_count == 1);
-    sf_argument(draft, "chunk_count", chunk_count);
+            draft, "destination", stage->geometry->kept.count * count, job->folds.state_size);
+    sf_define(draft, "SF_LAST_PASS", count == 1);
+    sf_argument(draft, "chunk_count", count);
     sf_wide_argument(draft, "element_count", job->geometry.reduced.count);
     sf_include(draft, "parts/chunks.cl");
+    return count;
 }
 
 static int choose_schedule(const sf_stage *stage)
@@ -89,7 +96,11 @@ static int choose_schedule(const sf_stage *stage)
 
 static samefold_status plan(sf_job *job)
 {
-    sf_stage stage = {.job = job, .geometry = &job->geometry, .first = true};
+    const sf_part *part = &job->problem->part;
+    if (part->goal == SF_MERGE_NODES || part->goal == SF_FINISH_NODES)
+        return sf_plan_merge(job);
+    sf_stage stage = {
+        .job = job, .geometry = &job->geometry, .first = true, .range = sf_first_range(part)};
     const schedule *chosen = &schedules[choose_schedule(&stage)];
     for (sf_geometry roots = job->geometry;; chosen = &schedules[chosen->merger]) {
         stage.schedule = chosen->name;
@@ -97,7 +108,8 @@ static samefold_status plan(sf_job *job)
         if (stage.chunk_count <= 1)
             return SAMEFOLD_OK;
         sf_axes_reset(&roots.reduced, stage.chunk_count);
-        stage = (sf_stage){.job = job, .geometry = &roots, .source = stage.destination};
+        stage = (sf_stage){
+            .job = job, .geometry = &roots, .source = stage.destination, .range = stage.range};
     }
 }
 

@@ -3,7 +3,7 @@
 #ifndef SF_STAGE_H
 #define SF_STAGE_H
 
-#include "core/source/draft.h"
+#include "core/planner/partials/partials.h"
 
 typedef struct sf_stage {
     sf_job *job;
@@ -13,13 +13,15 @@ typedef struct sf_stage {
     int64_t source;      /* Where in the scratch its roots are, if not `first`. */
     int64_t destination; /* Set by sf_add_chunks(), as is `chunk_count`. */
     int64_t chunk_count;
+    sf_range range; /* Only on the way to a partial result. */
 } sf_stage;
 
 /* Adds the geometry, the folds and sf_leaf_near(). */
 void sf_add_leaves(sf_draft *draft, const sf_stage *stage, sf_constant_steps constants);
 
-/* Adds sf_emit(), for a pass that cuts each output into `chunk_count` chunks. */
-void sf_add_chunks(sf_draft *draft, sf_stage *stage, int64_t chunk_count);
+/* Adds sf_emit(), for a pass that cuts each output into `count` chunks of `length` positions.
+ * Returns how many to launch, which differs on the way to a partial result. */
+int64_t sf_add_chunks(sf_draft *draft, sf_stage *stage, int64_t count, int64_t length);
 
 /* Whether the lead's elements lie closer together down the positions than across the outputs. */
 bool sf_runs_down(const sf_geometry *geometry);

@@ -162,7 +162,6 @@ samefold_status sf_plan_tiles(sf_stage *stage, sf_patch patch, bool lanes_run_do
     patch = settle_patch(stage, patch);
     const tiling tile = choose_tiling(stage, patch, lanes_run_down);
     const int64_t patches = sf_patch_count(geometry, patch);
-    const int64_t chunks = sf_divide_up(patches, tile.slots * tile.steps);
     const int64_t tiles_across = sf_divide_up(sf_pack_count(geometry, patch), tile.packs);
     const int64_t line =
         patch.restarts ? geometry->reduced.axes[0].extent : geometry->reduced.count;
@@ -189,11 +188,13 @@ samefold_status sf_plan_tiles(sf_stage *stage, sf_patch patch, bool lanes_run_do
     else
         sf_include(&draft, "parts/partial_patch.cl");
     sf_include(&draft, "parts/patch_fold.cl");
-    sf_add_chunks(&draft, stage, chunks);
+    const int64_t length = tile.slots * tile.steps;
+    const int64_t chunks =
+        sf_add_chunks(&draft, stage, sf_divide_up(patches, length), length * patch.height);
     sf_text_format(&draft.pass.summary,
                    "tile of %" PRId64 " outputs by %" PRId64 " positions, patch of %" PRId64
                    " by %" PRId64 ", %" PRId64 " in a row",
-                   tile.packs * patch.width, tile.slots * tile.steps * patch.height, patch.width,
-                   patch.height, tile.steps);
+                   tile.packs * patch.width, length * patch.height, patch.width, patch.height,
+                   tile.steps);
     return sf_draft_finish(&draft, "schedules/tiles.cl", tiles_across * chunks);
 }

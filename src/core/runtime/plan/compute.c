@@ -1,8 +1,9 @@
 /* The one-call functions. */
 #include "core/runtime/log.h"
 #include "core/runtime/plan/cache.h"
+#include "core/runtime/plan/data_errors.h"
 #include "core/runtime/plan/plan.h"
-#include "core/runtime/plan/transfer.h"
+#include "core/runtime/streaming/streaming.h"
 
 static samefold_status find_plan(samefold_context *context, const sf_problem *problem,
                                  const sf_text *key, samefold_plan **plan)
@@ -14,12 +15,9 @@ static samefold_status find_plan(samefold_context *context, const sf_problem *pr
     return SAMEFOLD_OK;
 }
 
-samefold_status sf_compute(samefold_context *context, const sf_problem *problem, void *stream)
+static samefold_status compute_whole(samefold_context *context, const sf_problem *problem,
+                                     sf_place *places, void *stream)
 {
-    sf_place places[SF_MAX_OPERANDS];
-    sf_problem_places(problem, places);
-    SF_TRY(sf_check_places(problem, places, context->description.flat_addresses));
-
     sf_text key = {0};
     sf_problem_key(problem, &key);
     samefold_plan *plan = NULL;
@@ -37,6 +35,33 @@ samefold_status sf_compute(samefold_context *context, const sf_problem *problem,
     else
         samefold_plan_destroy(plan);
     sf_text_free(&key);
+    return status;
+}
+
+/* Each slab is planned as it comes, so the whole needs no plan. */
+static samefold_status compute_in_slabs(const samefold_context *context, const sf_problem *problem,
+                                        const sf_place *places, void *stream)
+{
+    void *errors = NULL;
+    samefold_status status = sf_data_errors_create(context, &errors);
+    if (status == SAMEFOLD_OK)
+        status = sf_stream(context, problem, places, errors, SAMEFOLD_RUN(.stream = stream));
+    if (status == SAMEFOLD_OK)
+        status = sf_data_errors_collect(context, problem, errors, stream);
+    if (errors)
+        context->backend->release(context->device, errors);
+    return status;
+}
+
+samefold_status sf_compute(samefold_context *context, const sf_problem *problem, void *stream)
+{
+    sf_place places[SF_MAX_OPERANDS];
+    sf_problem_places(problem, places);
+    SF_TRY(sf_check_places(problem, places, context->description.flat_addresses));
+    bool streams;
+    SF_TRY(sf_must_stream(context, problem, places, &streams));
+    const samefold_status status = streams ? compute_in_slabs(context, problem, places, stream)
+                                           : compute_whole(context, problem, places, stream);
 
     /* Idle plans hold device memory that the caller has no other way to free. */
     if (status == SAMEFOLD_ERROR_MEMORY)

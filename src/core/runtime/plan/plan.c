@@ -8,6 +8,7 @@
 #include "core/base/structs.h"
 #include "core/runtime/log.h"
 #include "core/runtime/plan/data_errors.h"
+#include "core/runtime/streaming/streaming.h"
 
 enum { MAX_STRINGS = 3 + 3 * SAMEFOLD_MAX_RESULTS + SF_MAX_OPERANDS };
 
@@ -51,10 +52,23 @@ static void free_strings(sf_problem *problem)
         free((void *)*fields[i]);
 }
 
+/* Whether a run on the problem's own arrays would. If they cannot, that run will say so. */
+static bool would_stream(const samefold_plan *plan)
+{
+    sf_place places[SF_MAX_OPERANDS];
+    sf_problem_places(&plan->problem, places);
+    bool streams;
+    return sf_must_stream(plan->context, &plan->problem, places, &streams) == SAMEFOLD_OK &&
+           streams;
+}
+
 static void explain(const samefold_plan *plan, sf_text *text)
 {
     sf_text_add(text, "");
     sf_recipe_explain(&plan->routine.recipe, text);
+    if (would_stream(plan))
+        sf_text_add(text, "the host arrays pass the staging limit, so they stream in slabs, each "
+                          "with passes like these\n");
 }
 
 static void log_plan(const samefold_plan *plan)
@@ -70,15 +84,20 @@ static void log_plan(const samefold_plan *plan)
     sf_text_free(&text);
 }
 
+/* Slabs have scratch of their own. The whole's would serve only a run that brings device arrays
+ * instead, so it is not worth much memory. */
+enum { LARGEST_SPARE_SCRATCH = 16 << 20 };
+
 static samefold_status prepare(samefold_plan *plan, uint32_t flags)
 {
     const samefold_context *context = plan->context;
     const double start = sf_seconds();
     SF_TRY(copy_strings(&plan->problem));
     SF_TRY(sf_routine_build(&plan->routine, context, &plan->problem));
-    if (plan->routine.recipe.scratch_size > 0 && !(flags & SAMEFOLD_CALLER_SCRATCH))
-        SF_TRY(context->backend->allocate(context->device,
-                                          (uint64_t)plan->routine.recipe.scratch_size,
+    const int64_t scratch_size = plan->routine.recipe.scratch_size;
+    if (scratch_size > 0 && !(flags & SAMEFOLD_CALLER_SCRATCH) &&
+        (scratch_size <= LARGEST_SPARE_SCRATCH || !would_stream(plan)))
+        SF_TRY(context->backend->allocate(context->device, (uint64_t)scratch_size,
                                           &plan->workspace.scratch));
     if (plan->routine.recipe.reports_errors)
         SF_TRY(sf_data_errors_create(context, &plan->workspace.errors));
@@ -138,12 +157,6 @@ void samefold_plan_destroy(samefold_plan *plan)
     sf_text_free(&plan->source);
     pthread_mutex_destroy(&plan->mutex);
     free(plan);
-}
-
-void sf_problem_places(const sf_problem *problem, sf_place *places)
-{
-    for (int i = 0; i < problem->operand_count; i++)
-        places[i] = problem->operands[i].place;
 }
 
 int64_t sf_plan_footprint(const samefold_plan *plan)

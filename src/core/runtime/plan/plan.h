@@ -31,9 +31,6 @@ samefold_status sf_compute(samefold_context *context, const sf_problem *problem,
 /* The bytes of device memory that the plan holds between runs. */
 int64_t sf_plan_footprint(const samefold_plan *plan);
 
-/* Copies out the operands' places, for a run to start from. */
-void sf_problem_places(const sf_problem *problem, sf_place *places);
-
 /* samefold_plan_run() after its checks. `places` has passed sf_check_places(), and is overwritten.
  */
 samefold_status sf_plan_execute(samefold_plan *plan, sf_place *places,

@@ -118,6 +118,12 @@ void sf_routine_release(sf_routine *routine, const samefold_context *context)
     *routine = (sf_routine){0};
 }
 
+void sf_problem_places(const sf_problem *problem, sf_place *places)
+{
+    for (int i = 0; i < problem->operand_count; i++)
+        places[i] = problem->operands[i].place;
+}
+
 samefold_status sf_routine_enqueue(const sf_routine *routine, const samefold_context *context,
                                    const sf_problem *problem, const sf_place *places,
                                    const sf_workspace *workspace, void *stream)

@@ -23,6 +23,9 @@ samefold_status sf_routine_build(sf_routine *routine, const samefold_context *co
                                  const sf_problem *problem);
 void sf_routine_release(sf_routine *routine, const samefold_context *context);
 
+/* Copies out the operands' places, for a run to start from. */
+void sf_problem_places(const sf_problem *problem, sf_place *places);
+
 /* Launches the passes. `places` must have every array that holds an element on the device. */
 samefold_status sf_routine_enqueue(const sf_routine *routine, const samefold_context *context,
                                    const sf_problem *problem, const sf_place *places,

@@ -4,6 +4,7 @@
 #include "core/base/structs.h"
 #include "core/runtime/plan/data_errors.h"
 #include "core/runtime/plan/plan.h"
+#include "core/runtime/streaming/streaming.h"
 
 /* The array that `run` gives in place of the plan's, or NULL. */
 static const samefold_array *replacement(const samefold_run *run, const sf_operand *operand)
@@ -104,8 +105,8 @@ static samefold_status read_scratch(const samefold_plan *plan, const samefold_ru
     if (needed == 0 || (workspace->scratch && !run->scratch))
         return SAMEFOLD_OK;
     if (!run->scratch)
-        return SF_REFUSE("the plan was made with SAMEFOLD_CALLER_SCRATCH, so the run must bring "
-                         "%" PRId64 " bytes of scratch",
+        return SF_REFUSE("the plan has no scratch, being made with SAMEFOLD_CALLER_SCRATCH or for "
+                         "host arrays that stream, so the run must bring %" PRId64 " bytes",
                          needed);
     if (run->scratch_size < (uint64_t)needed)
         return SF_REFUSE("the run's scratch_size is %" PRIu64 ", but the plan needs %" PRId64
@@ -171,16 +172,20 @@ samefold_status samefold_plan_run(samefold_plan *plan, const samefold_run *run)
         return SF_REFUSE("plan is NULL");
     samefold_run ours = {0};
     if (run)
-        SF_TRY(sf_struct_read(&ours, sizeof ours, SF_SIZE_THROUGH(samefold_run, done_event), run,
+        SF_TRY(sf_struct_read(&ours, sizeof ours, SF_SIZE_THROUGH(samefold_run, progress_data), run,
                               "the run"));
     sf_place places[SF_MAX_OPERANDS];
     sf_workspace workspace = plan->workspace;
     SF_TRY(read_places(plan, &ours, places));
-    SF_TRY(read_scratch(plan, &ours, places, &workspace));
-
     const samefold_context *context = plan->context;
+    bool streams;
+    SF_TRY(sf_must_stream(context, &plan->problem, places, &streams));
+    if (!streams)
+        SF_TRY(read_scratch(plan, &ours, places, &workspace));
+
     SF_TRY(follow_events(context, &ours));
-    SF_TRY(sf_plan_execute(plan, places, &workspace, ours.stream));
+    SF_TRY(streams ? sf_stream(context, &plan->problem, places, workspace.errors, &ours)
+                   : sf_plan_execute(plan, places, &workspace, ours.stream));
     if (!ours.done_event)
         return SAMEFOLD_OK;
     return context->backend->record(context->device, ours.stream, ours.done_event);

@@ -1,11 +1,9 @@
 #include "core/runtime/plan/staging.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "core/base/numbers.h"
 #include "core/runtime/log.h"
-#include "core/runtime/plan/transfer.h"
 
 /* The bytes of one host array. */
 typedef struct span {
@@ -39,60 +37,70 @@ static int64_t offset_in(const sf_region *region, const char *address)
     return (int64_t)((uintptr_t)address - (uintptr_t)region->base);
 }
 
-static void form_regions(sf_staging *staging, const sf_problem *problem, span *spans, int count)
+/* Returns how many there are. */
+static int form_regions(sf_region *regions, const sf_problem *problem, span *spans, int span_count)
 {
+    int count = 0;
     sf_region *region = NULL;
-    for (span *array = spans; array < spans + count; array++) {
+    for (span *array = spans; array < spans + span_count; array++) {
         char *base = array->begin - (uintptr_t)array->begin % SF_VECTOR_SIZE;
         if (!region || offset_in(region, base) >= region->size) {
-            region = &staging->regions[staging->region_count++];
-            region->base = base;
-            region->size = 0;
-            region->written = false;
+            region = &regions[count++];
+            *region = (sf_region){.base = base};
         }
         region->size = sf_max(region->size, offset_in(region, array->end));
         region->written |= sf_is_written(problem->operands[array->operand].role);
         array->region = region;
     }
+    return count;
 }
 
-static samefold_status check_sizes(const sf_staging *staging, const samefold_context *context)
+sf_demand sf_staging_demand(const sf_problem *problem, const sf_place *places)
 {
-    for (int i = 0; i < staging->region_count; i++) {
-        const int64_t size = staging->regions[i].size;
-        if (size > context->capabilities.largest_buffer)
-            return SF_FAIL(SAMEFOLD_ERROR_UNSUPPORTED,
-                           "a host array spans %" PRId64 " bytes, but the device's largest buffer "
-                           "is %" PRId64,
-                           size, context->capabilities.largest_buffer);
+    span spans[SF_MAX_ARRAYS];
+    sf_region regions[SF_MAX_ARRAYS];
+    const int count = form_regions(regions, problem, spans, list_spans(problem, places, spans));
+    sf_demand demand = {0};
+    for (int i = 0; i < count; i++) {
+        demand.total += sf_min(regions[i].size, INT64_MAX - demand.total);
+        demand.largest = sf_max(demand.largest, regions[i].size);
     }
-    return SAMEFOLD_OK;
+    return demand;
 }
 
-static samefold_status provide_buffer(sf_region *region, const samefold_context *context)
+static samefold_status wrap_regions(sf_staging *staging, const samefold_context *context)
 {
-    const sf_backend *backend = context->backend;
-    if (context->description.wraps_host) {
+    for (sf_region *region = staging->regions; region < staging->regions + staging->region_count;
+         region++) {
         sf_log("use %" PRId64 " bytes of host memory in place", region->size);
-        return backend->wrap(context->device, region->base, (uint64_t)region->size, region->written,
-                             &region->buffer);
+        SF_TRY(context->backend->wrap(context->device, region->base, (uint64_t)region->size,
+                                      region->written, &region->buffer));
     }
-    if (region->capacity >= region->size)
-        return SAMEFOLD_OK;
-    if (region->buffer)
-        backend->release(context->device, region->buffer);
-    region->buffer = NULL;
-    region->capacity = 0;
-    SF_TRY(backend->allocate(context->device, (uint64_t)region->size, &region->buffer));
-    region->capacity = region->size;
     return SAMEFOLD_OK;
 }
 
-bool sf_reads_output(const sf_problem *problem, const sf_operand *output)
+/* If one buffer has to grow, all start afresh, so that together they never outgrow one run. */
+static samefold_status reserve_copies(sf_staging *staging, const samefold_context *context)
 {
-    if (output->role != SF_OUTPUT)
-        return false;
-    const sf_result *result = &problem->results[output->number];
+    bool fit = true;
+    for (int i = 0; i < staging->region_count; i++)
+        fit = fit && staging->regions[i].size <= staging->copies[i].capacity;
+    if (!fit)
+        sf_staging_free(staging, context);
+    for (int i = 0; i < staging->region_count; i++) {
+        SF_TRY(sf_buffer_reserve(&staging->copies[i], context, staging->regions[i].size));
+        staging->regions[i].buffer = staging->copies[i].handle;
+    }
+    return SAMEFOLD_OK;
+}
+
+bool sf_is_read(const sf_problem *problem, const sf_operand *operand)
+{
+    if (operand->role == SF_NODES)
+        return problem->part.goal != SF_FOLD_TO_NODES;
+    if (operand->role != SF_OUTPUT)
+        return !sf_is_written(operand->role);
+    const sf_result *result = &problem->results[operand->number];
     return problem->kind == SAMEFOLD_SELECT || (result->flags & SAMEFOLD_ACCUMULATE) ||
            (!sf_is_folded(result) && sf_is_masked(problem));
 }
@@ -104,8 +112,7 @@ static samefold_status copy_in(const samefold_context *context, const sf_problem
     const char *copied_end = NULL;
     for (const span *array = spans; array < spans + count; array++) {
         const sf_operand *operand = &problem->operands[array->operand];
-        if ((sf_is_written(operand->role) && !sf_reads_output(problem, operand)) ||
-            (uintptr_t)array->end <= (uintptr_t)copied_end)
+        if (!sf_is_read(problem, operand) || (uintptr_t)array->end <= (uintptr_t)copied_end)
             continue;
         const char *begin =
             (uintptr_t)array->begin > (uintptr_t)copied_end ? array->begin : copied_end;
@@ -122,11 +129,9 @@ samefold_status sf_staging_begin(sf_staging *staging, const samefold_context *co
 {
     span spans[SF_MAX_ARRAYS];
     const int count = list_spans(problem, places, spans);
-    staging->region_count = 0;
-    form_regions(staging, problem, spans, count);
-    SF_TRY(check_sizes(staging, context));
-    for (int i = 0; i < staging->region_count; i++)
-        SF_TRY(provide_buffer(&staging->regions[i], context));
+    staging->region_count = form_regions(staging->regions, problem, spans, count);
+    SF_TRY(context->description.wraps_host ? wrap_regions(staging, context)
+                                           : reserve_copies(staging, context));
 
     for (int i = 0; i < problem->array_count; i++)
         staging->hosts[i] = places[i];
@@ -144,20 +149,11 @@ samefold_status sf_staging_begin(sf_staging *staging, const samefold_context *co
 static samefold_status copy_out(const samefold_context *context, const sf_layout *layout,
                                 char *host, const sf_place *staged, void *stream)
 {
-    const uint64_t size = (uint64_t)(layout->end - layout->begin);
-    const uint64_t offset = staged->offset + (uint64_t)layout->begin;
-    if (sf_is_compact(layout))
-        return sf_download(context, stream, host + layout->begin, staged->data, offset, size);
-
-    char *temporary = malloc(size);
-    if (!temporary)
-        return SF_OUT_OF_HOST_MEMORY();
-    samefold_status status = sf_download(context, stream, temporary, staged->data, offset, size);
-    status = sf_settle(context, stream, status);
-    if (status == SAMEFOLD_OK)
-        sf_copy_elements(host, layout, temporary - layout->begin, layout);
-    free(temporary);
-    return status;
+    if (sf_has_gaps(layout))
+        return sf_download_elements(context, stream, host, layout, staged, layout);
+    return sf_download(context, stream, host + layout->begin, staged->data,
+                       staged->offset + (uint64_t)layout->begin,
+                       (uint64_t)(layout->end - layout->begin));
 }
 
 static samefold_status unwrap_regions(sf_staging *staging, const samefold_context *context,
@@ -169,7 +165,6 @@ static samefold_status unwrap_regions(sf_staging *staging, const samefold_contex
             continue;
         const samefold_status unwrapped =
             context->backend->unwrap(context->device, stream, region->buffer);
-        region->buffer = NULL;
         if (status == SAMEFOLD_OK)
             status = unwrapped;
     }
@@ -195,13 +190,12 @@ int64_t sf_staging_size(const sf_staging *staging)
 {
     int64_t size = 0;
     for (int i = 0; i < SF_MAX_ARRAYS; i++)
-        size += staging->regions[i].capacity;
+        size += staging->copies[i].capacity;
     return size;
 }
 
 void sf_staging_free(sf_staging *staging, const samefold_context *context)
 {
     for (int i = 0; i < SF_MAX_ARRAYS; i++)
-        if (staging->regions[i].buffer)
-            context->backend->release(context->device, staging->regions[i].buffer);
+        sf_buffer_release(&staging->copies[i], context);
 }

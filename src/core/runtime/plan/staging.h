@@ -2,7 +2,7 @@
 #ifndef SF_STAGING_H
 #define SF_STAGING_H
 
-#include "core/runtime/context.h"
+#include "core/runtime/plan/transfer.h"
 
 /* A stretch of host memory that one buffer stands for. Arrays that overlap share one. */
 typedef struct sf_region {
@@ -10,14 +10,14 @@ typedef struct sf_region {
     int64_t size;
     bool written;
     void *buffer;
-    int64_t capacity; /* Of a buffer that holds copies. It is kept from run to run. */
 } sf_region;
 
 /* All zeros is ready for use. It serves one run at a time. */
 typedef struct sf_staging {
     int region_count;
     sf_region regions[SF_MAX_ARRAYS];
-    sf_place hosts[SF_MAX_ARRAYS]; /* Where the caller has each array. */
+    sf_buffer copies[SF_MAX_ARRAYS]; /* For each region, unless it is used in place. */
+    sf_place hosts[SF_MAX_ARRAYS];   /* Where the caller has each array. */
 } sf_staging;
 
 /* Whether the array has any element in host memory. */
@@ -32,8 +32,15 @@ static inline char *sf_host_address(const sf_place *place)
     return (char *)place->data + place->offset;
 }
 
-/* Whether a run leaves or uses some of what an output holds, so that it must be copied in too. */
-bool sf_reads_output(const sf_problem *problem, const sf_operand *output);
+/* Whether an array must be copied in. An output must if a run leaves or uses some of it. */
+bool sf_is_read(const sf_problem *problem, const sf_operand *operand);
+
+/* The bytes that the regions would take. */
+typedef struct sf_demand {
+    int64_t total;
+    int64_t largest;
+} sf_demand;
+sf_demand sf_staging_demand(const sf_problem *problem, const sf_place *places);
 
 /* Makes the host arrays visible to the stream, and replaces their places by device ones. */
 samefold_status sf_staging_begin(sf_staging *staging, const samefold_context *context,

@@ -1,10 +1,28 @@
 #include "core/runtime/plan/transfer.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/base/numbers.h"
 #include "core/runtime/log.h"
+
+samefold_status sf_buffer_reserve(sf_buffer *buffer, const samefold_context *context, int64_t size)
+{
+    if (size <= buffer->capacity)
+        return SAMEFOLD_OK;
+    sf_buffer_release(buffer, context);
+    SF_TRY(context->backend->allocate(context->device, (uint64_t)size, &buffer->handle));
+    buffer->capacity = size;
+    return SAMEFOLD_OK;
+}
+
+void sf_buffer_release(sf_buffer *buffer, const samefold_context *context)
+{
+    if (buffer->capacity > 0)
+        context->backend->release(context->device, buffer->handle);
+    *buffer = (sf_buffer){0};
+}
 
 samefold_status sf_upload(const samefold_context *context, void *stream, void *buffer,
                           uint64_t offset, const void *host, uint64_t size)
@@ -78,16 +96,13 @@ static loop_nest nest_loops(const sf_layout *target, const sf_layout *source)
     return nest;
 }
 
-bool sf_is_compact(const sf_layout *layout)
+bool sf_has_gaps(const sf_layout *layout)
 {
-    const loop_nest nest = nest_loops(layout, layout);
-    int64_t filled = nest.block_size;
-    for (int i = 0; i < nest.count; i++) {
-        if (sf_abs(nest.loops[i].target_stride) != filled)
-            return false;
-        filled *= nest.loops[i].extent;
-    }
-    return true;
+    int64_t room = (layout->end - layout->begin) / (int64_t)samefold_type_size(layout->type);
+    for (int axis = 0; axis < layout->rank; axis++)
+        if (layout->strides[axis] != 0)
+            room = sf_divide_up(room, layout->shape[axis]);
+    return room > 1;
 }
 
 static inline void copy_blocks(char *target, const char *source, loop along, size_t size)
@@ -141,4 +156,21 @@ void sf_copy_elements(void *target, const sf_layout *target_layout, const void *
         to += nest.loops[level].target_stride;
         from += nest.loops[level].source_stride;
     }
+}
+
+samefold_status sf_download_elements(const samefold_context *context, void *stream, void *target,
+                                     const sf_layout *target_layout, const sf_place *source,
+                                     const sf_layout *source_layout)
+{
+    const uint64_t size = (uint64_t)(source_layout->end - source_layout->begin);
+    char *temporary = malloc(size);
+    if (!temporary)
+        return SF_OUT_OF_HOST_MEMORY();
+    samefold_status status = sf_download(context, stream, temporary, source->data,
+                                         source->offset + (uint64_t)source_layout->begin, size);
+    status = sf_settle(context, stream, status);
+    if (status == SAMEFOLD_OK)
+        sf_copy_elements(target, target_layout, temporary - source_layout->begin, source_layout);
+    free(temporary);
+    return status;
 }

@@ -1,0 +1,36 @@
+/* One fold's node as a partial result holds it: SF_WORD_COUNT words, SF_FIRST_WORD into the node of
+ * all the folds. A template.
+ *
+ * The first SF_LEADING_SIZE bytes are members. So are the ordinals and the tally, which lie from
+ * the next multiple of 8 up to SF_END. All else is padding, and is saved as zeros. */
+
+typedef union {
+    u32 words[SF_WORD_COUNT];
+    THIS(node) node;
+} THIS(image);
+
+FUNCTION u32 THIS(member_bits)(int word)
+{
+    const int byte = 4 * word, leading = (int)SF_LEADING_SIZE;
+    if (byte < leading)
+        return byte + 4 <= leading ? 0xffffffffu : (1u << leading % 4 * 8) - 1;
+    return byte >= (leading + 7) / 8 * 8 && byte < (int)SF_END ? 0xffffffffu : 0;
+}
+
+FUNCTION void THIS(save)(GLOBAL u32 *words, THIS(node) node)
+{
+    THIS(image) image = {{0}};
+    image.node = node;
+    UNROLL
+    for (int i = 0; i < SF_WORD_COUNT; i++)
+        words[SF_FIRST_WORD + i] = image.words[i] & THIS(member_bits)(i);
+}
+
+FUNCTION THIS(node) THIS(restore)(GLOBAL const u32 *words)
+{
+    THIS(image) image;
+    UNROLL
+    for (int i = 0; i < SF_WORD_COUNT; i++)
+        image.words[i] = words[SF_FIRST_WORD + i];
+    return image.node;
+}

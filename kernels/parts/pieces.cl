@@ -1,0 +1,41 @@
+/* Takes the place of parts/chunks.cl in a pass towards a partial result, whose range of positions
+ * may start and end anywhere.
+ *
+ * The range is cut into aligned subtrees: a head of rising lengths, whole chunks, and a tail of
+ * falling lengths. The set bits of plan.head and plan.tail are those lengths. Whole chunks leave
+ * roots for the next pass. The others can grow no further, so they are nodes of the partial. */
+
+/* Narrows the call to one piece, which the schedule then folds as chunk 0. */
+FUNCTION sf_index sf_enter_chunk(sf_call *call, sf_index chunk)
+{
+    call->chunk = chunk;
+    if (chunk < call->plan.whole_count) {
+        call->length = call->plan.whole_length;
+        call->start = call->plan.begin + call->plan.head + chunk * call->length;
+        return 0;
+    }
+
+    /* Each end's pieces are counted from the outside in. */
+    const int number = (int)(chunk - call->plan.whole_count);
+    const bool in_head = number < call->plan.head_count;
+    const int depth = in_head ? number : number - (int)call->plan.head_count;
+    const sf_index lengths = in_head ? call->plan.head : call->plan.tail;
+    sf_index inner = lengths;
+    for (int i = 0; i < depth; i++)
+        inner &= inner - 1;
+    const sf_index outer = lengths - inner;
+    call->length = inner & -inner;
+    call->start = in_head ? call->plan.begin + outer : call->plan.end - outer - call->length;
+    call->node = (int)(in_head ? call->plan.first_node + depth : call->plan.last_node - depth);
+    return 0;
+}
+
+FUNCTION void sf_emit(const sf_call *call, sf_index output, sf_index chunk, sf_state root)
+{
+    if (call->chunk >= call->plan.whole_count) {
+        sf_save_node(sf_record(call, output), call->node, root);
+        return;
+    }
+    GLOBAL sf_state *roots = (GLOBAL sf_state *)sf_scratch(call, call->plan.destination);
+    roots[(i64)output * call->plan.whole_count + call->chunk] = root;
+}

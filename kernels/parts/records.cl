@@ -1,0 +1,19 @@
+/* A record is one output's nodes in a partial result, each of SF_NODE_WORDS words. SF_THIS is the
+ * array of records. */
+
+#define SF_SAVE_FOLD(fold) fold##_save(record + number * SF_NODE_WORDS, node.fold);
+#define SF_RESTORE_FOLD(fold) node.fold = fold##_restore(record + number * SF_NODE_WORDS);
+
+FUNCTION GLOBAL u32 *sf_record(const sf_call *call, sf_index output)
+{
+    return THIS(near)(call, output, 0, 0, 0);
+}
+
+FUNCTION void sf_save_node(GLOBAL u32 *record, int number, sf_state node) { SF_FOLDS(SF_SAVE_FOLD) }
+
+FUNCTION sf_state sf_restore_node(GLOBAL const u32 *record, int number)
+{
+    sf_state node;
+    SF_FOLDS(SF_RESTORE_FOLD)
+    return node;
+}

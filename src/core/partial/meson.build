@@ -1,0 +1,1 @@
+library_sources += files('block.c', 'format.c', 'merge.c', 'part.c')

@@ -1,0 +1,149 @@
+#include "core/partial/part.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "core/base/numbers.h"
+#include "core/planner/partials/partials.h"
+#include "core/problem/reader.h"
+
+int sf_folded_axes(const sf_problem *problem, int *axes)
+{
+    const sf_operand *first = &problem->operands[0];
+    const bool by_stride = problem->order == SAMEFOLD_MEMORY_ORDER && first->role == SF_INPUT;
+    int count = 0;
+    for (int i = 0; i < problem->rank; i++) {
+        const int axis = problem->order == SAMEFOLD_COLUMN_MAJOR ? problem->rank - 1 - i : i;
+        if (!(problem->axes & SAMEFOLD_AXIS(axis)))
+            continue;
+        int at = count++;
+        for (;
+             by_stride && at > 0 && sf_abs(first->steps[axes[at - 1]]) < sf_abs(first->steps[axis]);
+             at--)
+            axes[at] = axes[at - 1];
+        axes[at] = axis;
+    }
+    return count;
+}
+
+static int word_axis(const sf_problem *problem)
+{
+    return __builtin_ctz(problem->axes);
+}
+
+/* Derives the span and the steps from a layout that has the iteration shape's rank. */
+static void complete(const sf_problem *problem, sf_operand *operand)
+{
+    sf_layout *layout = &operand->layout;
+    const int64_t size = (int64_t)samefold_type_size(layout->type);
+    layout->begin = 0;
+    layout->end = size;
+    for (int axis = 0; axis < layout->rank; axis++) {
+        if (layout->shape[axis] <= 1)
+            layout->strides[axis] = 0;
+        const int64_t reach = (layout->shape[axis] - 1) * layout->strides[axis] * size;
+        *(reach < 0 ? &layout->begin : &layout->end) += reach;
+        operand->steps[axis] = layout->strides[axis];
+    }
+    if (operand->role == SF_NODES)
+        operand->steps[word_axis(problem)] = 0;
+    if (sf_element_count(layout->shape, layout->rank, SAMEFOLD_ALL_AXES) == 0)
+        sf_hide_operand(operand);
+}
+
+samefold_status sf_set_nodes(sf_problem *problem, int count, sf_place place)
+{
+    const int64_t record_size = count * sf_node_size(problem);
+    const int64_t outputs = sf_element_count(problem->shape, problem->rank, ~problem->axes);
+    if (record_size > 0 && outputs > SF_LARGEST_SIZE / record_size)
+        return SF_REFUSE("the size of a partial for %" PRId64 " outputs overflows", outputs);
+
+    if (sf_find_operand(problem, SF_NODES) < 0) {
+        sf_operand *scalars = &problem->operands[problem->array_count];
+        memmove(scalars + 1, scalars,
+                (size_t)(problem->operand_count - problem->array_count) * sizeof *scalars);
+        problem->array_count++;
+        problem->operand_count++;
+    }
+    sf_operand *nodes = &problem->operands[problem->array_count - 1];
+    *nodes = (sf_operand){
+        .role = SF_NODES, .layout = {.type = SAMEFOLD_U32, .rank = problem->rank}, .place = place};
+    sf_layout *layout = &nodes->layout;
+    const int64_t words = record_size / (int64_t)sizeof(uint32_t);
+    int64_t stride = words;
+    for (int axis = problem->rank - 1; axis >= 0; axis--) {
+        layout->shape[axis] = problem->axes & SAMEFOLD_AXIS(axis) ? 1 : problem->shape[axis];
+        layout->strides[axis] = stride;
+        stride *= layout->shape[axis];
+    }
+    layout->shape[word_axis(problem)] = words;
+    layout->strides[word_axis(problem)] = 1;
+    complete(problem, nodes);
+    return SAMEFOLD_OK;
+}
+
+void sf_hide_operand(sf_operand *operand)
+{
+    operand->layout.begin = 0;
+    operand->layout.end = 0;
+    operand->place = (sf_place){0};
+}
+
+void sf_hide_results(sf_problem *problem)
+{
+    for (int i = 0; i < problem->result_count; i++)
+        if (sf_is_folded(&problem->results[i]))
+            sf_hide_operand(&problem->operands[problem->results[i].output]);
+}
+
+static void crop_operand(const sf_problem *problem, sf_operand *operand, const int64_t *first)
+{
+    sf_layout *layout = &operand->layout;
+    const int64_t size = (int64_t)samefold_type_size(layout->type);
+    layout->rank = problem->rank;
+    for (int axis = 0; axis < problem->rank; axis++) {
+        if (operand->role == SF_NODES && axis == word_axis(problem))
+            continue;
+        layout->strides[axis] = operand->steps[axis];
+        layout->shape[axis] = operand->steps[axis] != 0 ? problem->shape[axis] : 1;
+        operand->place.offset += (uint64_t)(first[axis] * operand->steps[axis] * size);
+    }
+    complete(problem, operand);
+}
+
+void sf_crop(sf_problem *problem, const int64_t *first, const int64_t *extents)
+{
+    int folded[SAMEFOLD_MAX_RANK];
+    const int count = sf_folded_axes(problem, folded);
+    int64_t position = 0;
+    for (int i = 0; i < count; i++)
+        position = position * problem->shape[folded[i]] + first[folded[i]];
+
+    sf_part *part = &problem->part;
+    part->cropped = true;
+    part->first_position += position;
+    for (int axis = 0; axis < problem->rank; axis++) {
+        part->origins[axis] += first[axis];
+        problem->shape[axis] = extents[axis];
+    }
+    for (sf_operand *operand = problem->operands;
+         operand < problem->operands + problem->array_count; operand++)
+        if (operand->role != SF_TABLE && operand->layout.end != 0)
+            crop_operand(problem, operand, first);
+}
+
+void sf_make_dense(const sf_problem *problem, sf_operand *operand)
+{
+    const sf_layout given = operand->layout;
+    for (int axis = 0; axis < given.rank; axis++) {
+        const int64_t own = sf_abs(given.strides[axis]);
+        int64_t stride = own != 0;
+        for (int inner = 0; inner < given.rank; inner++) {
+            const int64_t other = sf_abs(given.strides[inner]);
+            if (other < own || (other == own && inner > axis))
+                stride *= given.shape[inner];
+        }
+        operand->layout.strides[axis] = stride;
+    }
+    complete(problem, operand);
+}

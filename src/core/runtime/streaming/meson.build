@@ -1,0 +1,1 @@
+library_sources += files('lane.c', 'slabs.c', 'streaming.c')

@@ -1,0 +1,40 @@
+/* The ranks of one collective call, and how they exchange partials and failures. */
+#ifndef SF_MPI_TEAM_H
+#define SF_MPI_TEAM_H
+
+#include <mpi.h>
+#include <stdbool.h>
+
+#include "samefold_partial.h"
+
+enum { SF_TEAM_MESSAGE_SIZE = 4000 };
+
+/* A rank that has failed goes on sending and receiving, so that no other rank is left waiting. */
+typedef struct sf_team {
+    MPI_Comm communicator; /* A private duplicate of the caller's, which returns its errors. */
+    int rank;
+    int size;
+    samefold_status status; /* This rank's first failure... */
+    char message[SF_TEAM_MESSAGE_SIZE];
+} sf_team;
+
+/* If this fails there is no team, and nothing else may be called. */
+samefold_status sf_team_join(sf_team *team, MPI_Comm communicator);
+
+/* Ends the call: gives every rank the failure of the lowest rank that has one. */
+samefold_status sf_team_agree(sf_team *team);
+
+/* These keep a failure unless there is an earlier one. Both checks say whether the call succeeded.
+ */
+void sf_team_fail(sf_team *team, samefold_status status, const char *message);
+bool sf_team_check(sf_team *team, samefold_status status);
+bool sf_team_check_mpi(sf_team *team, int code);
+
+/* A partial of size 0 stands for a failure, on this rank or on one before it. A received partial is
+ * for free(). */
+void sf_team_send(sf_team *team, const samefold_partial *partial, int target);
+samefold_partial sf_team_receive(sf_team *team, int source);
+/* Rank 0 sends `partial`, and gets a partial of size 0. The others receive. */
+samefold_partial sf_team_broadcast(sf_team *team, const samefold_partial *partial);
+
+#endif

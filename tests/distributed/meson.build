@@ -1,0 +1,29 @@
+sample_dep = declare_dependency(
+  link_with: static_library('sample', 'sample.c', dependencies: test_support_dep),
+  dependencies: test_support_dep,
+)
+
+foreach name, suites : {'format': ['small', 'oclgrind'], 'partials': [], 'streaming': []}
+  program = executable('distributed_' + name, name + '.c', dependencies: sample_dep)
+  test('distributed_' + name, program, suite: ['distributed'] + suites, timeout: 600)
+endforeach
+
+if mpirun.found()
+  program = executable(
+    'distributed_mpi',
+    'mpi.c',
+    # The layer's own objects, so that it shares the library that the test reaches into.
+    objects: libsamefold_mpi.extract_all_objects(recursive: false),
+    dependencies: [sample_dep, mpi_dep],
+  )
+  test(
+    'distributed_mpi',
+    mpirun,
+    args: ['-n', '7', program],
+    env: mpirun_environment,
+    suite: ['distributed', 'mpi'],
+    is_parallel: false,
+    priority: -1, # After the others have compiled its kernels.
+    timeout: 600,
+  )
+endif
