@@ -67,6 +67,30 @@ static void in_place(void **state)
     }
 }
 
+/* Also, a value may be a function's body. */
+static void outputs_may_interleave(void **state)
+{
+    (void)state;
+    const samefold_array *x =
+        TEST_SET(TEST_ARRAY(.type = SAMEFOLD_I32, SAMEFOLD_SHAPE(3)), 6, 7, 1);
+    const samefold_array *pairs = TEST_ARRAY(.type = SAMEFOLD_I32, SAMEFOLD_SHAPE(3, 2));
+    samefold_array firsts = *pairs;
+    firsts.rank = 1;
+    firsts.strides = (const int64_t[]){2};
+    samefold_array seconds = firsts;
+    seconds.offset += sizeof(int32_t);
+    const char *halvings = "int n = 0;\nfor (i32 rest = x; rest > 1; rest /= 2) n++;\nreturn n;";
+    const samefold_problem *problem =
+        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x),
+                         SAMEFOLD_RESULTS(SAMEFOLD_RESULT(.value = "-x", .output = &firsts),
+                                          SAMEFOLD_RESULT(.value = halvings, .output = &seconds)));
+    for (int host = 0; host < 2; host++) {
+        test_fill(pairs, TEST_VARIED, 0);
+        assert_ok(host ? samefold_compute(test_context(), problem, NULL) : test_compute(problem));
+        assert_elements(pairs, -6, 2, -7, 2, -1, 0);
+    }
+}
+
 static void a_masked_map_leaves_the_rest_alone(void **state)
 {
     (void)state;
@@ -161,6 +185,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(several_outputs_in_any_layout),
         cmocka_unit_test(in_place),
+        cmocka_unit_test(outputs_may_interleave),
         cmocka_unit_test(a_masked_map_leaves_the_rest_alone),
         cmocka_unit_test(a_map_fused_with_a_fold),
         cmocka_unit_test(halves_convert_exactly_and_round_once),

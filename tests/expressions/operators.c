@@ -12,7 +12,7 @@ static const char matrix_product[] =
     "typedef matrix state;\n"
     "typedef f32 result;\n"
     "FUNCTION state identity(void) { return shear(NAN, NAN); }\n"
-    "FUNCTION state lift(value x, ordinal position) { return x; }\n"
+    "FUNCTION state lift(matrix x, ordinal position) { return x; }\n"
     "FUNCTION state combine(state l, state r) {\n"
     "    const state product = {l.a * r.a + l.b * r.c, l.a * r.b + l.b * r.d,\n"
     "                           l.c * r.a + l.d * r.c, l.c * r.b + l.d * r.d};\n"
@@ -133,12 +133,12 @@ static const char mode[] =
     "    return s;\n"
     "}\n"
     "FUNCTION state combine(state l, state r) {\n"
-    "    for (int i = 0; i < 64; i++) l.counts[i] += r.counts[i];\n"
+    "    NO_UNROLL for (int i = 0; i < 64; i++) l.counts[i] += r.counts[i];\n"
     "    return l;\n"
     "}\n"
     "FUNCTION result finish(state s, ordinal count) {\n"
     "    int best = 0;\n"
-    "    for (int i = 1; i < 64; i++) best = s.counts[i] > s.counts[best] ? i : best;\n"
+    "    NO_UNROLL for (int i = 1; i < 64; i++) best = s.counts[i] > s.counts[best] ? i : best;\n"
     "    return best;\n"
     "}\n";
 
@@ -160,6 +160,29 @@ static void the_largest_state(void **state)
                         .axes = SAMEFOLD_ALL_AXES, .output = TEST_ARRAY(.type = SAMEFOLD_U8));
     assert_styles_give(SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x), SAMEFOLD_RESULTS(result)),
                        test_set_all(test_copy(result->output), best));
+}
+
+/* Each u32 is the map t -> high * t + low, on 16 bits; composing those does not commute. */
+static const char composition[] =
+    "typedef u32 state;\n"
+    "typedef u32 result;\n"
+    "FUNCTION state identity(void) { return 0x10000; }\n"
+    "FUNCTION state lift(value x, ordinal position) { return x; }\n"
+    "FUNCTION state combine(state l, state r) { return (r >> 16) * (l >> 16) << 16 |\n"
+    "                                                  ((r >> 16) * l + r) & 0xffff; }\n"
+    "FUNCTION result finish(state total, ordinal count) { return total; }\n";
+
+static void accumulating_puts_the_old_value_on_the_left(void **state)
+{
+    (void)state;
+    const samefold_array *x =
+        TEST_SET(TEST_ARRAY(.type = SAMEFOLD_U32, SAMEFOLD_SHAPE(2)), 0x20001, 0x30002);
+    const samefold_array *output = TEST_SET(TEST_ARRAY(.type = SAMEFOLD_U32), 0x50007);
+    const samefold_result *result =
+        SAMEFOLD_RESULT(.custom = TEST_OPERATOR(.state_size = 4, .source = composition),
+                        .axes = SAMEFOLD_ALL_AXES, .flags = SAMEFOLD_ACCUMULATE, .output = output);
+    assert_ok(test_compute(SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x), SAMEFOLD_RESULTS(result))));
+    assert_elements(output, 3 * 2 * 5 * 0x10000 + 3 * (2 * 7 + 1) + 2);
 }
 
 static void a_built_in_operators_file_works_as_a_callers(void **state)
@@ -185,6 +208,7 @@ int main(void)
         cmocka_unit_test(matrix_products_over_several_passes),
         cmocka_unit_test(an_operator_sees_positions_in_the_chosen_order),
         cmocka_unit_test(the_largest_state),
+        cmocka_unit_test(accumulating_puts_the_old_value_on_the_left),
         cmocka_unit_test(a_built_in_operators_file_works_as_a_callers),
     };
     return TEST_ON_DEVICES(tests);
