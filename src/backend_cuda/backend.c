@@ -7,31 +7,32 @@
 
 /* ---- The current context --------------------------------------------------------------------- */
 
-/* Whether enter() had to push, so that leave() must pop. The two never nest. */
-static _Thread_local bool pushed;
+/* The thread's last enter(), which never nests. */
+static _Thread_local struct {
+    CUresult result;
+    bool pushed; /* A context that is already current needs no push, and so no pop. */
+} entered;
 
-static CUresult enter(const sf_cuda_device *device)
+static bool enter(const sf_cuda_device *device)
 {
     CUcontext current = NULL;
-    CUresult result = sf_cuda.cuCtxGetCurrent(&current);
-    const bool foreign = result == CUDA_SUCCESS && current != device->context;
-    if (foreign)
-        result = sf_cuda.cuCtxPushCurrent(device->context);
-    pushed = foreign && result == CUDA_SUCCESS;
-    return result;
+    entered.result = sf_cuda.cuCtxGetCurrent(&current);
+    entered.pushed = entered.result == CUDA_SUCCESS && current != device->context;
+    if (entered.pushed)
+        entered.result = sf_cuda.cuCtxPushCurrent(device->context);
+    return entered.result == CUDA_SUCCESS;
 }
 
 static CUresult leave(CUresult result)
 {
     CUcontext popped;
-    if (pushed)
+    if (entered.pushed)
         sf_cuda.cuCtxPopCurrent(&popped);
     return result;
 }
 
 /* Makes one call of the driver with the device's context current, and yields its CUresult. */
-#define INSIDE(device, call)                                                                       \
-    (enter(device) == CUDA_SUCCESS ? leave(sf_cuda.call) : CUDA_ERROR_CONTEXT_IS_DESTROYED)
+#define INSIDE(device, call) (enter(device) ? leave(sf_cuda.call) : entered.result)
 
 /* ---- Memory ---------------------------------------------------------------------------------- */
 
