@@ -145,7 +145,7 @@ static int64_t kernels_built(void)
     return counts.compiled + counts.from_disk;
 }
 
-/* Each length is about 1.2% above the last, so that every size class is visited. */
+/* The lengths rise geometrically, so that every size class is visited. */
 static void lengths(void)
 {
     enum { LENGTHS = 1000 };

@@ -98,16 +98,10 @@ samefold_status sf_cuda_compiler_describe(sf_cuda_target target, char *descripti
 
 enum { QUOTE_INDENT = 2 };
 
-static const char *next_line(const char *line)
-{
-    const size_t length = strcspn(line, "\n");
-    return line + length + (line[length] == '\n');
-}
-
 /* The column of the caret that belongs to the error on this line, or 0 if it has none. */
 static size_t caret_column(const char *error)
 {
-    for (const char *line = next_line(error); *line == ' '; line = next_line(line)) {
+    for (const char *line = sf_next_line(error); *line == ' '; line = sf_next_line(line)) {
         const size_t indent = strspn(line, " \t");
         if (indent >= QUOTE_INDENT && strncmp(line + indent, "^\n", 2) == 0)
             return indent - QUOTE_INDENT + 1;
@@ -138,9 +132,9 @@ static void append_log(const nvrtc_api *nvrtc, nvrtcProgram program, sf_text *te
     nvrtc->nvrtcGetProgramLogSize(program, &size);
     char *log = calloc(size + 1, 1);
     if (log && nvrtc->nvrtcGetProgramLog(program, log) == NVRTC_SUCCESS) {
-        for (const char *line = log; *line; line = next_line(line)) {
+        for (const char *line = log; *line; line = sf_next_line(line)) {
             const char *rest = append_place(text, line);
-            sf_text_append(text, rest, (size_t)(next_line(line) - rest));
+            sf_text_append(text, rest, (size_t)(sf_next_line(line) - rest));
         }
     }
     free(log);

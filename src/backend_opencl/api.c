@@ -35,6 +35,7 @@ samefold_status sf_opencl_check(cl_int result, const char *action)
     case CL_INVALID_CONTEXT:
     case CL_INVALID_COMMAND_QUEUE:
     case CL_INVALID_MEM_OBJECT:
+    case CL_INVALID_KERNEL_ARGS:
     case CL_INVALID_EVENT:
     case CL_INVALID_EVENT_WAIT_LIST:
         return SF_REFUSE("cannot %s: %s (OpenCL error %d)", action, SF_FOREIGN_HANDLE, result);

@@ -1,6 +1,68 @@
 #include "backend_opencl/compiler.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+#include "core/base/numbers.h"
+
+/* ---- The log --------------------------------------------------------------------------------- */
+
+/* Some compilers ignore #line, and place an error in the whole source under a name of their own.
+ * Such a place is rewritten as the markers give it: <kernel>:912:5 as value:1:5. */
+
+static void append_marked_place(sf_text *text, const char *source, long wanted)
+{
+    const char *name = "kernel";
+    long number = 1;
+    const char *line = source;
+    for (long passed = 1; passed < wanted && *line; passed++, line = sf_next_line(line)) {
+        number++;
+        if (strncmp(line, "#line ", strlen("#line ")) == 0) {
+            char *rest;
+            number = (int)strtol(line + strlen("#line "), &rest, 10);
+            if (strncmp(rest, " \"", 2) == 0)
+                name = rest + 2;
+        }
+    }
+    sf_text_format(text, "%.*s:%ld", (int)strcspn(name, "\"\n"), name, number);
+}
+
+/* Appends the rewritten place that starts the line, if one does, and returns the line's rest. */
+static const char *append_place(sf_text *text, const char *source, const char *line)
+{
+    static const char *const own_names[] = {"<kernel>:", "input.cl:"}; /* NVIDIA; Oclgrind */
+    for (size_t i = 0; i < SF_LENGTH(own_names); i++) {
+        const size_t length = strlen(own_names[i]);
+        if (strncmp(line, own_names[i], length) == 0) {
+            char *rest;
+            append_marked_place(text, source, strtol(line + length, &rest, 10));
+            return rest;
+        }
+    }
+    return line;
+}
+
+static samefold_status report_log(const sf_opencl_device *device, cl_program program,
+                                  const char *source)
+{
+    size_t size = 0;
+    sf_opencl.clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = calloc(size + 1, 1);
+    if (!log)
+        return SF_OUT_OF_HOST_MEMORY();
+    sf_opencl.clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    sf_text text = {0};
+    for (const char *line = log; *line; line = sf_next_line(line)) {
+        const char *rest = append_place(&text, source, line);
+        sf_text_append(&text, rest, (size_t)(sf_next_line(line) - rest));
+    }
+    sf_set_message(SF_DOES_NOT_COMPILE "%s", text.data ? text.data : "");
+    sf_text_free(&text);
+    free(log);
+    return SAMEFOLD_ERROR_EXPRESSION;
+}
+
+/* ---- Building -------------------------------------------------------------------------------- */
 
 void sf_opencl_unload(void *device, const sf_program *program)
 {
@@ -13,26 +75,14 @@ void sf_opencl_unload(void *device, const sf_program *program)
     free(kernel);
 }
 
-static samefold_status report_log(const sf_opencl_device *device, cl_program program)
-{
-    size_t size = 0;
-    sf_opencl.clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-    char *log = calloc(size + 1, 1);
-    if (!log)
-        return SF_OUT_OF_HOST_MEMORY();
-    sf_opencl.clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    sf_set_message(SF_DOES_NOT_COMPILE "%s", log);
-    free(log);
-    return SAMEFOLD_ERROR_EXPRESSION;
-}
-
-static samefold_status build_kernel(const sf_opencl_device *device, const char *entry,
-                                    sf_opencl_kernel *kernel, size_t *max_group_size)
+static samefold_status build_kernel(const sf_opencl_device *device, const char *source,
+                                    const char *entry, sf_opencl_kernel *kernel,
+                                    size_t *max_group_size)
 {
     cl_int result = sf_opencl.clBuildProgram(kernel->program, 1, &device->id, device->build_options,
                                              NULL, NULL);
     if (result == CL_BUILD_PROGRAM_FAILURE)
-        return report_log(device, kernel->program);
+        return report_log(device, kernel->program, source);
     if (result == CL_SUCCESS)
         kernel->kernel = sf_opencl.clCreateKernel(kernel->program, entry, &result);
     if (result == CL_SUCCESS)
@@ -42,9 +92,9 @@ static samefold_status build_kernel(const sf_opencl_device *device, const char *
     return sf_opencl_check(result, "build a kernel");
 }
 
-/* Takes over `unbuilt`, whatever happens. */
-static samefold_status build(void *device, cl_program unbuilt, const char *entry,
-                             sf_program *program)
+/* Takes over `unbuilt`, whatever happens. `source` serves only to place errors. */
+static samefold_status build(void *device, cl_program unbuilt, const char *source,
+                             const char *entry, sf_program *program)
 {
     sf_opencl_kernel *kernel = malloc(sizeof *kernel);
     if (!kernel) {
@@ -53,7 +103,7 @@ static samefold_status build(void *device, cl_program unbuilt, const char *entry
     }
     *kernel = (sf_opencl_kernel){.program = unbuilt, .lock = PTHREAD_MUTEX_INITIALIZER};
     size_t max_group_size = 0;
-    const samefold_status status = build_kernel(device, entry, kernel, &max_group_size);
+    const samefold_status status = build_kernel(device, source, entry, kernel, &max_group_size);
     *program = (sf_program){kernel, (int64_t)max_group_size};
     if (status != SAMEFOLD_OK)
         sf_opencl_unload(device, program);
@@ -92,7 +142,7 @@ samefold_status sf_opencl_compile(void *device, const char *source, const char *
     cl_int result = CL_SUCCESS;
     cl_program made = sf_opencl.clCreateProgramWithSource(self->context, 1, &source, NULL, &result);
     SF_TRY(sf_opencl_check(result, "create a program"));
-    SF_TRY(build(device, made, entry, program));
+    SF_TRY(build(device, made, source, entry, program));
     if (binary)
         save_binary(self, made, binary);
     return SAMEFOLD_OK;
@@ -107,5 +157,5 @@ samefold_status sf_opencl_load_binary(void *device, const sf_text *binary, const
     cl_program made = sf_opencl.clCreateProgramWithBinary(self->context, 1, &self->id,
                                                           &binary->length, &bytes, NULL, &result);
     SF_TRY(sf_opencl_check(result, "load a binary"));
-    return build(device, made, entry, program);
+    return build(device, made, "", entry, program);
 }

@@ -65,10 +65,10 @@ static int permissions(const char *path)
     return (int)(status.st_mode & 0777);
 }
 
-static void check_location(const char *option, const char *expected)
+static void check_location(const char *option, bool by_default, const char *expected)
 {
     sf_text found = {0};
-    sf_disk_cache_locate(option, &found);
+    sf_disk_cache_locate(option, by_default, &found);
     assert_string_equal(found.data, expected);
     sf_text_free(&found);
 }
@@ -79,15 +79,17 @@ static void the_option_beats_each_variable_in_turn(void **state)
     test_set_variable("SAMEFOLD_CACHE_DIR", "/own");
     test_set_variable("XDG_CACHE_HOME", "/xdg");
     test_set_variable("HOME", "/home/me");
-    check_location("/given", "/given");
-    check_location("", "");
-    check_location(NULL, "/own");
+    check_location("/given", true, "/given");
+    check_location("", true, "");
+    check_location(NULL, true, "/own");
+    check_location(NULL, false, "/own");
     test_set_variable("SAMEFOLD_CACHE_DIR", NULL);
-    check_location(NULL, "/xdg/samefold");
+    check_location(NULL, true, "/xdg/samefold");
+    check_location(NULL, false, "");
     test_set_variable("XDG_CACHE_HOME", "relative");
-    check_location(NULL, "/home/me/.cache/samefold");
+    check_location(NULL, true, "/home/me/.cache/samefold");
     test_set_variable("HOME", NULL);
-    check_location(NULL, "");
+    check_location(NULL, true, "");
 }
 
 static void files_and_new_folders_are_private(void **state)

@@ -10,7 +10,7 @@ embedding_dep = declare_dependency(
 
 # Each program's further suites, and what else it needs.
 embedding_tests = {
-  'backend': {'suites': ['small']},
+  'backend': {'suites': ['small', 'oclgrind']},
   'devices': {'suites': ['small']},
   'disk_cache': {},
   'dlpack': {},

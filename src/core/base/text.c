@@ -61,3 +61,9 @@ void sf_text_free(sf_text *text)
     free(text->data);
     *text = (sf_text){0};
 }
+
+const char *sf_next_line(const char *line)
+{
+    const size_t length = strcspn(line, "\n");
+    return line + length + (line[length] == '\n');
+}

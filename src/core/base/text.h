@@ -20,4 +20,7 @@ void sf_text_add(sf_text *text, const char *string);
 void sf_text_format(sf_text *text, const char *format, ...) SF_PRINTF(2);
 void sf_text_free(sf_text *text);
 
+/* The start of the line after this one, or the end of the string. */
+const char *sf_next_line(const char *line);
+
 #endif

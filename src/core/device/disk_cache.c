@@ -35,16 +35,16 @@ sf_digest sf_digest_add(sf_digest earlier, const void *bytes, size_t length)
     return (sf_digest){result.high64, result.low64};
 }
 
-void sf_disk_cache_locate(const char *option, sf_text *directory)
+void sf_disk_cache_locate(const char *option, bool by_default, sf_text *directory)
 {
     const char *chosen = option ? option : getenv("SAMEFOLD_CACHE_DIR");
     const char *base = getenv("XDG_CACHE_HOME");
     const char *home = getenv("HOME");
     if (chosen)
         sf_text_add(directory, chosen);
-    else if (base && base[0] == '/')
+    else if (by_default && base && base[0] == '/')
         sf_text_format(directory, "%s/samefold", base);
-    else if (home && home[0] == '/')
+    else if (by_default && home && home[0] == '/')
         sf_text_format(directory, "%s/.cache/samefold", home);
     else
         sf_text_add(directory, "");

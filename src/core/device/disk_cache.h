@@ -23,8 +23,9 @@ static inline bool sf_digest_equal(sf_digest a, sf_digest b)
 /* Room for thousands of kernels. */
 #define SF_DISK_CACHE_LIMIT (INT64_C(256) << 20)
 
-/* Appends the folder that samefold_context_options.cache_directory leads to; "" if none. */
-void sf_disk_cache_locate(const char *option, sf_text *directory);
+/* Appends the folder that samefold_context_options.cache_directory leads to; "" if none. Where
+ * neither it nor the environment names one, that is the XDG folder if `by_default`. */
+void sf_disk_cache_locate(const char *option, bool by_default, sf_text *directory);
 
 /* Fills an empty `binary` with what was written under `key`, if that is still whole and nobody but
  * this user could have changed it. */

@@ -48,11 +48,11 @@ static samefold_status read_arguments(const samefold_context_options *given,
     return read_staging_limit(&options->staging_limit);
 }
 
-/* A driver with a cache of its own is left to it, unless the options name a folder. */
+/* A driver with a cache of its own is left to it, unless the caller names a folder. */
 static samefold_status create_kernel_cache(samefold_context *context, const char *option)
 {
     sf_text directory = {0};
-    sf_disk_cache_locate(!option && context->description.own_cache ? "" : option, &directory);
+    sf_disk_cache_locate(option, !context->description.own_cache, &directory);
     const samefold_status status = directory.failed
                                        ? SF_OUT_OF_HOST_MEMORY()
                                        : sf_kernel_cache_create(context->backend, context->device,

@@ -57,10 +57,13 @@ static samefold_status describe(int number, sf_description *description)
 
 /* ---- Making ---------------------------------------------------------------------------------- */
 
+/* It borrows the test's own device, because opening a GPU again can take a second. */
 static samefold_status open_device(int number, void **device)
 {
+    (void)number;
     SF_TRY(admit(SPY_OPEN));
-    return made(real->open(number, device));
+    *device = test_context()->device;
+    return made(SAMEFOLD_OK);
 }
 
 static samefold_status allocate(void *device, uint64_t size, void **buffer)
@@ -111,8 +114,8 @@ static samefold_status record(void *device, void *stream, void **event)
 
 static void close_device(void *device)
 {
+    (void)device;
     live_objects--;
-    real->close(device);
 }
 
 static void release(void *device, void *buffer)
