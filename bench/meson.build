@@ -29,3 +29,4 @@ shared_module(
 )
 
 subdir('embedding')
+subdir('distributed')

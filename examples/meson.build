@@ -32,3 +32,14 @@ if (have_cuda and nvcc.found() and get_option('b_sanitize') == 'none'
   )
   test('cuda_graph', find_program('env'), args: cuda_graph, suite: 'examples')
 endif
+
+if mpirun.found()
+  test(
+    'observable',
+    mpirun,
+    args: ['-n', '2', executable('observable', 'observable.c', dependencies: [samefold_mpi_dep, math_dep])],
+    env: mpirun_environment,
+    suite: ['examples', 'mpi'],
+    timeout: 300,
+  )
+endif

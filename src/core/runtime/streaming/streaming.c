@@ -13,7 +13,10 @@
 enum {
     MAX_LANES = 2,
     /* A larger slab copies no faster, and leaves more of the first copy with nothing to overlap. */
-    LARGEST_SLAB = 96 << 20
+    LARGEST_SLAB = 96 << 20,
+    /* In place, slabs with gaps cost nothing, so it pays to cut the outputs until the stack stays
+     * in the cache. A device that copies would have to pack such slabs. */
+    LARGEST_STACK_IN_PLACE = 16 << 20
 };
 
 /* ---- Whether to stream ----------------------------------------------------------------------- */
@@ -104,9 +107,10 @@ static samefold_status prepare(pipeline *job)
 
     const int64_t room = staging_limit(context) - (context->staging_limit > 0 ? tables : 0);
     const int64_t largest = context->capabilities.largest_buffer;
+    const int64_t stack = context->description.wraps_host ? LARGEST_STACK_IN_PLACE : room;
     const sf_slab_limits limits = {.total = room,
                                    .slab = sf_min(largest / 2, LARGEST_SLAB),
-                                   .stack = sf_min(largest, room / 2),
+                                   .stack = sf_min(sf_min(largest, stack), room / 2),
                                    .in_flight = job->lane_count};
     SF_TRY(sf_slabs_choose(&job->slabs, &job->whole, &limits));
     sf_log("stream %" PRId64 " slabs through at most %" PRId64 " bytes", job->slabs.count, room);
