@@ -25,8 +25,8 @@ from peers.base import Array, Peer, UnavailableError
 from peers.samefold import Samefold
 from session import SamefoldError, Session
 
-BATCH_SECONDS, MOST_CALLS = 0.008, 20  # Long enough that the wait at its end is about 0.1% of it.
-CASE_SECONDS, MOST_BATCHES = 0.15, 5
+BATCHES, BATCH_SECONDS, FEWEST_CALLS, MOST_CALLS = 3, 0.025, 4, 40
+CASE_SECONDS = 0.15  # For calls too slow to batch.
 WINDOWS, WINDOW = 16, 4096
 # By the bytes in a real number. Loose, because some peers add millions of terms one by one.
 TOLERANCES = {2: 2e-2, 4: 5e-3, 8: 1e-9}
@@ -44,23 +44,26 @@ class Order:
 
 def time_calls(peer: Peer, call: Callable[[], Array]) -> tuple[dict[str, Any], Array]:
     """By the host's clock, over batches of calls that each end in a wait."""
+    result: Array = None
 
-    def batch(count: int) -> tuple[float, Array]:
+    def batch(count: int) -> float:
+        nonlocal result
         start = time.perf_counter()
-        for _ in range(count - 1):
-            call()
-        result = call()
+        for _ in range(count):
+            result = None  # So that the peer's allocator can use its memory again.
+            result = call()
         peer.wait(result)
-        return (time.perf_counter() - start) / count, result
+        return time.perf_counter() - start
 
     batch(1)
-    once, result = batch(1)
-    count = max(1, min(MOST_CALLS, int(BATCH_SECONDS / once)))
-    samples = [once] if count == 1 else []
-    for _ in range(min(MOST_BATCHES, int(CASE_SECONDS / (once * count)))):
-        del result  # So that the peer's allocator has it to use again.
-        seconds, result = batch(count)
-        samples.append(seconds)
+    once = batch(1)
+    count = min(MOST_CALLS, int(BATCH_SECONDS / once))
+    if count >= FEWEST_CALLS:
+        # Less a batch of one, since starting and waiting cost some libraries as much as a call.
+        samples = [(batch(count + 1) - batch(1)) / count for _ in range(BATCHES)]
+    else:
+        count, repeats = 1, min(FEWEST_CALLS, int(CASE_SECONDS / once))
+        samples = [once, *(batch(1) for _ in range(repeats))]
     low, high = np.quantile(samples, (0.25, 0.75))
     return timing(statistics.median(samples), high - low, len(samples) * count), result
 

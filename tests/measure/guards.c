@@ -16,6 +16,7 @@ static struct {
     sf_backend table;
     samefold_context *context;
     samefold_meter *meter;
+    double ceiling;
     const double *times; /* For the next runs; after them, each takes a second. */
     size_t time_count;
     char trace[512]; /* [ and ] are events, k a kernel, R a run, w a wait, t a reading. */
@@ -80,7 +81,6 @@ static void close_spy(void *unused)
     samefold_context_destroy(spy.context);
 }
 
-/* Its ceiling is DATA_SIZE bytes a second. */
 static void open_spy(void)
 {
     memset(&spy, 0, sizeof spy);
@@ -94,6 +94,8 @@ static void open_spy(void)
     test_defer(close_spy, NULL);
     assert_ok(sf_context_open(&spy.table, test_context()->device_number, NULL, &spy.context));
     assert_ok(samefold_meter_create(spy.context, &spy.meter));
+    /* The meter's first run took a second, and each kernel in it read all the data. */
+    spy.ceiling = DATA_SIZE * (double)strspn(strchr(spy.trace, '[') + 1, "k");
     memset(spy.trace, 0, sizeof spy.trace);
 }
 
@@ -198,8 +200,8 @@ static void gives_median_spread_bytes_and_share(void **state)
     assert_true(result.median_seconds == 4 && result.fastest_seconds == 2);
     assert_true(result.spread_seconds == 9 - 3);
     assert_int_equal(result.bytes, 2 * SIZE);
-    assert_true(samefold_meter_ceiling(spy.meter) == DATA_SIZE);
-    assert_true(result.ceiling_fraction == 2.0 * SIZE / 4 / DATA_SIZE);
+    assert_true(samefold_meter_ceiling(spy.meter) == spy.ceiling);
+    assert_true(result.ceiling_fraction == 2.0 * SIZE / 4 / spy.ceiling);
     assert_int_equal(result.warnings, 0);
 
     assert_ok(MEASURE_COPY(work, .max_runs = 70, .bytes = 123));
@@ -310,7 +312,7 @@ static void flags_a_rate_above_the_ceiling(void **state)
 {
     (void)state;
     copy_work *work = new_work(1);
-    const double at_ceiling = 2.0 * SIZE / DATA_SIZE;
+    const double at_ceiling = 2.0 * SIZE / spy.ceiling;
     SCRIPT(at_ceiling / 1.04, at_ceiling / 1.06);
     assert_ok(MEASURE_COPY(work, .max_runs = 1));
     assert_int_equal(result.warnings, 0);

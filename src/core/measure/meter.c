@@ -14,6 +14,7 @@ enum {
     LOADS = 8,       /* In flight for each lane: enough to cover a GPU's latency. */
     CPU_VECTORS = 4, /* A CPU's load is a whole cache line. */
     CEILING_RUNS = 5,
+    GPU_REPEATS = 4, /* Reads in one such run: a pair of events costs 1% of a single one. */
     BATCH = 32 /* Runs enqueued between waits, so that the device need not idle before each. */
 };
 
@@ -147,22 +148,27 @@ samefold_status sf_meter_evict(const samefold_meter *meter)
 typedef struct reading {
     const samefold_meter *meter;
     int pattern;
+    int repeats;
 } reading;
 
 static samefold_status enqueue_reading(void *user)
 {
     const reading *read = user;
-    return sf_meter_read(read->meter, read->pattern, read->meter->data_size);
+    for (int i = 0; i < read->repeats; i++)
+        SF_TRY(sf_meter_read(read->meter, read->pattern, read->meter->data_size));
+    return SAMEFOLD_OK;
 }
 
 static samefold_status measure_ceiling(samefold_meter *meter)
 {
+    const int repeats = device_of(meter)->gpu ? GPU_REPEATS : 1;
     for (int i = 0; i < SF_READ_PATTERNS; i++) {
-        const sf_timed_work work = {.run = enqueue_reading, .user = &(reading){meter, i}};
+        const sf_timed_work work = {.run = enqueue_reading, .user = &(reading){meter, i, repeats}};
         double seconds[CEILING_RUNS];
         SF_TRY(sf_meter_time(meter, &work, CEILING_RUNS, seconds));
 
-        const double rate = (double)meter->data_size / sf_quantile(seconds, CEILING_RUNS, 0.5);
+        const double rate =
+            (double)(repeats * meter->data_size) / sf_quantile(seconds, CEILING_RUNS, 0.5);
         sf_log("read pattern %d: %.1f GB/s", i, rate * 1e-9);
         if (rate > meter->ceiling)
             meter->ceiling = rate;
