@@ -159,10 +159,14 @@ def run_all(options: argparse.Namespace, session: Session, folder: Path, results
                 processes.append(Process(peer, command, logs / f"{peer}.{number}.log", results))
                 order = Order(peer, share, options.build, session.id, folder, deadline)
                 processes[-1].tell(pickle.dumps(order))
+        with_examples = any(fnmatch("examples", pattern) for pattern in patterns)
+        command = [str(options.build / "bench" / "examples_against_plain"), session.id]
+        if with_examples:  # A first run only fills the kernel cache.
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                subprocess.run(command, capture_output=True, timeout=PATIENCE, check=False)
         for process in processes:
             process.await_signal("ready", deadline + PATIENCE - time.time())
-        if any(fnmatch("examples", pattern) for pattern in patterns):
-            command = [str(options.build / "bench" / "examples_against_plain"), session.id]
+        if with_examples:
             processes.insert(0, Process("examples", command, logs / "examples.log", results))
         for process in processes:
             process.take_turn()

@@ -18,7 +18,7 @@
 #include "harness/session.h"
 
 enum {
-    MAX_LINES = 4096,
+    MAX_LINES = 2048,     /* Their numbers must fit in a pipe. */
     LINES_PER_PROCESS = 3 /* Opening a device costs about as much as compiling for this many. */
 };
 
@@ -52,12 +52,12 @@ static samefold_status read_lines(int argc, char **argv)
     return SAMEFOLD_OK;
 }
 
-/* Failures are left for the timed run to report. */
-static void compile_share(int first, int step)
+/* Takes entries' numbers from the pipe until it is empty. The timed run reports any failure. */
+static void compile_from(int queue)
 {
     bench_session *session = NULL;
     if (bench_open(NULL, &session) == SAMEFOLD_OK)
-        for (int i = first; i < entry_count; i += step)
+        for (int i = 0; read(queue, &i, sizeof i) == sizeof i;)
             (void)bench_compile(session, entries[i].line);
     bench_close(session);
 }
@@ -66,13 +66,20 @@ static void compile_share(int first, int step)
  * and before this process opens a device, because CUDA does not survive a fork. */
 static void compile_all(void)
 {
-    const int count = (int)sf_min(sysconf(_SC_NPROCESSORS_ONLN), entry_count / LINES_PER_PROCESS);
-    for (int child = 0; child < count && count > 1; child++) {
+    const int64_t count = sf_min(sysconf(_SC_NPROCESSORS_ONLN), entry_count / LINES_PER_PROCESS);
+    int queue[2];
+    if (count < 2 || pipe(queue) != 0)
+        return;
+    for (int i = 0; i < entry_count && write(queue[1], &i, sizeof i) == sizeof i;)
+        i++;
+    close(queue[1]);
+    for (int child = 0; child < count; child++) {
         if (fork() == 0) {
-            compile_share(child, count);
+            compile_from(queue[0]);
             _exit(0);
         }
     }
+    close(queue[0]);
     while (wait(NULL) > 0)
         continue;
 }

@@ -140,7 +140,7 @@ samefold_status sf_meter_read(const samefold_meter *meter, int pattern_number, i
 samefold_status sf_meter_evict(const samefold_meter *meter)
 {
     /* The floor is for drivers that report a GPU's first-level cache as its last. */
-    const int64_t least = device_of(meter)->gpu ? 256 * MIB : 32 * MIB;
+    const int64_t least = meter->context->description.gpu ? 256 * MIB : 32 * MIB;
     const int64_t size = sf_max(2 * device_of(meter)->cache_size, least);
     return sf_meter_read(meter, 0, sf_min(size, meter->data_size));
 }
@@ -161,7 +161,7 @@ static samefold_status enqueue_reading(void *user)
 
 static samefold_status measure_ceiling(samefold_meter *meter)
 {
-    const int repeats = device_of(meter)->gpu ? GPU_REPEATS : 1;
+    const int repeats = meter->context->description.gpu ? GPU_REPEATS : 1;
     for (int i = 0; i < SF_READ_PATTERNS; i++) {
         const sf_timed_work work = {.run = enqueue_reading, .user = &(reading){meter, i, repeats}};
         double seconds[CEILING_RUNS];
@@ -179,10 +179,11 @@ static samefold_status measure_ceiling(samefold_meter *meter)
 /* ---- Meters ---------------------------------------------------------------------------------- */
 
 /* Large enough that neither the cache nor a launch's fixed cost shows. */
-static int64_t choose_data_size(const sf_capabilities *device)
+static int64_t choose_data_size(const sf_description *description)
 {
+    const sf_capabilities *device = &description->capabilities;
     const int64_t wanted =
-        device->gpu ? 1024 * MIB : sf_clamp(16 * device->cache_size, 256 * MIB, 1024 * MIB);
+        description->gpu ? 1024 * MIB : sf_clamp(16 * device->cache_size, 256 * MIB, 1024 * MIB);
     const int64_t room = sf_min(device->largest_buffer, device->memory_size / 8);
     return sf_min(wanted, room) / MIB * MIB;
 }
@@ -210,7 +211,7 @@ static samefold_status start(samefold_meter *meter, sf_plain_kernel *fill)
 {
     const sf_backend *backend = meter->context->backend;
     void *device = meter->context->device;
-    meter->data_size = choose_data_size(device_of(meter));
+    meter->data_size = choose_data_size(&meter->context->description);
     SF_TRY(backend->create_stream(device, &meter->stream));
     SF_TRY(backend->allocate(device, (uint64_t)meter->data_size, &meter->data));
     SF_TRY(backend->allocate(device, sizeof(uint32_t), &meter->flag));
