@@ -117,7 +117,7 @@ def setting(results: Results) -> str:
     sentences = [
         f"Measured on {run['date']} on `{run['id']}`, which has {run['compute_units']} compute "
         f"units. The read ceiling was {results.ceiling / 1e9:,.1f} GB/s.",
-        f"Versions: {'; '.join(f'{TITLES[p]} {versions[p]}' for p in TITLES if p in versions)}.",
+        f"{'; '.join(f'{TITLES[p]}: {versions[p]}' for p in TITLES if p in versions)}.",
         *(f"{TITLES[peer]} did not take part: {reason}." for peer, reason in absent.items()),
     ]
     return "\n".join(sentences)

@@ -137,7 +137,7 @@ class Worker:
             peer.session.compile(case.line)
         elif isinstance(peer, Samefold):  # PoCL finishes compiling a kernel at its first launch.
             peer.session.load(case.line)
-            peer.facts()
+            peer.facts(case)
         elif peer.compiles and time.time() > self.order.compile_until:
             raise TimeoutError("the time for compiling ran out")
         elif peer.compiles and (call := self.bind(peer, case)):
@@ -168,7 +168,7 @@ class Worker:
         if case.peers != () or case.suite in COMPARISONS:
             fields |= self.compare(case, sample(peer, case, result))
         if isinstance(peer, Samefold):
-            fields |= {"line": case.line, **peer.facts()}
+            fields |= {"line": case.line, **peer.facts(case)}
         self.send("time", suite=case.suite, case=case.name, **fields)
 
     def run(self) -> None:

@@ -3,15 +3,15 @@
 from typing import Any
 
 from case import Case
-from session import Measurement
+from session import Measurement, Session
 
 from peers.base import Array, Function, InSession
 
 
 class Samefold(InSession):
-    @property
-    def version(self) -> str:  # type: ignore[override]
-        return f"{self.session.version}, {self.session.driver}"
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.version = f"{session.version} on {session.driver}"
 
     def function(self, case: Case) -> Function:
         plan = self.session.plan()
@@ -23,15 +23,15 @@ class Samefold(InSession):
     def measure(self, case: Case) -> Measurement:
         return self.session.measure()
 
-    def facts(self) -> dict[str, Any]:
+    def facts(self, case: Case) -> dict[str, Any]:
         """What only Samefold can say about the loaded case."""
         plan = self.session.describe_plan()
-        general = self.session.digest(general=True)
+        general = None if "unchecked" in case.words else self.session.digest(general=True)
         digest = self.session.digest()
         return {
             "bytes": self.session.bytes(),
             "scratch": plan.scratch_size,
             "launches": plan.launch_count,
             "digest": digest,
-            "same_bits": digest == general,
+            "same_bits": None if general is None else digest == general,
         }

@@ -4,18 +4,24 @@
  * size, offset and rank, its extents and its strides. All but the extents are in bytes. */
 enum { POISON, COUNT, SIZE, OFFSET, RANK, EXTENTS, STRIDES = EXTENTS + MAX_RANK };
 
-#define LOCATE(position, words, item)                                                              \
-    i64 position = words.at[OFFSET], rest = item;                                                  \
-    for (int axis = (int)words.at[RANK] - 1; axis > 0; axis--) {                                   \
-        position += rest % words.at[EXTENTS + axis] * words.at[STRIDES + axis];                    \
-        rest /= words.at[EXTENTS + axis];                                                          \
-    }                                                                                              \
-    position += rest * words.at[STRIDES]
+/* Unrolled, because Mesa cannot index a kernel's argument by a variable. */
+FUNCTION i64 locate(plain_words words, i64 item)
+{
+    i64 position = words.at[OFFSET];
+    UNROLL
+    for (int axis = MAX_RANK - 1; axis > 0; axis--) {
+        if (axis < words.at[RANK]) {
+            position += item % words.at[EXTENTS + axis] * words.at[STRIDES + axis];
+            item /= words.at[EXTENTS + axis];
+        }
+    }
+    return position + item * words.at[STRIDES];
+}
 
 KERNEL poison(plain_words words, GLOBAL u8 *data)
 {
     FOR_EACH_ITEM (item, words.at[COUNT]) {
-        LOCATE(position, words, item);
+        const i64 position = locate(words, item);
         for (int byte = 0; byte < words.at[SIZE]; byte++)
             data[position + byte] = (u8)words.at[POISON];
     }
@@ -26,7 +32,7 @@ KERNEL find_poison(plain_words words, GLOBAL const u8 *data, GLOBAL u8 *suspects
 {
     bool any = false;
     FOR_EACH_ITEM (item, words.at[COUNT]) {
-        LOCATE(position, words, item);
+        const i64 position = locate(words, item);
         bool suspect = suspects[item];
         for (int byte = 0; byte < words.at[SIZE]; byte++)
             suspect &= data[position + byte] == (u8)words.at[POISON];
