@@ -13,8 +13,15 @@ typedef double f64;
 typedef uint2 sf_u32x2;
 typedef uint4 sf_u32x4;
 
+/* A schedule may ask for few enough registers that this many groups fit in a multiprocessor. */
+#ifdef SF_RESIDENT_GROUPS
+#define SF_BOUNDS __launch_bounds__(SF_GROUP_SIZE, SF_RESIDENT_GROUPS)
+#else
+#define SF_BOUNDS __launch_bounds__(SF_GROUP_SIZE)
+#endif
+
 #define FUNCTION static __device__ __forceinline__
-#define KERNEL extern "C" __global__ __launch_bounds__(SF_GROUP_SIZE) void
+#define KERNEL extern "C" __global__ SF_BOUNDS void
 #define GLOBAL
 #define LOCAL
 #define LOCAL_VARIABLE __shared__

@@ -23,7 +23,7 @@ static void broadcast_to(ref_lists *lists, const samefold_array *array)
     }
 }
 
-static ref_value broadcast_get(const ref_lists *lists, const samefold_array *array, int64_t flat)
+static int64_t own_index(const ref_lists *lists, const samefold_array *array, int64_t flat)
 {
     int64_t own_flat = 0;
     int64_t weight = 1;
@@ -34,7 +34,12 @@ static ref_value broadcast_get(const ref_lists *lists, const samefold_array *arr
         }
         flat /= lists->shape[axis];
     }
-    return ref_get(array, own_flat);
+    return own_flat;
+}
+
+static ref_value broadcast_get(const ref_lists *lists, const samefold_array *array, int64_t flat)
+{
+    return ref_get(array, own_index(lists, array, flat));
 }
 
 /* Reduced axes are listed by falling slowness, and ties in the shape's order. */
@@ -85,7 +90,8 @@ ref_lists ref_lists_of(const samefold_problem *problem, const samefold_result *r
         broadcast_to(&lists, problem->mask);
     if (problem->shape)
         broadcast_to(&lists, SAMEFOLD_ARRAY(.rank = (int)problem->rank, .shape = problem->shape));
-    arrange_axes(&lists, problem, result->axes);
+    arrange_axes(&lists, problem,
+                 problem->kind == SAMEFOLD_SELECT ? SAMEFOLD_ALL_AXES : result->axes);
     lists.how = (ref_operator){result->op, lists.input->type, result->output->type, result->flags,
                                result->ddof};
     return lists;
@@ -129,6 +135,48 @@ static void reduce(const ref_lists *lists, const samefold_array *output)
     }
 }
 
+static void scan(const ref_lists *lists, const samefold_array *output)
+{
+    ref_value *prefixes = ref_allocate(lists->length, sizeof *prefixes);
+    for (int64_t list = 0; list < lists->list_count; list++) {
+        ref_element *elements = ref_read_list(lists, list);
+        ref_prefixes(&lists->how, elements, lists->length, prefixes);
+        for (int64_t i = 0; i < lists->length; i++)
+            ref_store(&lists->how, output, ref_locate(lists, list, i), prefixes[i]);
+        free(elements);
+    }
+    free(prefixes);
+}
+
+static void keep(const ref_lists *lists, const ref_element *element, const samefold_array *output,
+                 int64_t place)
+{
+    const samefold_array *input = lists->input;
+    const int64_t source = own_index(lists, input, ref_locate(lists, 0, element->position));
+    if (lists->how.flags & SAMEFOLD_POSITIONS)
+        ref_set(output, place, ref_integer(SAMEFOLD_I64, element->position));
+    else if (input->type == output->type && input->type != SAMEFOLD_BOOL)
+        memcpy(ref_address(output, place), ref_address(input, source),
+               (size_t)ref_size(input->type));
+    else
+        ref_set(output, place, element->value);
+}
+
+static void compact(const ref_lists *lists, const samefold_array *output,
+                    const samefold_array *count)
+{
+    ref_element *elements = ref_read_list(lists, 0);
+    int64_t passed = 0;
+    for (int64_t i = 0; i < lists->length; i++) {
+        if (!elements[i].hole && passed < output->shape[0])
+            keep(lists, &elements[i], output, passed);
+        passed += !elements[i].hole;
+    }
+    if (count)
+        ref_set(count, 0, ref_integer(SAMEFOLD_I64, passed));
+    free(elements);
+}
+
 void ref_compute(const samefold_problem *problem)
 {
     for (uint32_t i = 0; i < problem->result_count; i++) {
@@ -137,6 +185,12 @@ void ref_compute(const samefold_problem *problem)
         switch (problem->kind) {
         case SAMEFOLD_REDUCE:
             reduce(&lists, result->output);
+            break;
+        case SAMEFOLD_SCAN:
+            scan(&lists, result->output);
+            break;
+        case SAMEFOLD_SELECT:
+            compact(&lists, result->output, problem->count);
             break;
         default:
             abort();

@@ -75,11 +75,16 @@ static void parse_results(test_case *parsed, char *text)
     for (char *next = NULL; text; text = next) {
         next = cut(text, ',');
         const char *output = cut(text, ':');
-        const samefold_op op = parse_op(text);
         assert_true(parsed->result_count < SAMEFOLD_MAX_RESULTS);
+        const bool positions = strcmp(text, "positions") == 0;
+        parsed->select = positions || strcmp(text, "select") == 0;
+        const samefold_op op = parsed->select ? SAMEFOLD_NO_OP : parse_op(text);
+        samefold_type usual = positions ? SAMEFOLD_I64 : parsed->type;
+        if (!parsed->select)
+            usual = samefold_default_type(op, parsed->type);
+        parsed->positions[parsed->result_count] = positions;
         parsed->ops[parsed->result_count] = op;
-        parsed->output_types[parsed->result_count++] =
-            output ? parse_type(output) : samefold_default_type(op, parsed->type);
+        parsed->output_types[parsed->result_count++] = output ? parse_type(output) : usual;
     }
 }
 
@@ -108,6 +113,9 @@ static void parse_switch(test_case *parsed, const char *word)
     } switches[] = {
         {"skip-nan", NULL, SAMEFOLD_SKIP_NAN},
         {"accumulate", NULL, SAMEFOLD_ACCUMULATE},
+        {"exclusive", NULL, SAMEFOLD_EXCLUSIVE},
+        {"scan", &parsed->scan, 0},
+        {"in-place", &parsed->in_place, 0},
         {"mask", &parsed->mask, 0},
         {"keep", &parsed->keep, 0},
         {"scatter", &parsed->scatter, 0},
@@ -115,6 +123,7 @@ static void parse_switch(test_case *parsed, const char *word)
         {"host", &parsed->host, 0},
         {"no-fp64", &parsed->setup.no_fp64, 0},
         {"portable", &parsed->setup.portable, 0},
+        {"waits", &parsed->setup.waits, 0},
         {"wide", &parsed->setup.overrides.wide_indices, 0},
     };
     for (size_t i = 0; i < SF_LENGTH(switches); i++) {
@@ -136,6 +145,7 @@ static int *number_field(test_case *parsed, const char *key)
         int *field;
     } numbers[] = {
         {"ddof", &parsed->ddof},
+        {"room", &parsed->room},
         {"seed", &parsed->seed},
         {"offset", &parsed->offset},
         {"group-limit", &parsed->setup.max_group_size},
@@ -186,6 +196,7 @@ const test_case *test_parse_case(const char *line)
     parsed->type = parse_type(type);
     parsed->rank = strcmp(shape, "scalar") == 0 ? 0 : parse_list(shape, 'x', parsed->shape);
     parsed->axes = SAMEFOLD_ALL_AXES;
+    parsed->room = -1;
     parse_results(parsed, results);
     parsed->data = parsed->ops[0] == SAMEFOLD_PROD ? TEST_FACTORS : TEST_VARIED;
     for (char *word = strtok_r(NULL, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {

@@ -13,11 +13,15 @@ static samefold_array *make_output(const test_case *parsed, int number, array_ma
     int64_t strides[SAMEFOLD_MAX_RANK];
     samefold_array *output = SAMEFOLD_ARRAY(.type = parsed->output_types[number], .shape = shape);
     for (int axis = 0; axis < parsed->rank; axis++) {
-        if (!(parsed->axes & SAMEFOLD_AXIS(axis)))
+        if (parsed->scan || !(parsed->axes & SAMEFOLD_AXIS(axis)))
             shape[output->rank++] = parsed->shape[axis];
         else if (parsed->keep)
             shape[output->rank++] = 1;
     }
+    if (parsed->select)
+        shape[output->rank++] =
+            parsed->room >= 0 ? parsed->room
+                              : sf_element_count(parsed->shape, parsed->rank, SAMEFOLD_ALL_AXES);
     if (parsed->scatter) {
         test_random random = test_random_stream((uint64_t)parsed->seed + (uint64_t)number);
         test_random_strides(&random, output->rank, shape, false, strides);
@@ -36,14 +40,22 @@ static const samefold_problem *make_problem(const test_case *parsed, array_maker
     const samefold_result **results = test_allocate(SAMEFOLD_MAX_RESULTS * sizeof(void *));
     for (int i = 0; i < parsed->result_count; i++) {
         const bool has_ddof = parsed->ops[i] == SAMEFOLD_VAR || parsed->ops[i] == SAMEFOLD_STD;
+        const uint32_t flags = parsed->flags | (parsed->positions[i] ? SAMEFOLD_POSITIONS : 0);
+        const samefold_array *output =
+            parsed->in_place && i == 0 ? inputs[0] : make_output(parsed, i, make);
         results[i] =
-            TEST_KEEP(SAMEFOLD_RESULT(.op = parsed->ops[i], .axes = parsed->axes,
-                                      .flags = parsed->flags, .ddof = has_ddof ? parsed->ddof : 0,
-                                      .output = make_output(parsed, i, make)));
+            TEST_KEEP(SAMEFOLD_RESULT(.op = parsed->ops[i], .axes = parsed->axes, .flags = flags,
+                                      .ddof = has_ddof ? parsed->ddof : 0, .output = output));
     }
     samefold_problem *problem = TEST_KEEP(
         SAMEFOLD_PROBLEM(.order = parsed->order, .input_count = 1, .inputs = inputs,
                          .result_count = (uint32_t)parsed->result_count, .results = results));
+    if (parsed->scan)
+        problem->kind = SAMEFOLD_SCAN;
+    if (parsed->select) {
+        problem->kind = SAMEFOLD_SELECT;
+        problem->count = make(SAMEFOLD_ARRAY(.type = SAMEFOLD_I64));
+    }
     if (parsed->mask)
         problem->mask = make(
             SAMEFOLD_ARRAY(.type = SAMEFOLD_BOOL, .rank = parsed->rank, .shape = parsed->shape));
@@ -79,6 +91,8 @@ void test_check_outputs(const samefold_problem *actual, const samefold_problem *
 {
     for (uint32_t i = 0; i < actual->result_count; i++)
         test_check_bits(actual->results[i]->output, expected->results[i]->output, "result", (int)i);
+    if (actual->count)
+        test_check_bits(actual->count, expected->count, "the count", 0);
 }
 
 void test_check_problem(const samefold_problem *problem)

@@ -7,10 +7,12 @@
  *
  *     The problem   axes=LIST (default: all; `axes=` is none), order=row|column|memory, skip-nan,
  *                   ddof=N, accumulate, mask (a random one), keep (reduced axes stay, as 1)
+ *     Scans         scan, exclusive, in-place
+ *     Selections    `select` or `positions` for an operator, and room=N (default: for everything)
  *     The data      data=varied|factors|ties|sparse|nans|extremes, seed=N
  *     The layout    strides=LIST, offset=ELEMENTS, scatter (random output strides and offset),
  *                   tight (no junk around the buffers), host (not device memory)
- *     The setup     style=gpu|cpu, group-limit=N, units=N, no-fp64, portable
+ *     The setup     style=gpu|cpu, group-limit=N, units=N, no-fp64, portable, waits
  *     Overrides     schedule=NAME (which must then run), wide, group=N, width=N, height=N, steps=N,
  *                   rounds=N, lanes=N
  */
@@ -31,6 +33,11 @@ typedef struct test_case {
     samefold_order order;
     uint32_t flags; /* Of each result. */
     int ddof;
+    bool scan;
+    bool in_place;
+    bool select;
+    bool positions[SAMEFOLD_MAX_RESULTS];
+    int room; /* Negative for everything. */
     test_data data;
     int seed;
     int offset;

@@ -36,6 +36,8 @@ sf_capabilities test_masked(const sf_capabilities *device, const test_setup *set
         masked.compute_units = setup->compute_units;
     if (setup->no_fp64)
         masked.fp64 = false;
+    if (setup->waits && !device->gpu)
+        masked.forward_progress = true;
     if (setup->portable) {
         masked.shuffles = false;
         masked.forward_progress = false;
@@ -176,7 +178,7 @@ static samefold_status run_with_junk_scratch(const samefold_problem *problem)
 
 static void fetch(const samefold_array *given, const samefold_array *device)
 {
-    if (given != device)
+    if (given && given != device)
         test_download(given, device);
 }
 
@@ -237,6 +239,7 @@ const samefold_problem *test_copy_outputs(const samefold_problem *problem)
     }
     samefold_problem *copy = TEST_KEEP(problem);
     copy->results = results;
+    copy->count = problem->count ? test_copy(problem->count) : NULL;
     return copy;
 }
 

@@ -17,6 +17,7 @@ typedef struct test_setup {
     int compute_units;
     bool no_fp64;
     bool portable; /* No shuffles, inline PTX or waiting between groups. */
+    bool waits;    /* Let a CPU's groups wait for earlier ones: its threads run each to its end. */
     sf_overrides overrides;
 } test_setup;
 

@@ -24,6 +24,8 @@ typedef struct sf_planner {
 } sf_planner;
 
 extern const sf_planner sf_axis_planner;
+extern const sf_planner sf_scan_planner;
+extern const sf_planner sf_select_planner;
 
 /* Sets aside `count` items of scratch, and gives their byte offset. */
 samefold_status sf_reserve_scratch(sf_job *job, int64_t count, int64_t item_size, int64_t *offset);

@@ -10,5 +10,10 @@ library_sources += files(
   'folds.c',
   'geometry.c',
   'recipe.c',
+  'scans/scan.c',
+  'scans/sections.c',
+  'scans/select.c',
+  'scans/tiles.c',
+  'scans/walks.c',
 )
 library_sources += files('partials/merge.c', 'partials/pieces.c', 'partials/records.c')

@@ -15,6 +15,8 @@ enum { SCRATCH_ALIGNMENT = 128 };
 
 static const sf_planner *const planners[SAMEFOLD_SELECT + 1] = {
     [SAMEFOLD_REDUCE] = &sf_axis_planner,
+    [SAMEFOLD_SCAN] = &sf_scan_planner,
+    [SAMEFOLD_SELECT] = &sf_select_planner,
 };
 
 const char *sf_schedule_name(samefold_kind kind, int position)

@@ -120,10 +120,24 @@ static void add_value_function(sf_draft *draft, const sf_result *result, int num
     sf_unbind(draft);
 }
 
+/* A selection of an input in its own type keeps even a NaN's sign and payload. */
+static bool copies_bits(const sf_problem *problem, const sf_result *result)
+{
+    const samefold_type type = problem->operands[result->output].layout.type;
+    return problem->kind == SAMEFOLD_SELECT && result->value_operand >= 0 &&
+           type == problem->operands[result->value_operand].layout.type &&
+           type == result->value_type && type != SAMEFOLD_BOOL;
+}
+
 static void add_value(sf_draft *draft, const sf_result *result, int number)
 {
     sf_text *body = &draft->body;
     const int fold = draft->job->folds.of_result[number];
+    if (copies_bits(draft->job->problem, result)) {
+        sf_text_format(body, "sf_out->sf_array%d = sf_in->sf_array%d;\n", result->output,
+                       result->value_operand);
+        return;
+    }
     if (result->value_as_given) {
         sf_text_format(body, "sf_leaf->sf_fold%d = sf_fold%d_tallied(sf_fold%d_lift(", fold, fold,
                        fold);

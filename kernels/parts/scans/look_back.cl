@@ -1,0 +1,112 @@
+/* Finds a tile's carries in the same launch, where a group may wait for those that started earlier.
+ * Groups take tiles by ticket, so every earlier tile is in the hands of a running group.
+ *
+ * Each tile publishes one record: the largest subtree of 1, 8, 64, ... tiles that ends with it.
+ * The subtree for any set bit of a tile's number is then at most four records. No tile waits for
+ * another's prefix, only for totals, so the order is the same whoever finishes first.
+ *
+ * A record is a state cut into 32-bit words, each in a 64-bit word with a flag, so no fence is
+ * needed. A launch before this one clears the records and the ticket counter. */
+
+#define SF_RECORD_WORDS ((int)(sizeof(sf_state) + 3) / 4)
+#define SF_PUBLISHED ((u64)1 << 32)
+
+typedef union {
+    sf_state state;
+    u32 words[SF_RECORD_WORDS];
+} sf_record;
+
+typedef struct {
+    sf_state subtrees[32]; /* One for each set bit of the tile's number, largest first. */
+    u32 ticket;
+} sf_look_back_space;
+
+FUNCTION u32 sf_take_ticket(const sf_call *call, LOCAL sf_look_back_space *space)
+{
+    if (sf_lane() == 0)
+        space->ticket = sf_atomic_add((GLOBAL u32 *)sf_scratch(call, call->plan.tickets), 1u);
+    sf_barrier();
+    return space->ticket;
+}
+
+FUNCTION volatile GLOBAL u64 *sf_record_words(const sf_call *call, sf_index output, u32 tile)
+{
+    volatile GLOBAL u64 *words = (volatile GLOBAL u64 *)sf_scratch(call, call->plan.records);
+    return words + ((i64)output * call->plan.section_count + tile) * SF_RECORD_WORDS;
+}
+
+FUNCTION void sf_publish(const sf_call *call, sf_index output, u32 tile, sf_state subtree)
+{
+    sf_record record;
+    record.words[SF_RECORD_WORDS - 1] = 0;
+    record.state = subtree;
+    UNROLL
+    for (int i = 0; i < SF_RECORD_WORDS; i++)
+        sf_record_words(call, output, tile)[i] = SF_PUBLISHED | record.words[i];
+}
+
+/* The subtree of 2^bit tiles that a set bit of `tile` stands for. */
+FUNCTION sf_state sf_await_subtree(const sf_call *call, sf_index output, u32 tile, int bit)
+{
+    const u32 first = tile >> bit >> 1 << bit << 1, size = 1u << (bit - bit % SF_RADIX_BITS);
+    const int count = 1 << bit % SF_RADIX_BITS;
+    sf_state nodes[8];
+    for (u64 flags = 0; !flags;) {
+        flags = SF_PUBLISHED;
+        UNROLL
+        for (int n = 0; n < 1 << (SF_RADIX_BITS - 1); n++) {
+            /* Reading the last record again costs less than a branch would. */
+            const u32 source = first + i32_min(n + 1, count) * size - 1;
+            sf_record record;
+            UNROLL
+            for (int i = 0; i < SF_RECORD_WORDS; i++) {
+                const u64 word = sf_record_words(call, output, source)[i];
+                flags &= word;
+                record.words[i] = (u32)word;
+            }
+            nodes[n] = record.state;
+        }
+    }
+    return sf_fold_eight(nodes, count);
+}
+
+FUNCTION void sf_await_subtrees(const sf_call *call, LOCAL sf_look_back_space *space,
+                                sf_index output, u32 tile, int first_bit, int end_bit)
+{
+    for (int bit = first_bit + sf_lane(); bit < end_bit; bit += SF_GROUP_SIZE)
+        if (tile >> bit & 1)
+            space->subtrees[sf_count_ones(tile >> bit) - 1] =
+                sf_await_subtree(call, output, tile, bit);
+    sf_barrier();
+}
+
+/* Every lane must take part. Lane 0 brings the tile's `total`, and sets the prefixes on either side
+ * of the tile. */
+FUNCTION void sf_look_back(const sf_call *call, LOCAL sf_look_back_space *space, sf_index output,
+                           u32 tile, sf_state total, LOCAL sf_state *before, LOCAL sf_state *after)
+{
+    /* The trailing ones stand for the subtrees that merge with this tile. */
+    const int count = sf_count_ones(tile), merging = sf_count_ones(tile & ~(tile + 1));
+    const int recorded = merging - merging % SF_RADIX_BITS;
+
+    /* Others wait for the record, so it goes out before this tile waits for anything else. */
+    sf_await_subtrees(call, space, output, tile, 0, recorded);
+    if (sf_lane() == 0) {
+        for (int i = 0; i < recorded; i++)
+            total = sf_join(space->subtrees[count - 1 - i], total);
+        sf_publish(call, output, tile, total);
+    }
+    sf_await_subtrees(call, space, output, tile, recorded, 32);
+
+    if (sf_lane() == 0) {
+        sf_state prefix = sf_hole();
+        for (int i = 0; i < count - merging; i++)
+            prefix = sf_join(prefix, space->subtrees[i]);
+        for (int i = recorded; i < merging; i++)
+            total = sf_join(space->subtrees[count - 1 - i], total);
+        *after = sf_join(prefix, total);
+        for (int i = count - merging; i < count; i++)
+            prefix = sf_join(prefix, space->subtrees[i]);
+        *before = prefix;
+    }
+}

@@ -1,0 +1,71 @@
+/* Scans and selections. A schedule covers the positions in steps, and a section is the steps that
+ * one group, or lane, walks in turn. Lines of one section take one pass. Longer ones either look
+ * back, or total their sections first and scan those totals as a further stage. */
+#ifndef SF_SCAN_H
+#define SF_SCAN_H
+
+#include "core/planner/axes/stage.h"
+
+typedef struct sf_scan {
+    sf_stage stage;
+    bool looks_back;
+
+    /* The schedule's choices. */
+    int64_t group_size;
+    sf_patch patch;
+    int64_t rounds;       /* Patches for each lane in a step. */
+    int64_t slots, packs; /* A step's patches: down, and across. */
+    int64_t depth;        /* A section has at most 2^depth steps. */
+    int64_t steps;        /* In a section. A power of two, unless there is only one section. */
+
+    /* What follows from them. */
+    bool totals;           /* This pass only totals the whole sections. */
+    int64_t section_count; /* Those that this pass walks. */
+    int64_t carry_count;
+    int64_t carries, tickets; /* Places in the scratch. The records lie at `carries`. */
+} sf_scan;
+
+typedef struct sf_scan_schedule {
+    const char *name;
+    void (*choose)(sf_scan *scan);
+    samefold_status (*add_pass)(const sf_scan *scan);
+    const struct sf_scan_schedule *merger; /* What scans its totals. */
+    bool looks_back;
+} sf_scan_schedule;
+
+extern const sf_scan_schedule sf_scan_rows, sf_scan_channels, sf_scan_columns, sf_scan_look_back,
+    sf_scan_cpu_rows, sf_scan_cpu_columns, sf_scan_general;
+
+/* Adds all the passes of a stage. */
+samefold_status sf_plan_scan(const sf_stage *stage, const sf_scan_schedule *schedule);
+
+/* The one that a test or SAMEFOLD_GENERAL_SCHEDULE asks for and the device allows, or NULL. */
+const sf_scan_schedule *sf_forced_schedule(const sf_job *job, const sf_scan_schedule *const *list,
+                                           int count);
+
+/* Whether the device can look back, and would gain by it over its `portable` twin. */
+bool sf_looking_back_pays(const sf_stage *stage, const sf_scan_schedule *portable);
+
+/* ---- For the schedules ---- */
+
+/* The steps that cover a line, and the tiles that cover the outputs. */
+int64_t sf_steps_down(const sf_scan *scan);
+int64_t sf_tiles_across(const sf_scan *scan);
+
+/* Elements for a CPU's work-item: enough to hide its dispatch, and few enough to share evenly. */
+enum { SF_CPU_SECTION_ELEMENTS = 1 << 18 };
+
+/* Each sets `steps`, the last of a schedule's choices. */
+void sf_choose_gpu_sections(sf_scan *scan);
+void sf_choose_cpu_sections(sf_scan *scan);
+
+/* Begins a pass with its leaves, its sections and, if it looks back, the means to. */
+void sf_begin_scan_pass(sf_draft *draft, const sf_scan *scan, sf_constant_steps constants);
+
+/* The sweeps, and sf_store_prefix(). */
+void sf_add_prefixes(sf_draft *draft, const sf_scan *scan);
+
+/* Local memory for parts/scans/look_back.cl. */
+int64_t sf_look_back_bytes(const sf_scan *scan);
+
+#endif

@@ -1,0 +1,194 @@
+/* What every schedule of a scan or selection shares: its sections, and the passes that link them.
+ */
+
+#include <inttypes.h>
+
+#include "core/planner/scans/scan.h"
+
+enum {
+    /* Walking this many steps takes no longer than the launches that sections would add. */
+    STEPS_PER_LAUNCH = 4,
+    /* Sections grow once there are this many groups for each compute unit, so that the last wave
+     * of groups is a small part of the work. */
+    GROUPS_PER_UNIT = 64,
+    /* A lane that waits for larger states than this runs out of registers. */
+    LARGEST_RECORD = 16,
+    CLEAR_GROUP_SIZE = 256,
+    LOOK_BACK_SUBTREES = 32
+};
+
+static int64_t step_length(const sf_scan *scan)
+{
+    return scan->slots * scan->patch.height;
+}
+
+int64_t sf_steps_down(const sf_scan *scan)
+{
+    return sf_max(sf_divide_up(scan->stage.geometry->reduced.count, step_length(scan)), 1);
+}
+
+int64_t sf_tiles_across(const sf_scan *scan)
+{
+    return sf_divide_up(sf_pack_count(scan->stage.geometry, scan->patch), scan->packs);
+}
+
+void sf_choose_gpu_sections(sf_scan *scan)
+{
+    const sf_job *job = scan->stage.job;
+    const int64_t down = sf_steps_down(scan), across = sf_tiles_across(scan);
+    const bool walks = across >= job->device->compute_units || down <= STEPS_PER_LAUNCH;
+    scan->steps = walks ? down : down * across / (job->device->compute_units * GROUPS_PER_UNIT);
+}
+
+void sf_choose_cpu_sections(sf_scan *scan)
+{
+    /* Sections read the input twice, which pays only if they more than double the busy cores. */
+    const bool busy = 2 * sf_tiles_across(scan) >= scan->stage.job->device->compute_units;
+    const int64_t elements = step_length(scan) * scan->packs * scan->patch.width;
+    scan->steps = busy ? sf_steps_down(scan) : SF_CPU_SECTION_ELEMENTS / elements;
+}
+
+/* Applies the override and the depth, and makes several sections a power of two long. */
+static int64_t settle_steps(const sf_scan *scan)
+{
+    if (scan->looks_back)
+        return 1;
+    const int forced = scan->stage.job->overrides->steps;
+    const int64_t steps = sf_min(sf_override(forced, scan->steps), INT64_C(1) << scan->depth);
+    if (steps >= sf_steps_down(scan))
+        return sf_steps_down(scan);
+    /* Sections of one position would leave as many totals as there were elements. */
+    return sf_max(sf_floor_power_of_two(steps), step_length(scan) == 1 ? 2 : 1);
+}
+
+static samefold_status add_carries(sf_scan *scan, const sf_scan_schedule *schedule)
+{
+    sf_job *job = scan->stage.job;
+    const sf_geometry *geometry = scan->stage.geometry;
+    scan->carry_count = geometry->reduced.count / (scan->steps * step_length(scan));
+    SF_TRY(sf_reserve_scratch(job, geometry->kept.count * scan->carry_count, job->folds.state_size,
+                              &scan->carries));
+    sf_scan totalling = *scan;
+    totalling.totals = true;
+    totalling.section_count = scan->carry_count;
+    SF_TRY(schedule->add_pass(&totalling));
+    if (scan->carry_count == 1)
+        return SAMEFOLD_OK;
+
+    sf_geometry totals = *geometry;
+    sf_axes_reset(&totals.reduced, scan->carry_count);
+    return sf_plan_scan(&(sf_stage){.job = job, .geometry = &totals, .source = scan->carries},
+                        schedule->merger);
+}
+
+static samefold_status add_records(sf_scan *scan)
+{
+    sf_job *job = scan->stage.job;
+    const int64_t words = scan->stage.geometry->kept.count * scan->section_count *
+                          sf_divide_up(job->folds.state_size, sizeof(uint32_t));
+    SF_TRY(sf_reserve_scratch(job, 1, sizeof(uint32_t), &scan->tickets));
+    SF_TRY(sf_reserve_scratch(job, words, sizeof(uint64_t), &scan->carries));
+
+    const int64_t group_size = sf_group_size(job, CLEAR_GROUP_SIZE);
+    sf_draft draft;
+    sf_draft_begin(&draft, job, scan->stage.schedule, group_size);
+    sf_wide_argument(&draft, "tickets", scan->tickets);
+    sf_wide_argument(&draft, "records", scan->carries);
+    sf_wide_argument(&draft, "word_count", words);
+    sf_text_add(&draft.pass.summary, "clears the tiles' records");
+    return sf_draft_finish(&draft, "schedules/scans/clear.cl", sf_divide_up(words, group_size));
+}
+
+static sf_scan shape_scan(const sf_stage *stage, const sf_scan_schedule *schedule)
+{
+    sf_scan scan = {
+        .stage = *stage, .looks_back = schedule->looks_back, .rounds = 1, .slots = 1, .packs = 1};
+    scan.stage.schedule = schedule->name;
+    schedule->choose(&scan);
+    scan.steps = settle_steps(&scan);
+    scan.section_count = sf_divide_up(sf_steps_down(&scan), scan.steps);
+    return scan;
+}
+
+bool sf_looking_back_pays(const sf_stage *stage, const sf_scan_schedule *portable)
+{
+    const sf_job *job = stage->job;
+    if (!job->device->forward_progress || job->folds.state_size > LARGEST_RECORD)
+        return false;
+    const sf_scan scan = shape_scan(stage, portable);
+    return sf_steps_down(&scan) > STEPS_PER_LAUNCH &&
+           sf_tiles_across(&scan) < job->device->compute_units * GROUPS_PER_UNIT;
+}
+
+samefold_status sf_plan_scan(const sf_stage *stage, const sf_scan_schedule *schedule)
+{
+    sf_scan scan = shape_scan(stage, schedule);
+    if (scan.looks_back)
+        SF_TRY(add_records(&scan));
+    else if (scan.section_count > 1)
+        SF_TRY(add_carries(&scan, schedule));
+    return schedule->add_pass(&scan);
+}
+
+int64_t sf_look_back_bytes(const sf_scan *scan)
+{
+    /* With the ticket and the two prefixes, and room to align them. */
+    const int64_t size = sf_max(scan->stage.job->folds.state_size, sizeof(uint32_t));
+    return scan->looks_back ? (LOOK_BACK_SUBTREES + 4) * size : 0;
+}
+
+static void summarise(sf_text *summary, const sf_scan *scan)
+{
+    sf_text_format(summary, "%s%stile of %" PRId64 " outputs by %" PRId64 " positions",
+                   scan->totals ? "totals, " : "", scan->stage.first ? "" : "carries, ",
+                   scan->packs * scan->patch.width, step_length(scan));
+    if (scan->slots * scan->packs > 1)
+        sf_text_format(summary, ", patch of %" PRId64 " by %" PRId64, scan->patch.width,
+                       scan->patch.height);
+    sf_text_format(summary, ", %" PRId64 " in a row", scan->steps);
+}
+
+void sf_begin_scan_pass(sf_draft *draft, const sf_scan *scan, sf_constant_steps constants)
+{
+    sf_draft_begin(draft, scan->stage.job, scan->stage.schedule, scan->group_size);
+    summarise(&draft->pass.summary, scan);
+    sf_define(draft, "SF_TOTALS", scan->totals);
+    sf_define(draft, "SF_LOOKS_BACK", scan->looks_back);
+    sf_define(draft, "SF_DEPTH", scan->depth);
+    sf_argument(draft, "steps", scan->steps);
+    sf_argument(draft, "section_count", scan->section_count);
+    sf_argument(draft, "carry_count", scan->carry_count);
+    sf_wide_argument(draft, "carries", scan->carries);
+    sf_divisor_argument(draft, "tiles_across", sf_tiles_across(scan));
+    sf_add_leaves(draft, &scan->stage, constants);
+    sf_include(draft, "parts/scans/sections.cl");
+    if (scan->looks_back) {
+        sf_define(draft, "SF_RADIX_BITS", sf_override(scan->stage.job->overrides->lanes % 1000, 3));
+        sf_wide_argument(draft, "tickets", scan->tickets);
+        sf_wide_argument(draft, "records", scan->carries);
+        sf_include(draft, "parts/scans/look_back.cl");
+    }
+}
+
+void sf_add_prefixes(sf_draft *draft, const sf_scan *scan)
+{
+    const sf_problem *problem = scan->stage.job->problem;
+    sf_define(draft, "SF_FIRST_STAGE", scan->stage.first);
+    sf_text_add(&draft->definitions, "#define SF_EXCLUSIVE(X)");
+    for (int i = 0; i < problem->result_count; i++)
+        if ((problem->results[i].flags & SAMEFOLD_EXCLUSIVE) && scan->stage.first && !scan->totals)
+            sf_text_format(&draft->definitions, " X(sf_array%d)", problem->results[i].output);
+    sf_text_add(&draft->definitions, "\n");
+    sf_include(draft, "parts/scans/sweeps.cl");
+    sf_include(draft, "parts/scans/prefixes.cl");
+}
+
+const sf_scan_schedule *sf_forced_schedule(const sf_job *job, const sf_scan_schedule *const *list,
+                                           int count)
+{
+    for (int i = 0; i < count; i++)
+        if (sf_is_forced(job, list[i]->name) &&
+            (!list[i]->looks_back || job->device->forward_progress))
+            return list[i];
+    return NULL;
+}
