@@ -30,10 +30,25 @@ test_programs = [
   'measure/guards',
 ]
 
+# Programs that compile many kernels run in parts, side by side: one for each prefix, which between
+# them must match all of the program's tests.
+test_parts = {
+  'axes/schedules': ['rows', 'columns', 'channels'],
+  'axes/types': ['general', 'cpu_rows', 'cpu_columns', 'outputs'],
+}
+
 foreach path : test_programs
   name = path.underscorify()
   program = executable(name, path + '.c', dependencies: test_support_dep)
-  test(name, program, suite: path.split('/')[0], timeout: 600)
+  foreach part : test_parts.get(path, [''])
+    test(
+      part == '' ? name : name + '_' + part,
+      program,
+      env: part == '' ? {} : {'SAMEFOLD_TEST_FILTER': part + '*'},
+      suite: path.split('/')[0],
+      timeout: 600,
+    )
+  endforeach
 endforeach
 
 subdir('bench')

@@ -1,6 +1,6 @@
 /* Small inputs of the kinds that other reduction libraries have got wrong, with their known
- * answers. The host reference must give those answers too. axes/pairs.c takes the same kinds of
- * data through every schedule. */
+ * answers. The host reference must give those answers too. types.c and schedules.c take the same
+ * kinds of data through every schedule. */
 #include <math.h>
 #include <pthread.h>
 

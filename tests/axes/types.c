@@ -1,4 +1,4 @@
-/* Every type with every operator, eight results to a kernel, and with other output types. */
+/* Every type with every operator, on the schedules that compile quickly with many results. */
 #include "support/cases.h"
 
 static void check_each_kind_of_data(const char *line)
@@ -7,31 +7,41 @@ static void check_each_kind_of_data(const char *line)
         test_check_case("%s data=%s", line, test_data_names[data]);
 }
 
-/* The schedules and the sources of holes take turns, so that each operator meets them all. */
-static void every_type_has_its_operators(void **state)
+/* The operators come in three groups. Groups and kinds of hole take turns, so that across the
+ * three schedules each type meets every operator, and each operator every kind of hole. */
+static void check_schedule(int number, const char *shape_and_schedule)
 {
-    (void)state;
-    static const char *const schedules[] = {
-        "11x203 axes=1 schedule=general",     "11x203 axes=1 schedule=rows",
-        "11x203 axes=1 schedule=cpu_rows",    "203x3 axes=0 schedule=channels",
-        "203x11 axes=0 schedule=cpu_columns", "203x11 axes=0 schedule=columns",
-    };
+    enum { GROUPS = 3, GROUP_SIZE = 6 };
     static const char *const holes[] = {"", "mask", "skip-nan ddof=1"};
-    for (int turn = 0; turn < sf_min(test_effort(), SF_LENGTH(schedules) * SF_LENGTH(holes));
-         turn++) {
+    for (int turn = 0; turn < sf_min(test_effort(), GROUPS); turn++) {
         for (samefold_type type = 1; samefold_type_name(type); type++) {
-            for (int half = 0; half < 2; half++) {
-                check_each_kind_of_data(test_format(
-                    "%s %s %s %s", test_operators_of(type, 1 + half * SAMEFOLD_MAX_RESULTS),
-                    samefold_type_name(type),
-                    schedules[(type + turn + 3 * half) % SF_LENGTH(schedules)],
-                    holes[(type + type / 6 + turn / 6) % SF_LENGTH(holes)]));
-            }
+            const samefold_op first = 1 + (type + number + turn) % GROUPS * GROUP_SIZE;
+            check_each_kind_of_data(test_format(
+                "%s %s %s %s", test_operators_of(type, first, GROUP_SIZE), samefold_type_name(type),
+                shape_and_schedule, holes[(type + turn) % SF_LENGTH(holes)]));
         }
     }
 }
 
-static void the_output_type_decides_the_accumulator(void **state)
+static void general(void **state)
+{
+    (void)state;
+    check_schedule(0, "11x203 axes=1 schedule=general");
+}
+
+static void cpu_rows(void **state)
+{
+    (void)state;
+    check_schedule(1, "11x203 axes=1 schedule=cpu_rows");
+}
+
+static void cpu_columns(void **state)
+{
+    (void)state;
+    check_schedule(2, "203x11 axes=0 schedule=cpu_columns");
+}
+
+static void outputs_decide_the_accumulator(void **state)
 {
     (void)state;
     static const char *const cases[] = {
@@ -43,10 +53,10 @@ static void the_output_type_decides_the_accumulator(void **state)
         "sum:c128,prod:c128,mean:c128,var:f64,norm1:f16,norm2:f64,norminf:f64 c64",
     };
     for (size_t i = 0; i < SF_LENGTH(cases); i++)
-        check_each_kind_of_data(test_format("%s 11x203 axes=1", cases[i]));
+        check_each_kind_of_data(test_format("%s 11x203 axes=1 schedule=general", cases[i]));
 }
 
-static void default_types(void **state)
+static void outputs_have_default_types(void **state)
 {
     (void)state;
     static const struct {
@@ -67,9 +77,11 @@ static void default_types(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_type_has_its_operators),
-        cmocka_unit_test(the_output_type_decides_the_accumulator),
-        cmocka_unit_test(default_types),
+        cmocka_unit_test(general),
+        cmocka_unit_test(cpu_rows),
+        cmocka_unit_test(cpu_columns),
+        cmocka_unit_test(outputs_decide_the_accumulator),
+        cmocka_unit_test(outputs_have_default_types),
     };
     return TEST_ON_DEVICES(tests);
 }

@@ -24,7 +24,7 @@ static void several_outputs_in_any_layout(void **state)
         test_put(expected[1], flat, product + 1);
         test_put(expected[2], flat, product < 0);
     }
-    test_check_schedules(
+    test_check_styles(
         SAMEFOLD_PROBLEM(
             SAMEFOLD_INPUTS(x, y), .body = "const f32 product = x * y;",
             SAMEFOLD_RESULTS(SAMEFOLD_RESULT(.value = "product", .output = products),

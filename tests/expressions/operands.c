@@ -95,9 +95,9 @@ static void indices_are_logical_whatever_the_strides(void **state)
     const samefold_array *values = test_copy(x);
     for (int64_t flat = 0; flat < ref_element_count(x); flat++)
         ref_set(values, flat, ref_multiply(ref_get(x, flat), ref_integer(SAMEFOLD_U32, flat)));
-    assert_schedules_give(SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x), SAMEFOLD_RESULTS(sums),
-                                           .order = SAMEFOLD_MEMORY_ORDER),
-                          test_folded(sums, values, NULL));
+    assert_styles_give(SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x), SAMEFOLD_RESULTS(sums),
+                                        .order = SAMEFOLD_MEMORY_ORDER),
+                       test_folded(sums, values, NULL));
 }
 
 static void a_shape_needs_no_input(void **state)

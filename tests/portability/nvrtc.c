@@ -53,7 +53,8 @@ static void every_operator_on_every_type(void **state)
     for (samefold_type type = 1; samefold_type_name(type); type++) {
         for (samefold_op first = 1; samefold_op_name(first); first += SAMEFOLD_MAX_RESULTS)
             compile_case(test_format("%s %s 10x100 axes=1 schedule=general",
-                                     test_operators_of(type, first), samefold_type_name(type)));
+                                     test_operators_of(type, first, SAMEFOLD_MAX_RESULTS),
+                                     samefold_type_name(type)));
     }
 }
 

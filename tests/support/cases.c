@@ -158,10 +158,10 @@ void test_check_cases(const char *const *lines, size_t count)
         test_check_case("%s", lines[i]);
 }
 
-const char *test_operators_of(samefold_type type, samefold_op first)
+const char *test_operators_of(samefold_type type, samefold_op first, int count)
 {
     const char *list = "";
-    for (samefold_op op = first; op < first + SAMEFOLD_MAX_RESULTS; op++) {
+    for (samefold_op op = first; op < first + count; op++) {
         if (samefold_default_type(op, type) != SAMEFOLD_NO_TYPE)
             list = test_format("%s%s%s", list, *list ? "," : "", samefold_op_name(op));
     }

@@ -74,8 +74,8 @@ void test_check_outputs(const samefold_problem *actual, const samefold_problem *
 const samefold_array *test_folded(const samefold_result *result, const samefold_array *values,
                                   const samefold_array *mask);
 
-/* Those of the eight operators from `first` on that a type has, as in "min,max". */
-const char *test_operators_of(samefold_type type, samefold_op first);
+/* Those of the `count` operators from `first` on that a type has, as in "min,max". */
+const char *test_operators_of(samefold_type type, samefold_op first, int count);
 
 /* Such as "3x4" or "0,2". */
 const char *test_join(const int64_t *numbers, int count, const char *separator);
