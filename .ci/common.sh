@@ -23,7 +23,7 @@ enter_consumer_folder() {
 }
 
 expect_column_sums() {
-    diff <(echo 5 7 9) <("$1")
+    "$1" | diff - <(echo 5 7 9)
 }
 
 # run_suite FOLDER SUITE [OPTION...]. Unlike Meson, this fails if the suite has no test that passed.

@@ -2,4 +2,5 @@
 source .ci/common.sh
 
 CC=clang CXX=clang++ configure build-threads -Doptimization=1 -Db_lundef=false -Db_sanitize=thread
-TSAN_OPTIONS=halt_on_error=1 run_suite build-threads threads
+export TSAN_OPTIONS=halt_on_error=1 OCL_ICD_VENDORS=pocl.icd
+run_suite build-threads threads
