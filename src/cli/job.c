@@ -3,7 +3,10 @@
 #include <inttypes.h>
 
 #include "arrays/random.h"
+#include "arrays/types.h"
 #include "words.h"
+
+enum { LARGE_OUTPUT_SIZE = 16 << 20 };
 
 /* ---- The iteration shape and its axes -------------------------------------------------------- */
 
@@ -155,6 +158,16 @@ static outcome describe_output(cli_job *self, samefold_type type)
     return array_describe(&self->output, type, shape.length, shape.items);
 }
 
+/* Row-major files are the ones that every reader takes, so only a large output, which would be slow
+ * to transpose, follows a column-major input. */
+static void choose_storage_order(cli_job *self)
+{
+    const samefold_problem *problem = &self->problem;
+    if (self->output.size > LARGE_OUTPUT_SIZE && self->output.view.rank > 1 &&
+        problem->input_count > 0 && is_column_major(problem->inputs[0]))
+        array_make_column_major(&self->output);
+}
+
 /* ---- The problem ----------------------------------------------------------------------------- */
 
 static outcome open_offsets(cli_job *self, const char *path)
@@ -243,7 +256,10 @@ outcome job_open(cli_job *self, const cli_request *request)
     TRY(find_axes(self, request));
     samefold_type type = SAMEFOLD_NO_TYPE;
     TRY(find_types(self, request, &type));
-    return concerning("the output", describe_output(self, type));
+    TRY(concerning("the output", describe_output(self, type)));
+    if (request->options[OPTION_OUTPUT])
+        choose_storage_order(self);
+    return DONE;
 }
 
 void job_close(cli_job *self)

@@ -1,8 +1,22 @@
 /* The command line: a client of the public interface, for .npy files. */
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "arrays/writer.h"
 #include "commands/commands.h"
+
+enum { DEFAULT_STAGING_LIMIT = 256 << 20 };
+
+/* Left to itself a CPU device takes gigabytes of a file at once, with no progress to show and no
+ * page let go. Only reductions and maps can stream, so the others get no limit. */
+static outcome create_context(const cli_job *job, samefold_context **context)
+{
+    const char *chosen = getenv("SAMEFOLD_STAGING_MB");
+    samefold_context_options options = {.struct_size = sizeof options};
+    if (job->problem.kind == SAMEFOLD_REDUCE && !(chosen && chosen[0]))
+        options.staging_limit = DEFAULT_STAGING_LIMIT;
+    return outcome_of(samefold_context_create(&options, context));
+}
 
 /* The job comes first, so that bad input is reported at once, even where there is no device. */
 static outcome run_job(const cli_request *request, job_command *run)
@@ -11,7 +25,7 @@ static outcome run_job(const cli_request *request, job_command *run)
     samefold_context *context = NULL;
     outcome result = job_open(&job, request);
     if (result == DONE)
-        result = outcome_of(samefold_context_create(NULL, &context));
+        result = create_context(&job, &context);
     if (result == DONE)
         result = run(&job, request, context);
     job_close(&job);

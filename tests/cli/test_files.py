@@ -3,13 +3,15 @@
 import os
 import resource
 import signal
+import struct
 import time
 import unittest
 from pathlib import Path
 
-from program import ProgramTest, npy_bytes, parse_npy
+from program import ProgramTest, npy_bytes, npy_header, parse_npy
 
 MEBIBYTE = 1 << 20
+STAGING = {"SAMEFOLD_STAGING_MB": "4"}
 
 
 class Files(ProgramTest):
@@ -103,6 +105,48 @@ class Outputs(Files):
             process.terminate()
         self.assertEqual(process.returncode, -signal.SIGTERM)
         self.assertEqual(self.listing(), before)
+
+
+class LargeFiles(Files):
+    def save_sparse(self, rows, fortran_order=False):
+        """A MiB to a row: zeros, but for a 1 that starts each MiB of the file."""
+        header = npy_header("<f4", (rows, MEBIBYTE // 4), fortran_order)
+        with (self.folder / "large.npy").open("wb") as file:
+            file.write(header)
+            for row in range(rows):
+                file.seek(len(header) + row * MEBIBYTE)
+                file.write(struct.pack("<f", 1))
+            file.truncate(len(header) + rows * MEBIBYTE)
+
+    def peak_memory(self, command, expected):
+        with self.start(command, env=STAGING) as process:
+            self.assertEqual(process.stdout.read().decode(), expected, process.stderr.read())
+            return os.wait4(process.pid, 0)[2].ru_maxrss * 1024
+
+    def test_memory_does_not_grow_with_the_file(self):
+        for fortran_order in [False, True]:
+            peaks = {}
+            # The first run of each size may compile, which takes memory of its own.
+            for rows in [16, 16, 256, 256]:
+                self.save_sparse(rows, fortran_order)
+                peaks[rows] = self.peak_memory("reduce sum large.npy --order memory", f"{rows}\n")
+            self.assertLess(peaks[256] - peaks[16], 64 * MEBIBYTE)
+
+    def test_a_map_streams_into_a_file_of_the_same_order(self):
+        for fortran_order in [False, True]:
+            self.save_sparse(32, fortran_order)
+            self.output("map x large.npy -o copy.npy", env=STAGING)
+            files = self.listing()
+            self.assertIn(f"'fortran_order': {fortran_order}".encode(), files["copy.npy"][:128])
+            self.assertTrue(files["copy.npy"][128:] == files["large.npy"][128:])
+
+    def test_scattered_reads_bring_a_suggestion(self):
+        self.save_sparse(16, fortran_order=True)
+        output, errors = self.run_program("reduce sum large.npy", env=STAGING)
+        self.assertEqual(output, b"16\n")
+        self.assertIn("--order memory", errors)
+        straight = self.run_program("reduce sum large.npy --order memory", env=STAGING)
+        self.assertEqual(straight, (b"16\n", ""))
 
 
 if __name__ == "__main__":

@@ -25,7 +25,6 @@ void array_make_column_major(cli_array *self)
         stride *= self->shape[axis];
     }
     self->view.strides = self->strides;
-    self->column_major = true;
 }
 
 outcome array_allocate(cli_array *self)

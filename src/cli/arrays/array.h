@@ -11,7 +11,6 @@ typedef struct cli_array {
     samefold_array view;
     int64_t shape[SAMEFOLD_MAX_RANK];
     int64_t strides[SAMEFOLD_MAX_RANK];
-    bool column_major;
     uint64_t size; /* Of the elements, in bytes. */
 
     /* At most one of these three holds the elements. With none, the array only has a shape. */

@@ -245,9 +245,9 @@ size_t npy_format(const samefold_array *array, char bytes[NPY_MAX_WRITTEN_SIZE])
 {
     const size_t start = dictionary_start(1);
     char *end = bytes + start;
-    end += sprintf(end, "{'descr': '%c%s', 'fortran_order': False, 'shape': (",
+    end += sprintf(end, "{'descr': '%c%s', 'fortran_order': %s, 'shape': (",
                    samefold_type_size(array->type) == 1 ? '|' : native_order(),
-                   type_codes[array->type]);
+                   type_codes[array->type], is_column_major(array) ? "True" : "False");
     for (int axis = 0; axis < array->rank; axis++)
         end += sprintf(end, "%s%" PRId64, axis ? ", " : "", array->shape[axis]);
     end += sprintf(end, "%s), }", array->rank == 1 ? "," : "");

@@ -25,7 +25,7 @@ typedef struct npy_header {
 outcome npy_header_size(const void *bytes, size_t size, size_t *header_size);
 outcome npy_parse(const void *bytes, size_t size, npy_header *header);
 
-/* Writes the header of a dense, row-major array and returns its size, which for rank 1 does not
+/* Writes the header of a dense array and returns its size, which for rank 1 does not
  * depend on the extent. */
 size_t npy_format(const samefold_array *array, char bytes[NPY_MAX_WRITTEN_SIZE]);
 

@@ -43,6 +43,12 @@ static inline int precision_of(samefold_type type)
     }
 }
 
+/* The program's arrays are all dense, and have strides only for this. */
+static inline bool is_column_major(const samefold_array *view)
+{
+    return view->strides != NULL;
+}
+
 /* The bytes in a dense array. As in NumPy, an empty axis does not excuse overflow in the others. */
 static inline outcome dense_size(samefold_type type, int rank, const int64_t *shape, uint64_t *size)
 {

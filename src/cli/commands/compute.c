@@ -1,16 +1,97 @@
 /* reduce, map, scan and select. */
+#include <stdio.h>
+
 #include "../arrays/elements.h"
+#include "../arrays/types.h"
 #include "../arrays/writer.h"
+#include "../progress.h"
 #include "commands.h"
+
+/* ---- While files stream ---------------------------------------------------------------------- */
+
+typedef struct watcher {
+    cli_job *job;
+    cli_progress progress;
+    bool started;
+} watcher;
+
+/* The library reads straight through by itself where any order gives the same bits. */
+static bool is_exact_in_any_order(const cli_job *job)
+{
+    switch (job->result.op) {
+    case SAMEFOLD_SUM:
+    case SAMEFOLD_PROD:
+        return kind_of(job->output.view.type) < KIND_REAL;
+    case SAMEFOLD_MIN:
+    case SAMEFOLD_MAX:
+    case SAMEFOLD_ANY:
+    case SAMEFOLD_ALL:
+    case SAMEFOLD_COUNT:
+    case SAMEFOLD_NORMINF:
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* Whether the job lists the first input's elements in another order than they are stored in. */
+static bool reads_scattered(const cli_job *job)
+{
+    const samefold_array *first = job->inputs.arrays[0];
+    const samefold_order stored =
+        is_column_major(first) ? SAMEFOLD_COLUMN_MAJOR : SAMEFOLD_ROW_MAJOR;
+    const samefold_order listed = job->problem.order;
+    const uint32_t axes = job->result.axes >> (job->problem.rank - first->rank);
+    int long_axes = 0;
+    for (int axis = 0; axis < first->rank; axis++)
+        long_axes += axes & SAMEFOLD_AXIS(axis) && first->shape[axis] > 1;
+    return long_axes > 1 && listed != stored && listed != SAMEFOLD_MEMORY_ORDER;
+}
+
+static outcome evict(cli_array *visited, void *unused)
+{
+    (void)unused;
+    array_evict(visited);
+    return DONE;
+}
+
+static void after_slab(void *user, uint64_t done, uint64_t total)
+{
+    watcher *self = user;
+    if (!self->started && reads_scattered(self->job) && !is_exact_in_any_order(self->job))
+        fputs("samefold: this order reads the file in scattered pieces; --order memory is faster, "
+              "but pairs and numbers the elements as they are stored\n",
+              stderr);
+    self->started = true;
+    /* Otherwise every page touched so far would count as this process's memory. */
+    job_visit_arrays(self->job, evict, NULL);
+    progress_update(&self->progress, done, total);
+}
+
+/* ---- Computing ------------------------------------------------------------------------------- */
+
+static outcome run_plan(cli_job *job, samefold_plan *plan)
+{
+    watcher watch = {.job = job, .progress = progress_start()};
+    const samefold_status status =
+        samefold_plan_run(plan, SAMEFOLD_RUN(.progress = after_slab, .progress_data = &watch));
+    progress_finish(&watch.progress);
+    TRY_LIBRARY(status);
+    TRY_LIBRARY(samefold_plan_wait(plan, NULL));
+    job_trim_output(job);
+    return DONE;
+}
 
 static outcome compute(cli_job *job, samefold_context *context)
 {
     TRY(job_make_inputs(job, context));
     if (job->problem.count)
         TRY(array_allocate(&job->count));
-    TRY_LIBRARY(samefold_compute(context, &job->problem, NULL));
-    job_trim_output(job);
-    return DONE;
+    samefold_plan *plan;
+    TRY_LIBRARY(samefold_plan_create(context, &job->problem, 0, &plan));
+    const outcome result = run_plan(job, plan);
+    samefold_plan_destroy(plan);
+    return result;
 }
 
 static outcome compute_into_file(cli_job *job, samefold_context *context, cli_writer *file,

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "../arrays/types.h"
 #include "commands.h"
 
 static void print_lines(const char *text)
@@ -15,7 +16,7 @@ static void print_array(const char *label, const samefold_array *view)
     printf("%s: %s (", label, samefold_type_name(view->type));
     for (int axis = 0; axis < view->rank; axis++)
         printf("%s%" PRId64, axis ? ", " : "", view->shape[axis]);
-    puts(view->strides ? "), column-major" : ")");
+    puts(is_column_major(view) ? "), column-major" : ")");
 }
 
 static outcome print_plan(const cli_job *job, samefold_context *context, samefold_plan *plan,
