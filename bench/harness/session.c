@@ -5,10 +5,6 @@
 
 #include "core/base/numbers.h"
 
-/* Until the library has prepared groupings. */
-#define samefold_grouping_create(...) SF_REFUSE("there are no prepared groupings yet")
-#define samefold_grouping_destroy(grouping)
-
 enum { DEFAULT_RUNS = 9 };
 #define SECONDS_PER_CASE 0.2
 

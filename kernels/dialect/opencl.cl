@@ -44,3 +44,4 @@ typedef uint4 sf_u32x4;
 #define sf_atomic_add(address, x) atomic_add(address, x)
 #define sf_atomic_min(address, x) atomic_min(address, x)
 #define sf_atomic_max(address, x) atomic_max(address, x)
+#define sf_atomic_swap_if(address, expected, x) atomic_cmpxchg(address, expected, x)

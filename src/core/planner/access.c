@@ -28,7 +28,7 @@ int64_t sf_patch_count(const sf_geometry *geometry, sf_patch patch)
 bool sf_crosses_lines(const sf_geometry *geometry, sf_patch patch)
 {
     return geometry->reduced.rank > 1 && !patch.restarts &&
-           geometry->reduced.axes[0].extent % patch.height != 0;
+           (patch.floats || geometry->reduced.axes[0].extent % patch.height != 0);
 }
 
 bool sf_stays_inside(const sf_problem *problem)
@@ -126,8 +126,8 @@ sf_access sf_choose_access(const sf_job *job, const sf_geometry *geometry, sf_pa
                                                  (access.first + lag * access.step_down) * size);
         alignment =
             align_along(alignment, &geometry->kept, operand, size, access.block_width, false);
-        alignment =
-            align_along(alignment, &geometry->reduced, operand, size, access.block_height, crosses);
+        alignment = align_along(alignment, &geometry->reduced, operand, size,
+                                patch.floats ? 1 : access.block_height, crosses);
         if (choose_unit(&access, alignment, array->layout.type, sf_stays_inside(job->problem)))
             return access;
     }

@@ -13,6 +13,7 @@ typedef struct sf_patch {
     int64_t width;  /* Outputs. */
     int64_t height; /* Positions: a power of two, or all of them, unless the folds are exact. */
     bool restarts;  /* Each line of positions starts a new patch. Exact folds only. */
+    bool floats;    /* It may start at any position, as a segment does. */
 } sf_patch;
 
 typedef struct sf_access {

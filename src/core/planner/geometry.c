@@ -1,6 +1,7 @@
 #include "core/planner/geometry.h"
 
 #include "core/base/numbers.h"
+#include "core/problem/grouping.h"
 
 void sf_axes_reset(sf_axes *axes, int64_t extent)
 {
@@ -90,7 +91,8 @@ void sf_geometry_make(sf_geometry *geometry, const sf_problem *problem, bool com
     count = list_axes(problem, problem->axes, problem->order == SAMEFOLD_COLUMN_MAJOR, list);
     if (commute)
         sort_axes(list, count, lead_steps);
-    else if (problem->order == SAMEFOLD_MEMORY_ORDER && problem->operands[0].role == SF_INPUT)
+    else if (problem->order == SAMEFOLD_MEMORY_ORDER &&
+             (problem->operands[0].role == SF_INPUT || (problem->flags & SF_MAKES_GROUPING)))
         sort_axes(list, count, problem->operands[0].steps);
     fuse_axes(&geometry->reduced, problem, list, count);
 }

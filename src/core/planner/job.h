@@ -7,6 +7,9 @@
 #include "core/planner/geometry.h"
 #include "core/planner/recipe.h"
 
+/* 32-bit indices stop short of 2^31, to leave room for the tiles that hang over an edge. */
+#define SF_NARROW_INDEX_LIMIT ((INT64_C(1) << 31) - (INT64_C(1) << 24))
+
 typedef struct sf_job {
     const sf_problem *problem;
     const sf_capabilities *device;
@@ -26,6 +29,8 @@ typedef struct sf_planner {
 extern const sf_planner sf_axis_planner;
 extern const sf_planner sf_scan_planner;
 extern const sf_planner sf_select_planner;
+extern const sf_planner sf_segment_planner;
+extern const sf_planner sf_key_planner;
 
 /* Sets aside `count` items of scratch, and gives their byte offset. */
 samefold_status sf_reserve_scratch(sf_job *job, int64_t count, int64_t item_size, int64_t *offset);

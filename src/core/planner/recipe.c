@@ -7,9 +7,6 @@
 #include "core/planner/job.h"
 #include "core/problem/types.h"
 
-/* 32-bit indices stop short of 2^31, to leave room for the tiles that hang over an edge. */
-#define NARROW_INDEX_LIMIT ((INT64_C(1) << 31) - (INT64_C(1) << 24))
-
 /* Each part of the scratch starts on a cache line of its own. */
 enum { SCRATCH_ALIGNMENT = 128 };
 
@@ -17,6 +14,8 @@ static const sf_planner *const planners[SAMEFOLD_SELECT + 1] = {
     [SAMEFOLD_REDUCE] = &sf_axis_planner,
     [SAMEFOLD_SCAN] = &sf_scan_planner,
     [SAMEFOLD_SELECT] = &sf_select_planner,
+    [SAMEFOLD_SEGMENTS] = &sf_segment_planner,
+    [SAMEFOLD_KEYS] = &sf_key_planner,
 };
 
 const char *sf_schedule_name(samefold_kind kind, int position)
@@ -73,7 +72,7 @@ static int index_size(const sf_job *job)
         const sf_layout *layout = &job->problem->operands[i].layout;
         largest = sf_max(largest, (layout->end - layout->begin) / sf_type(layout->type)->size);
     }
-    return largest < NARROW_INDEX_LIMIT && !job->overrides->wide_indices ? 4 : 8;
+    return largest < SF_NARROW_INDEX_LIMIT && !job->overrides->wide_indices ? 4 : 8;
 }
 
 static bool writes_anything(const sf_problem *problem)
@@ -93,7 +92,9 @@ samefold_status sf_recipe_make(sf_recipe *recipe, const sf_problem *problem,
         return SF_FAIL(SAMEFOLD_ERROR_UNSUPPORTED, "no schedule serves this kind of problem");
     if (!device->fp64)
         SF_TRY(check_precision(problem));
-    if (!writes_anything(problem))
+    /* With no bins at all, every key is still there to be reported. */
+    const int keys = sf_find_operand(problem, SF_KEYS);
+    if (!writes_anything(problem) && (keys < 0 || problem->bin_count > 0))
         return SAMEFOLD_OK;
 
     sf_job job = {.problem = problem,

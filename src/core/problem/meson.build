@@ -1,5 +1,6 @@
 library_sources += files(
   'array.c',
+  'grouping.c',
   'key.c',
   'names.c',
   'operators.c',

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/base/structs.h"
+#include "core/problem/grouping.h"
 #include "core/problem/names.h"
 #include "core/problem/reader.h"
 
@@ -130,12 +131,14 @@ samefold_status sf_problem_read_block(sf_problem *problem, const samefold_proble
         add_list(problem, SF_TABLE, copy.tables, copy.table_count, SAMEFOLD_MAX_TABLES, "tables"));
     SF_TRY(add_optional(problem, SF_OFFSETS, copy.offsets));
     SF_TRY(add_optional(problem, SF_KEYS, copy.keys));
+    SF_TRY(sf_add_grouping(problem));
     SF_TRY(sf_broadcast(problem, &copy));
     SF_TRY(sf_read_results(problem, &copy));
     SF_TRY(add_optional(problem, SF_COUNT, copy.count));
     SF_TRY(add_list(problem, SF_SCALAR, copy.scalars, copy.scalar_count, SAMEFOLD_MAX_SCALARS,
                     "scalars"));
     SF_TRY(sf_check_shapes(problem));
+    SF_TRY(sf_check_grouping(problem));
     return sf_check_names(problem);
 }
 

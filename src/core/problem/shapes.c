@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/problem/grouping.h"
 #include "core/problem/reader.h"
 #include "core/problem/types.h"
 
@@ -72,6 +73,8 @@ samefold_status sf_broadcast(sf_problem *problem, const samefold_problem *given)
             if (broadcasts(problem->operands[i].role) ||
                 (problem->operands[i].role == SF_KEYS && given->input_count == 0))
                 widen(problem, &problem->operands[i].layout);
+        if (given->grouping && given->input_count == 0)
+            widen(problem, &given->grouping->keys);
         SF_TRY(sf_shape_read(problem->shape, problem->shape, problem->rank, what));
     }
     for (int i = 0; i < problem->operand_count; i++)

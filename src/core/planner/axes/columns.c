@@ -45,8 +45,8 @@ static int64_t choose_width(const sf_stage *stage)
         width /= 2;
 
     /* Words that are not aligned for wider loads are best read one to a lane. */
-    const sf_access access =
-        sf_choose_access(stage->job, geometry, (sf_patch){width, 2, false}, geometry->lead);
+    const sf_access access = sf_choose_access(
+        stage->job, geometry, (sf_patch){.width = width, .height = 2}, geometry->lead);
     return access.unit <= sf_lead_reach(stage, 1) ? 1 : width;
 }
 

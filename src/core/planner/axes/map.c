@@ -30,8 +30,9 @@ static int64_t choose_width(const sf_stage *stage)
     }
     int64_t width = sf_floor_power_of_two(sf_min(wanted, limit));
     /* Elements that cannot move in vectors are best taken one to a lane. */
-    if (sf_choose_access(stage->job, geometry, (sf_patch){width, 1, false}, geometry->lead).unit <=
-            sf_lead_reach(stage, 1) &&
+    if (sf_choose_access(stage->job, geometry, (sf_patch){.width = width, .height = 1},
+                         geometry->lead)
+                .unit <= sf_lead_reach(stage, 1) &&
         sf_lead_reach(stage, 1) >= 4)
         width = 1;
     return width;

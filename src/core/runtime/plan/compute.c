@@ -1,4 +1,5 @@
 /* The one-call functions. */
+#include "core/problem/grouping.h"
 #include "core/runtime/log.h"
 #include "core/runtime/plan/cache.h"
 #include "core/runtime/plan/data_errors.h"
@@ -76,6 +77,7 @@ samefold_status samefold_compute(samefold_context *context, const samefold_probl
         return SF_REFUSE("context is NULL");
     sf_problem checked;
     SF_TRY(sf_problem_read(&checked, problem));
+    SF_TRY(sf_check_grouping_context(&checked, context));
     return sf_compute(context, &checked, stream);
 }
 

@@ -2,6 +2,7 @@ library_sources += files(
   'cache.c',
   'compute.c',
   'data_errors.c',
+  'grouping.c',
   'plan.c',
   'routine.c',
   'run.c',

@@ -6,6 +6,7 @@
 
 #include "core/base/clock.h"
 #include "core/base/structs.h"
+#include "core/problem/grouping.h"
 #include "core/runtime/log.h"
 #include "core/runtime/plan/data_errors.h"
 #include "core/runtime/streaming/streaming.h"
@@ -138,6 +139,7 @@ samefold_status samefold_plan_create(samefold_context *context, const samefold_p
         return SF_REFUSE("flags 0x%" PRIx32 " has a bit that no plan flag names", flags);
     sf_problem checked;
     SF_TRY(sf_problem_read(&checked, problem));
+    SF_TRY(sf_check_grouping_context(&checked, context));
     return sf_plan_create(context, &checked, flags, plan);
 }
 

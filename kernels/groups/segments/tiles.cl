@@ -1,0 +1,168 @@
+/* The GPU schedule for segments. A group takes one tile, for a few neighbouring outputs.
+ *
+ *   1. Lanes take the slots in turn, and leave each run's root in local memory.
+ *   2. Level by level, every eight nodes that make a whole subtree are folded into the first.
+ *   3. A lane for each segment folds what is left: up to seven nodes from each level. */
+
+#define SF_SHARES
+typedef struct {
+    sf_state nodes[SF_SPREAD(2 * SF_TILE_NODES)]; /* By slot, and then by output. */
+    sf_index offsets[SF_TILE_NODES + 2];          /* Of the tile's segments. */
+    u32 bad;
+} sf_shared;
+
+typedef struct {
+    sf_index number;
+    sf_index first_segment, first_output;
+    int segment_count; /* 0 if any of their offsets is bad. */
+    int width;         /* Outputs side by side, some of which may be past the last. */
+} sf_tile;
+
+/* A task is a row, which is a slot or a segment, for one of the tile's outputs. */
+FUNCTION int sf_row(const sf_call *call, int task)
+{
+    return SF_ONE_OUTPUT ? task : (int)sf_divide(task, call->plan.tile_width);
+}
+
+FUNCTION sf_piece sf_tile_piece(const sf_call *call, LOCAL const sf_shared *shared, sf_tile tile,
+                                int segment)
+{
+    return sf_piece_of(call, tile.number, tile.first_segment + segment, shared->offsets[segment],
+                       shared->offsets[segment + 1]);
+}
+
+/* The only piece of this tile that a slot can be in. Slots past the tile go with its last. */
+FUNCTION sf_piece sf_piece_at(const sf_call *call, LOCAL const sf_shared *shared, sf_tile tile,
+                              int slot)
+{
+    const int slots = 1 << call->plan.tile_shift;
+    const sf_index wanted = tile.number * slots + i32_min(slot, slots - 1) - tile.first_segment;
+    int segment = 0;
+    for (int left = tile.segment_count; left > 1; left -= left >> 1) {
+        const int next = segment + (left >> 1);
+        if (sf_first_slot(call, next, shared->offsets[next]) <= wanted)
+            segment = next;
+    }
+    return sf_tile_piece(call, shared, tile, segment);
+}
+
+FUNCTION int sf_run_count(sf_piece piece)
+{
+    return (u32)(piece.length + SF_HEIGHT - 1) / SF_HEIGHT;
+}
+
+FUNCTION sf_tile sf_open_tile(const sf_call *call, LOCAL sf_shared *shared)
+{
+    sf_tile tile;
+    tile.width = SF_ONE_OUTPUT ? 1 : (int)call->plan.tile_width.size;
+    tile.number = sf_divide(sf_group(), call->plan.tiles_across);
+    tile.first_output = (sf_group() - tile.number * call->plan.tiles_across.size) * tile.width;
+    tile.first_segment = sf_border(call, tile.number);
+    const sf_index count = sf_border(call, tile.number + 1) - tile.first_segment + 1;
+    if (sf_lane() == 0)
+        shared->bad = 0;
+    sf_barrier();
+
+    /* Only bad offsets can crowd more segments into a tile than there is room for. */
+    for (sf_index i = sf_lane(); i <= count; i += SF_GROUP_SIZE) {
+        const sf_index offset = (sf_index)sf_given_offset(call, tile.first_segment + i);
+        if (!sf_check_offset(call, tile.first_segment + i))
+            sf_atomic_max(&shared->bad, 1u);
+        if (i < SF_TILE_NODES + 2)
+            shared->offsets[i] = offset;
+    }
+    sf_barrier();
+    tile.segment_count = shared->bad ? 0 : (int)count;
+    return tile;
+}
+
+/* Returns the slot after the last that it has filled. */
+FUNCTION int sf_fold_runs(sf_call *call, LOCAL sf_shared *shared, sf_tile tile)
+{
+    if (tile.segment_count == 0)
+        return 0;
+    const sf_piece first = sf_tile_piece(call, shared, tile, 0);
+    const sf_piece last = sf_piece_at(call, shared, tile, SF_TILE_NODES);
+    const int begin = first.length > 0 ? first.slot : 0;
+    const int end = last.length >= 0 ? last.slot + sf_run_count(last) : 0;
+
+    NO_UNROLL
+    for (int task = begin * tile.width + sf_lane(); task < end * tile.width;
+         task += SF_GROUP_SIZE) {
+        const int slot = sf_row(call, task);
+        const sf_index output = tile.first_output + task - slot * tile.width;
+        const sf_piece piece = sf_piece_at(call, shared, tile, slot);
+        const int skipped = (slot - piece.slot) * SF_HEIGHT;
+        if (skipped >= 0 && skipped < piece.length && output < sf_output_count(call))
+            shared->nodes[SF_SPREAD(task)] = sf_fold_run(
+                call, output, piece.start + skipped, i32_min(piece.length - skipped, SF_HEIGHT));
+    }
+    return end;
+}
+
+/* The root of `count` nodes, `stride` entries apart, and then of `last` if it `follows`. */
+FUNCTION sf_state sf_fold_nodes(LOCAL const sf_shared *shared, int first, int stride, int count,
+                                bool follows, sf_state last)
+{
+    sf_state nodes[8];
+    UNROLL
+    for (int i = 0; i < 8; i++) {
+        nodes[i] = last;
+        if (i < count)
+            nodes[i] = shared->nodes[SF_SPREAD(first + i * stride)];
+    }
+    return sf_fold_eight(nodes, count + follows);
+}
+
+/* A subtree of `span` slots holds exactly one whose number is a multiple of `span`. */
+FUNCTION void sf_fold_level(const sf_call *call, LOCAL sf_shared *shared, sf_tile tile, int span,
+                            int end)
+{
+    NO_UNROLL
+    for (int task = sf_lane(); sf_row(call, task) * span < end; task += SF_GROUP_SIZE) {
+        const int row = sf_row(call, task), across = task - row * tile.width;
+        const sf_piece piece = sf_piece_at(call, shared, tile, row * span);
+        const int run = (row * span - piece.slot) & -span;
+        const int first = (piece.slot + run) * tile.width + across;
+        if (run >= 0 && (run + span - 1) * SF_HEIGHT < piece.length &&
+            tile.first_output + across < sf_output_count(call)) {
+            const sf_state root =
+                sf_fold_nodes(shared, first, span / 8 * tile.width, 8, false, sf_hole());
+            shared->nodes[SF_SPREAD(first)] = root;
+        }
+    }
+}
+
+FUNCTION void sf_finish_pieces(const sf_call *call, LOCAL const sf_shared *shared, sf_tile tile)
+{
+    NO_UNROLL
+    for (int task = sf_lane(); task < tile.segment_count * tile.width; task += SF_GROUP_SIZE) {
+        const int segment = sf_row(call, task), across = task - segment * tile.width;
+        const sf_piece piece = sf_tile_piece(call, shared, tile, segment);
+        if (piece.length < 0 || tile.first_output + across >= sf_output_count(call))
+            continue;
+        const int runs = sf_run_count(piece);
+        sf_state root = sf_hole();
+        NO_UNROLL
+        for (int shift = 0; runs >> shift != 0; shift += 3) {
+            const int slot = piece.slot + (runs & -(8 << shift));
+            root = sf_fold_nodes(shared, slot * tile.width + across, tile.width << shift,
+                                 runs >> shift & 7, (runs & ((1 << shift) - 1)) != 0, root);
+        }
+        sf_emit_piece(call, tile.number, tile.first_segment + segment, piece,
+                      tile.first_output + across, root);
+    }
+}
+
+FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
+{
+    sf_find_values(call);
+    const sf_tile tile = sf_open_tile(call, shared);
+    const int end = sf_fold_runs(call, shared, tile);
+    sf_barrier();
+    for (int span = 8; span <= 1 << call->plan.tile_shift; span *= 8) {
+        sf_fold_level(call, shared, tile, span, end);
+        sf_barrier();
+    }
+    sf_finish_pieces(call, shared, tile);
+}

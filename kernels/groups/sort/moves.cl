@@ -1,0 +1,34 @@
+/* How an item's payload is read, and how the item is written. */
+
+typedef SF_JOIN(sf_stored_, SF_PAYLOAD_TYPE) sf_payload;
+
+FUNCTION sf_payload sf_read_payload(const sf_call *call, sf_index item)
+{
+#if SF_READS_INPUT
+    return *sf_array0_near(call, 0, item, 0, 0);
+#elif SF_NUMBERS_ITEMS
+    return item;
+#else
+    return ((GLOBAL const sf_payload *)sf_area(call, call->plan.source_payloads))[item];
+#endif
+}
+
+/* If SF_INVERTS, it lists where each item went instead of where each came from. */
+FUNCTION void sf_write_item(const sf_call *call, sf_index destination, sf_key key,
+                            sf_payload payload)
+{
+    GLOBAL sf_payload *payloads = (GLOBAL sf_payload *)sf_area(call, call->plan.target_payloads);
+    if (SF_STORES_KEYS)
+        ((GLOBAL sf_key *)sf_area(call, call->plan.target_keys))[destination] = key;
+#if SF_INVERTS
+    payloads[payload] = destination;
+#else
+    payloads[destination] = payload;
+#endif
+}
+
+FUNCTION void sf_note_kept(const sf_call *call, sf_index count)
+{
+    if (SF_FIRST_PASS && sf_task() == 0)
+        *sf_kept_count(call) = count;
+}

@@ -1,0 +1,24 @@
+/* The first leg of a prepared grouping's route: copies the first input to the scratch, in the order
+ * of a list of positions. */
+
+FUNCTION void sf_main(sf_call *call)
+{
+    GLOBAL const sf_listed *positions = sf_list(call, call->plan.positions);
+    GLOBAL sf_array0_stored *values =
+        (GLOBAL sf_array0_stored *)sf_scratch(call, call->plan.values);
+    const sf_index count = (sf_index)*sf_list(call, call->plan.last_offset);
+    const sf_index first = (sf_index)sf_group() * (SF_GROUP_SIZE * SF_ITEMS) + sf_lane();
+    if (first >= count)
+        return;
+
+    sf_array0_stored held[SF_ITEMS];
+    UNROLL
+    for (int i = 0; i < SF_ITEMS; i++) {
+        const sf_index item = sf_min(first + i * SF_GROUP_SIZE, count - 1);
+        held[i] = *sf_array0_near(call, 0, (sf_index)positions[item], 0, 0);
+    }
+    UNROLL
+    for (int i = 0; i < SF_ITEMS; i++)
+        if (first + i * SF_GROUP_SIZE < count)
+            values[first + i * SF_GROUP_SIZE] = held[i];
+}

@@ -1,0 +1,162 @@
+/* Moves one stretch's items to their places on a GPU. It sorts a tile at a time in local memory, so
+ * that neighbouring lanes write neighbouring items.
+ *
+ * Each team of lanes takes a part of the tile, and ranks each item among those of its digit. */
+
+#define SF_TILE_ITEMS (SF_GROUP_SIZE * SF_ITEMS)
+#define SF_DIGITS_PER_LANE (SF_RADIX / SF_GROUP_SIZE)
+#define SF_NO_DIGIT SF_RADIX /* That of a bad key, and of a place past the end. */
+
+#define SF_SHARES
+typedef struct {
+    sf_payload payloads[SF_TILE_ITEMS];
+    sf_index shifts[SF_RADIX]; /* From a place in the sorted tile to the item's destination. */
+    sf_key keys[SF_TILE_ITEMS];
+    /* A team's items of each digit so far; later, where the first of them goes in the tile. */
+    u16 counts[SF_TEAM_COUNT][SF_RADIX + 2];
+    sf_prefix_space prefix;
+#if !SF_SHUFFLES
+    u16 digits[SF_GROUP_SIZE];
+#endif
+} sf_shared;
+
+/* sf_peers() gives a bit for each lane of the team with the same digit. It is a team's barrier. */
+#if SF_SHUFFLES
+#define sf_team_barrier() sf_warp_barrier()
+#define UNROLL_RANKING UNROLL
+
+FUNCTION u32 sf_peers(LOCAL sf_shared *shared, int digit)
+{
+    u32 peers = ~0u;
+    UNROLL
+    for (int bit = 1; bit <= SF_NO_DIGIT; bit *= 2)
+        peers &= sf_warp_agreement(digit & bit);
+    sf_team_barrier();
+    return peers;
+}
+#else
+#define sf_team_barrier() sf_barrier()
+#define UNROLL_RANKING /* Copies of a barrier are slow to compile. */
+
+FUNCTION u32 sf_peers(LOCAL sf_shared *shared, int digit)
+{
+    shared->digits[sf_lane()] = (u16)digit;
+    sf_team_barrier();
+    u32 peers = 0;
+    for (int i = 0; i < SF_TEAM_SIZE; i++)
+        peers |= (u32)(shared->digits[(sf_lane() & -SF_TEAM_SIZE) + i] == digit) << i;
+    return peers;
+}
+#endif
+
+FUNCTION LOCAL u16 *sf_team_counts(LOCAL sf_shared *shared)
+{
+    return shared->counts[sf_lane() / SF_TEAM_SIZE];
+}
+
+/* How many of the team's items before this one have its digit. */
+FUNCTION u32 sf_rank(LOCAL sf_shared *shared, int digit)
+{
+    const u32 peers = sf_peers(shared, digit);
+    const u32 earlier = peers & ((1u << sf_lane() % SF_TEAM_SIZE) - 1);
+    const u32 before = sf_team_counts(shared)[digit];
+    sf_team_barrier();
+    if (earlier == 0)
+        sf_team_counts(shared)[digit] = (u16)(before + sf_count_ones(peers));
+    return before + sf_count_ones(earlier);
+}
+
+/* A lane looks after a few digits, and its cursors say where the next item of each goes. */
+FUNCTION void sf_start_cursors(const sf_call *call, LOCAL sf_shared *shared, sf_index *cursors)
+{
+    sf_index own = 0, total;
+    for (int i = 0; i < SF_DIGITS_PER_LANE; i++) {
+        const int digit = sf_lane() * SF_DIGITS_PER_LANE + i;
+        cursors[i] = own + sf_table_row(call, digit)[sf_group()];
+        own += sf_digit_total(call, digit);
+    }
+    const sf_index before = sf_index_prefix(&shared->prefix, own, &total);
+    for (int i = 0; i < SF_DIGITS_PER_LANE; i++)
+        cursors[i] += before;
+    sf_note_kept(call, total);
+}
+
+/* Turns the counts into places in the tile, and returns the number of items in it. */
+FUNCTION int sf_lay_out_tile(LOCAL sf_shared *shared, sf_index *cursors)
+{
+    const int first_digit = sf_lane() * SF_DIGITS_PER_LANE;
+    u32 own = 0, total;
+    for (int i = 0; i < SF_DIGITS_PER_LANE; i++)
+        for (int team = 0; team < SF_TEAM_COUNT; team++)
+            own += shared->counts[team][first_digit + i];
+    int place = (int)sf_group_prefix(&shared->prefix, own, &total);
+    for (int i = 0; i < SF_DIGITS_PER_LANE; i++) {
+        const sf_index shift = shared->shifts[first_digit + i] = cursors[i] - place;
+        for (int team = 0; team < SF_TEAM_COUNT; team++) {
+            const int count = shared->counts[team][first_digit + i];
+            shared->counts[team][first_digit + i] = (u16)place;
+            place += count;
+        }
+        cursors[i] = shift + place;
+    }
+    return (int)total;
+}
+
+/* Sorts the items from `first` into local memory, and returns how many there are. */
+FUNCTION int sf_sort_tile(const sf_call *call, LOCAL sf_shared *shared, sf_index first,
+                          sf_index end, sf_index *cursors)
+{
+    const int member = sf_lane() % SF_TEAM_SIZE;
+    const sf_index own = first + (sf_lane() - member) * SF_ITEMS + member;
+    const int left = (int)sf_min(end - own, SF_TILE_ITEMS);
+    sf_index keys[SF_ITEMS];
+    UNROLL
+    for (int i = 0; i < SF_ITEMS; i++)
+        keys[i] = sf_read_key(call, own + i32_min(i * SF_TEAM_SIZE, left - 1));
+    for (int digit = member; digit <= SF_NO_DIGIT; digit += SF_TEAM_SIZE)
+        sf_team_counts(shared)[digit] = 0;
+
+    u32 ranks[SF_ITEMS];
+    UNROLL_RANKING
+    for (int i = 0; i < SF_ITEMS; i++) {
+        keys[i] = i * SF_TEAM_SIZE < left ? keys[i] : -1;
+        ranks[i] = sf_rank(shared, keys[i] >= 0 ? sf_digit(call, keys[i]) : SF_NO_DIGIT);
+    }
+    sf_payload payloads[SF_ITEMS];
+    UNROLL
+    for (int i = 0; i < SF_ITEMS; i++)
+        payloads[i] = sf_read_payload(call, own + i32_min(i * SF_TEAM_SIZE, left - 1));
+    sf_barrier();
+    const int count = sf_lay_out_tile(shared, cursors);
+    sf_barrier();
+
+    UNROLL
+    for (int i = 0; i < SF_ITEMS; i++) {
+        if (keys[i] >= 0) {
+            const int place = sf_team_counts(shared)[sf_digit(call, keys[i])] + ranks[i];
+            shared->keys[place] = (sf_key)keys[i];
+            shared->payloads[place] = payloads[i];
+        }
+    }
+    sf_barrier();
+    return count;
+}
+
+FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
+{
+    const sf_index end = sf_stretch_end(call);
+    sf_index cursors[SF_DIGITS_PER_LANE];
+    sf_start_cursors(call, shared, cursors);
+    for (sf_index first = sf_stretch_begin(call); first < end; first += SF_TILE_ITEMS) {
+        const int left = sf_sort_tile(call, shared, first, end, cursors) - sf_lane();
+        UNROLL
+        for (int i = 0; i < SF_ITEMS; i++) {
+            const int place = i * SF_GROUP_SIZE + sf_lane();
+            if (i * SF_GROUP_SIZE < left) {
+                const sf_key key = shared->keys[place];
+                sf_write_item(call, shared->shifts[sf_digit(call, (sf_index)key)] + place, key,
+                              shared->payloads[place]);
+            }
+        }
+    }
+}

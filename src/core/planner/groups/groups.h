@@ -1,0 +1,89 @@
+/* Reductions by segment and by key. Keys are sorted into segments, unless atomics can serve. */
+#ifndef SF_GROUPS_H
+#define SF_GROUPS_H
+
+#include "core/source/draft.h"
+
+typedef enum sf_style { SF_GPU_STYLE, SF_CPU_STYLE, SF_GENERAL_STYLE, SF_STYLE_COUNT } sf_style;
+
+/* What all the passes of one problem have in common. */
+typedef struct sf_grouper {
+    sf_job *job;
+    const char *schedule;
+    sf_style style;
+    samefold_type
+        position_type; /* Of the lists of positions, and of the offsets that go with them. */
+} sf_grouper;
+
+/* `schedules` names each style's. It may widen the job's indices. */
+sf_grouper sf_grouper_make(sf_job *job, const char *const *schedules);
+
+/* An area is a byte offset into the scratch, or this: one into a pass's `area_operand`. */
+static inline int64_t sf_operand_area(int64_t offset)
+{
+    return ~offset;
+}
+
+/* The offsets, the keys or the grouping: whichever the problem has. */
+static inline int sf_grouping_operand(const sf_problem *problem)
+{
+    return problem->results[0].output - 1;
+}
+
+/* Begins a draft, with groups/areas.cl. */
+void sf_begin_step(sf_draft *draft, const sf_grouper *grouper, int64_t group_size,
+                   int area_operand);
+
+/* Likewise for a kernel with one task to a lane and no barriers, and its end. */
+void sf_begin_tasks(sf_draft *draft, const sf_grouper *grouper, int area_operand);
+samefold_status sf_finish_tasks(sf_draft *draft, const char *file, int64_t task_count);
+
+/* groups/keys.cl, after the geometry. */
+void sf_add_keys(sf_draft *draft);
+
+/* ---- segments.c ---- */
+
+typedef struct sf_segments {
+    int64_t offsets; /* An area of the grouping operand, as is `positions`. */
+    int64_t offset_step;
+    samefold_type offset_type;
+    bool gathers; /* The offsets cut up a list of positions, rather than the input itself. */
+    int64_t positions;
+    bool rearranged; /* The first input has been copied to the scratch, at `values`. */
+    int64_t values;
+} sf_segments;
+
+samefold_status sf_plan_segments(const sf_grouper *grouper, const sf_segments *segments);
+
+/* ---- sort.c ---- */
+
+/* Areas of the first output. */
+typedef struct sf_items {
+    int64_t keys, payloads;
+} sf_items;
+
+typedef struct sf_sort {
+    int first_bit, bit_count;
+    int key_size;        /* As they are stored between passes. */
+    bool stores_keys;    /* Otherwise each pass looks them up by position. */
+    bool carries_values; /* The payload is the first input's element, rather than a position. */
+    /* It sorts the list `source_keys`, which an earlier sort left, rather than the caller's keys;
+     * and `sorted.payloads` lists where each item went. */
+    bool inverts;
+    int64_t source_keys;
+    sf_items sorted;
+    int64_t kept_count; /* Where in the scratch the number of good keys is. */
+} sf_sort;
+
+int sf_digit_count(int bit_count);
+samefold_status sf_plan_sort(const sf_grouper *grouper, const sf_sort *sort);
+
+/* Writes each bin's offset among the sorted items to an area. */
+samefold_status sf_plan_offsets(const sf_grouper *grouper, const sf_sort *sort, int64_t offsets);
+
+/* ---- atomics.c ---- */
+
+bool sf_allows_atomics(const sf_job *job);
+samefold_status sf_plan_atomics(const sf_grouper *grouper);
+
+#endif

@@ -1,0 +1,240 @@
+/* Plans the kernels in kernels/groups/segments/; slots.cl there explains the tiling. */
+
+#include <inttypes.h>
+
+#include "core/planner/axes/tiles.h"
+#include "core/planner/groups/groups.h"
+
+enum {
+    GROUP_SIZE = 256,
+    /* A tile's nodes, in bytes. It needs room for twice that, and for the offsets. */
+    TILE_BYTES = 4096,
+    MOST_TILE_NODES = 1024,
+    /* Lanes across a tile, so that a warp reads one unbroken run... */
+    LANES_ACROSS = 32,
+    /* ...unless pieces would be so short that their roots crowd the scratch. */
+    FEWEST_TILE_SLOTS = 16,
+    /* The elements in a run that is read singly: one sf_fold_eight(). */
+    SINGLE_HEIGHT = 8,
+    /* Runs grow past that only as far as they are still this many to the average segment. */
+    RUNS_PER_SEGMENT = 2,
+    /* Enough slots for one work-item to hide its dispatch, and outputs to fill a cache line. */
+    CPU_DEPTH = 12,
+    CPU_WIDTH = 16,
+    CPU_STATE_BYTES = 1024, /* Of those outputs together. */
+    GENERAL_DEPTH = 8,
+    MERGED = 64 /* Two levels of sf_fold_eight(). */
+};
+
+typedef struct tiling {
+    const sf_grouper *grouper;
+    const sf_segments *segments;
+    int64_t height; /* Elements in a run. */
+    int64_t slots;  /* In a tile. */
+    int64_t width;  /* Outputs in a tile. */
+    int64_t count;
+    int64_t borders, spoiled, roots; /* In the scratch. */
+} tiling;
+
+/* The nodes that a GPU's tile has room for. */
+static int64_t tile_nodes(const sf_job *job)
+{
+    return sf_floor_power_of_two(sf_clamp(TILE_BYTES * 2 / job->folds.state_size, 4,
+                                          sf_max(MOST_TILE_NODES, job->overrides->steps)));
+}
+
+static bool reads_patches(const tiling *tiles)
+{
+    return tiles->grouper->style == SF_GPU_STYLE && !tiles->segments->gathers;
+}
+
+static void tile_for_gpu(tiling *tiles)
+{
+    sf_job *job = tiles->grouper->job;
+    const sf_geometry *geometry = &job->geometry;
+    const int64_t nodes = tile_nodes(job);
+    tiles->width = 1;
+    if (!sf_runs_down(geometry))
+        tiles->width = sf_clamp(sf_override(job->overrides->lanes, LANES_ACROSS), 1,
+                                sf_min(geometry->kept.count, nodes / FEWEST_TILE_SLOTS));
+    tiles->slots = sf_min(sf_override(job->overrides->steps, nodes), nodes / tiles->width);
+
+    tiles->height = SINGLE_HEIGHT;
+    if (reads_patches(tiles)) {
+        const sf_stage stage = {.job = job, .geometry = geometry};
+        const int64_t average = geometry->reduced.count / job->problem->bin_count;
+        const int64_t wanted =
+            sf_min(SF_PATCH_BYTES / sf_total_reach(&stage, true), average / RUNS_PER_SEGMENT);
+        tiles->height = sf_min(sf_override(job->overrides->height, sf_max(wanted, SINGLE_HEIGHT)),
+                               SF_MAX_PATCH);
+    }
+}
+
+static void tile_serially(tiling *tiles, int depth)
+{
+    const sf_job *job = tiles->grouper->job;
+    const bool cpu = tiles->grouper->style == SF_CPU_STYLE;
+    tiles->height = cpu ? SINGLE_HEIGHT : 1;
+    tiles->width = cpu && !sf_runs_down(&job->geometry)
+                       ? sf_clamp(CPU_STATE_BYTES / job->folds.state_size, 1, CPU_WIDTH)
+                       : 1;
+    tiles->slots =
+        sf_min(sf_override(job->overrides->steps, (1 << depth) / tiles->width), 1 << depth);
+}
+
+static int serial_depth(const tiling *tiles)
+{
+    return tiles->grouper->style == SF_CPU_STYLE ? CPU_DEPTH : GENERAL_DEPTH;
+}
+
+static samefold_status choose_tiling(tiling *tiles)
+{
+    sf_job *job = tiles->grouper->job;
+    if (tiles->grouper->style == SF_GPU_STYLE)
+        tile_for_gpu(tiles);
+    else
+        tile_serially(tiles, serial_depth(tiles));
+    tiles->height = sf_floor_power_of_two(tiles->height);
+    tiles->slots = sf_floor_power_of_two(tiles->slots);
+    tiles->count = sf_divide_up(
+        job->geometry.reduced.count / tiles->height + job->problem->bin_count, tiles->slots);
+    if (tiles->count == 1)
+        return SAMEFOLD_OK;
+    SF_TRY(sf_reserve_scratch(job, tiles->count + 1, job->index_size, &tiles->borders));
+    SF_TRY(sf_reserve_scratch(job, 1, sizeof(uint32_t), &tiles->spoiled));
+    return sf_reserve_scratch(job, 2 * tiles->count * job->geometry.kept.count,
+                              job->folds.state_size, &tiles->roots);
+}
+
+static void add_slots(sf_draft *draft, const tiling *tiles)
+{
+    const sf_job *job = draft->job;
+    sf_wide_argument(draft, "offset_area", tiles->segments->offsets);
+    sf_wide_argument(draft, "borders", tiles->borders);
+    sf_wide_argument(draft, "spoiled", tiles->spoiled);
+    sf_argument(draft, "offset_step", tiles->segments->offset_step);
+    sf_argument(draft, "wide_offsets", tiles->segments->offset_type == SAMEFOLD_I64);
+    sf_argument(draft, "position_count", job->geometry.reduced.count);
+    sf_argument(draft, "segment_count", job->problem->bin_count);
+    sf_argument(draft, "tile_count", tiles->count);
+    sf_argument(draft, "run_shift", sf_floor_log2(tiles->height));
+    sf_argument(draft, "tile_shift", sf_floor_log2(tiles->slots));
+    sf_include(draft, "groups/segments/slots.cl");
+}
+
+static void add_roots(sf_draft *draft, const tiling *tiles, unsigned parts, sf_constant_steps steps)
+{
+    add_slots(draft, tiles);
+    sf_add_geometry(draft, &draft->job->geometry);
+    sf_add_folds(draft);
+    sf_add_operands(draft, parts, steps);
+    sf_wide_argument(draft, "roots", tiles->roots);
+    sf_include(draft, "groups/segments/roots.cl");
+}
+
+static samefold_status plan_borders(const tiling *tiles)
+{
+    sf_draft draft;
+    sf_begin_tasks(&draft, tiles->grouper, sf_grouping_operand(tiles->grouper->job->problem));
+    add_slots(&draft, tiles);
+    sf_text_add(&draft.pass.summary, "finds each tile's first segment");
+    return sf_finish_tasks(&draft, "groups/segments/borders.cl", tiles->count + 1);
+}
+
+static void add_runs(sf_draft *draft, const tiling *tiles)
+{
+    const sf_segments *segments = tiles->segments;
+    sf_wide_argument(draft, "values", segments->rearranged ? segments->values : -1);
+    sf_wide_argument(draft, "positions", segments->positions);
+    sf_define(draft, "SF_GATHERS", segments->gathers);
+    sf_define(draft, "SF_PATCHES", reads_patches(tiles));
+    if (reads_patches(tiles)) {
+        const sf_patch patch = {.width = 1, .height = tiles->height, .floats = true};
+        sf_define(draft, "SF_RAGGED", true);
+        sf_add_windows(draft, patch, false);
+        sf_add_patches(draft, patch);
+        sf_include(draft, "parts/patch_fold.cl");
+    } else {
+        sf_define(draft, "SF_HEIGHT", tiles->height);
+    }
+    sf_include(draft, "groups/segments/runs.cl");
+}
+
+static samefold_status plan_pieces(const tiling *tiles)
+{
+    const sf_grouper *grouper = tiles->grouper;
+    const sf_job *job = grouper->job;
+    const int operand = sf_grouping_operand(job->problem);
+    const int64_t tiles_across = sf_divide_up(job->geometry.kept.count, tiles->width);
+    const bool cpu = grouper->style == SF_CPU_STYLE;
+
+    sf_draft draft;
+    if (grouper->style == SF_GENERAL_STYLE)
+        sf_begin_tasks(&draft, grouper, operand);
+    else
+        sf_begin_step(&draft, grouper, cpu ? 1 : sf_group_size(job, GROUP_SIZE), operand);
+    add_roots(&draft, tiles, SF_ELEMENTS | SF_RESULTS, SF_NO_CONSTANT_STEPS);
+    add_runs(&draft, tiles);
+    sf_divisor_argument(&draft, "tiles_across", tiles_across);
+    sf_text_format(&draft.pass.summary,
+                   "%s tiles of %" PRId64 " outputs by %" PRId64 " runs of %" PRId64,
+                   tiles->segments->gathers ? "gathers and folds" : "folds", tiles->width,
+                   tiles->slots, tiles->height);
+    if (grouper->style != SF_GPU_STYLE) {
+        sf_define(&draft, "SF_WIDTH", tiles->width);
+        sf_define(&draft, "SF_DEPTH", serial_depth(tiles));
+        return sf_finish_tasks(&draft, "groups/segments/serial.cl", tiles->count * tiles_across);
+    }
+    sf_define(&draft, "SF_TILE_NODES", tile_nodes(job));
+    sf_define(&draft, "SF_ONE_OUTPUT", tiles->width == 1);
+    sf_divisor_argument(&draft, "tile_width", tiles->width);
+    return sf_draft_finish(&draft, "groups/segments/tiles.cl", tiles->count * tiles_across);
+}
+
+static samefold_status plan_merge(const tiling *tiles, int64_t stride)
+{
+    const sf_job *job = tiles->grouper->job;
+    sf_draft draft;
+    sf_begin_tasks(&draft, tiles->grouper, sf_grouping_operand(job->problem));
+    sf_define(&draft, "SF_MERGED", MERGED);
+    add_roots(&draft, tiles, SF_RESULTS, SF_NO_CONSTANT_STEPS);
+    sf_argument(&draft, "stride", stride);
+    sf_text_format(&draft.pass.summary, "merges segments of up to %" PRId64 " pieces",
+                   stride * MERGED);
+    return sf_finish_tasks(&draft, "groups/segments/merge.cl",
+                           2 * tiles->count * job->geometry.kept.count);
+}
+
+samefold_status sf_plan_segments(const sf_grouper *grouper, const sf_segments *segments)
+{
+    if (grouper->job->problem->bin_count == 0)
+        return SAMEFOLD_OK;
+    tiling tiles = {.grouper = grouper, .segments = segments};
+    SF_TRY(choose_tiling(&tiles));
+    if (tiles.count > 1)
+        SF_TRY(plan_borders(&tiles));
+    SF_TRY(plan_pieces(&tiles));
+    const int64_t most_pieces =
+        sf_divide_up(grouper->job->geometry.reduced.count, tiles.slots * tiles.height);
+    for (int64_t stride = 1; stride < most_pieces; stride *= MERGED)
+        SF_TRY(plan_merge(&tiles, stride));
+    return SAMEFOLD_OK;
+}
+
+static const char *const schedules[SF_STYLE_COUNT] = {"segments", "cpu_segments", "general"};
+
+static samefold_status plan(sf_job *job)
+{
+    const sf_layout *offsets = &job->problem->operands[sf_grouping_operand(job->problem)].layout;
+    const sf_grouper grouper = sf_grouper_make(job, schedules);
+    return sf_plan_segments(&grouper, &(sf_segments){.offsets = sf_operand_area(0),
+                                                     .offset_step = offsets->strides[0],
+                                                     .offset_type = offsets->type});
+}
+
+static const char *schedule_name(int position)
+{
+    return position >= 0 && position < SF_STYLE_COUNT ? schedules[position] : NULL;
+}
+
+const sf_planner sf_segment_planner = {plan, schedule_name};
