@@ -28,6 +28,7 @@ test_programs = [
   'expressions/results',
   'expressions/tables',
   'measure/guards',
+  'runtime/runs',
 ]
 
 # Programs that compile many kernels run in parts, side by side: one for each prefix, which between

@@ -6,6 +6,15 @@ sample_dep = declare_dependency(
 foreach name, suites : {'format': ['small', 'oclgrind'], 'partials': [], 'streaming': []}
   program = executable('distributed_' + name, name + '.c', dependencies: sample_dep)
   test('distributed_' + name, program, suite: ['distributed'] + suites, timeout: 600)
+  if name == 'partials'
+    test(
+      'distributed_schedules',
+      program,
+      env: {'SAMEFOLD_TEST_FILTER': 'every_schedule_*'},
+      suite: ['small', 'oclgrind', 'slow'],
+      timeout: 600,
+    )
+  endif
 endforeach
 
 if mpirun.found()

@@ -2,14 +2,13 @@
 #include <stdio.h>
 
 #include "backend_cuda/compiler.h"
+#include "core/partial/part.h"
 #include "portability/samples.h"
 
 enum { SKIPPED = 77 }; /* The exit status that tells Meson so. */
 
-static void compile(const samefold_problem *problem, const test_setup *setup)
+static void compile_recipe(const sf_recipe *recipe)
 {
-    const sf_capabilities device = test_masked(&test_h100, setup);
-    const sf_recipe *recipe = test_recipe_for(problem, &device, &setup->overrides);
     for (int i = 0; i < recipe->pass_count; i++) {
         sf_text cubin = {0};
         const samefold_status status =
@@ -19,6 +18,12 @@ static void compile(const samefold_problem *problem, const test_setup *setup)
         assert_ok(status);
         assert_true(length > 0);
     }
+}
+
+static void compile(const samefold_problem *problem, const test_setup *setup)
+{
+    const sf_capabilities device = test_masked(&test_h100, setup);
+    compile_recipe(test_recipe_for(problem, &device, &setup->overrides));
 }
 
 static void compile_case(const char *line)
@@ -66,6 +71,22 @@ static void several_passes_over_large_arrays(void **state)
     compile_case("var f32 8589934592");
 }
 
+static void partial_results(void **state)
+{
+    (void)state;
+    sf_problem problem;
+    assert_ok(sf_problem_read(
+        &problem, test_case_outline(test_parse_case("sum,var,argmin f32 100000000 mask"))));
+    for (sf_goal goal = SF_FOLD_TO_NODES; goal <= SF_MERGE_NODES; goal++) {
+        problem.part = (sf_part){.goal = goal, .range_count = 1, .bounds = {3, 100000000}};
+        assert_ok(sf_set_nodes(&problem, 64, (sf_place){0}));
+        sf_recipe recipe;
+        assert_ok(sf_recipe_make(&recipe, &problem, &test_h100, NULL));
+        compile_recipe(&recipe);
+        sf_recipe_free(&recipe);
+    }
+}
+
 int main(void)
 {
     sf_text cubin = {0};
@@ -80,6 +101,7 @@ int main(void)
         cmocka_unit_test(expressions_on_every_schedule),
         cmocka_unit_test(every_operator_on_every_type),
         cmocka_unit_test(several_passes_over_large_arrays),
+        cmocka_unit_test(partial_results),
     };
     return TEST_ON_HOST(tests);
 }
