@@ -11,7 +11,8 @@ enum { LENGTH = 10, VERSION_AT = 8, END_AT = 48 };
 /* Its bytes are pinned below. */
 static const samefold_problem *small_problem(void)
 {
-    const samefold_problem *problem = test_case_problem(test_parse_case("sum,argmax f32 10"));
+    samefold_problem *problem = TEST_KEEP(test_case_problem(test_parse_case("sum,argmax f32 10")));
+    problem->flags = SAMEFOLD_GENERAL_SCHEDULE; /* The quickest to compile. */
     TEST_SET((samefold_array *)problem->inputs[0], 3, 1, 4, 1, 5, 9, 2, 6, 5, 3);
     return problem;
 }

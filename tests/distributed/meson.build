@@ -11,7 +11,7 @@ foreach name, suites : {'format': ['small', 'oclgrind'], 'partials': [], 'stream
       'distributed_schedules',
       program,
       env: {'SAMEFOLD_TEST_FILTER': 'every_schedule_*'},
-      suite: ['small', 'oclgrind', 'slow'],
+      suite: ['oclgrind', 'slow'],
       timeout: 600,
     )
   endif
