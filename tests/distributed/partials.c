@@ -149,8 +149,10 @@ static void every_operator_has_partials(void **state)
 {
     (void)state;
     const char *const lines[] = {
-        test_format("%s f32 301 data=nans skip-nan", test_operators_of(SAMEFOLD_F32, SAMEFOLD_SUM)),
-        test_format("%s f32 301 data=sparse", test_operators_of(SAMEFOLD_F32, SAMEFOLD_ARGMAX)),
+        test_format("%s f32 301 data=nans skip-nan",
+                    test_operators_of(SAMEFOLD_F32, SAMEFOLD_SUM, SAMEFOLD_MAX_RESULTS)),
+        test_format("%s f32 301 data=sparse",
+                    test_operators_of(SAMEFOLD_F32, SAMEFOLD_ARGMAX, SAMEFOLD_MAX_RESULTS)),
         "sum,prod c64 301 data=factors accumulate mask",
     };
     test_random random = test_random_stream(5);
