@@ -25,3 +25,12 @@ FUNCTION u32 sf_warp_agreement(u32 word)
 /* As sf_barrier(), for one warp. */
 FUNCTION void sf_warp_barrier(void) { asm volatile("bar.warp.sync -1;" : : : "memory"); }
 #endif
+
+/* Lets the next pass take its place on the device while this one runs, which hides most of its
+ * launch, and waits for this one's own predecessor. */
+FUNCTION void sf_await_earlier_passes(void)
+{
+#if SF_EARLY_STARTS
+    asm volatile("griddepcontrol.launch_dependents;\ngriddepcontrol.wait;" ::: "memory");
+#endif
+}

@@ -27,4 +27,10 @@ FUNCTION state combine(state left, state right)
     return winner;
 }
 
+FUNCTION state rebase(state total, ordinal origin)
+{
+    total.position += total.position < 0 ? 0 : origin;
+    return total;
+}
+
 FUNCTION result finish(state total, ordinal count) { return total.position; }

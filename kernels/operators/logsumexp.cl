@@ -23,7 +23,7 @@ FUNCTION state combine(state left, state right)
 {
     const bool rising = left.peak < right.peak;
     const real higher = rising ? right.sum : left.sum, lower = rising ? left.sum : right.sum;
-    const state merged = {REAL(max)(left.peak, right.peak),
+    const state merged = {REAL(higher)(left.peak, right.peak),
                           fma(lower, REAL(decay)(left.peak - right.peak), higher)};
     return merged;
 }

@@ -9,7 +9,7 @@ FUNCTION state lift(value x, ordinal position) { return VALUE(abs)(x); }
 
 FUNCTION state combine(state left, state right)
 {
-    return SF_VARIANT ? REAL(max)(left, right) : left + right;
+    return SF_VARIANT ? REAL(higher)(left, right) : left + right;
 }
 
 FUNCTION result finish(state total, ordinal count) { return total; }

@@ -66,9 +66,12 @@ FUNCTION void THIS(clear)(THIS(blocks) *blocks)
 /* An element's offset. Outside the window it is that of the nearest element inside. */
 FUNCTION sf_index THIS(locate)(const sf_call *call, sf_window window, int down, int across)
 {
-    const sf_index position = window.position + i32_min(down, window.height - 1);
-    return THIS(offset)(call, window.output, position) +
-           i32_min(across, window.width - 1) * THIS(step_across)(call);
+    const int rows = i32_min(down, window.height - 1), columns = i32_min(across, window.width - 1);
+    const sf_index row =
+        SF_CROSSES_LINES
+            ? THIS(offset)(call, window.output, window.position + rows)
+            : THIS(offset)(call, window.output, window.position) + rows * THIS(step_down)(call);
+    return row + columns * THIS(step_across)(call);
 }
 
 #if SF_UNIT
@@ -94,8 +97,12 @@ FUNCTION bool THIS(moves_whole)(const sf_call *call, sf_window window)
         return whole & (window.height == SF_HEIGHT) & (window.width == SF_WIDTH);
     UNROLL
     for (int block = 0; block < SF_BLOCKS_DOWN * SF_BLOCKS_ACROSS; block++) {
-        const sf_index span =
-            THIS(span)(call, window, block / SF_BLOCKS_ACROSS, block % SF_BLOCKS_ACROSS);
+        /* Within a line, the other spans lie between those at the corners. */
+        const int row = block / SF_BLOCKS_ACROSS, column = block % SF_BLOCKS_ACROSS;
+        if ((!SF_CROSSES_LINES && row > 0 && row < SF_BLOCKS_DOWN - 1) ||
+            (column > 0 && column < SF_BLOCKS_ACROSS - 1))
+            continue;
+        const sf_index span = THIS(span)(call, window, row, column);
         whole &= (sf_unsigned)span - call->plan.THIS(first_safe) <
                  (sf_unsigned)call->plan.THIS(safe_count);
     }

@@ -8,6 +8,9 @@ typedef struct {
     sf_plan plan;
     GLOBAL u8 *buffers[SF_BUFFER_COUNT]; /* Each points at its element 0. */
     u32 bad_table;                       /* Reported once, as the kernel ends. */
+    /* Operators that can rebase see positions counted from here, which within a patch makes them
+     * constants. Whoever sets it calls sf_rebase() afterwards. */
+    sf_index origin;
 #if SF_RANGED
     /* The piece in hand, of parts/pieces.cl: its positions, and where its root goes. */
     sf_index start, length, chunk;

@@ -10,6 +10,6 @@ FUNCTION void sf_emit(const sf_call *call, sf_index output, sf_index chunk, sf_s
     sf_store_results(call, output, 0, root, call->plan.element_count);
 #else
     GLOBAL sf_state *roots = (GLOBAL sf_state *)sf_scratch(call, call->plan.destination);
-    roots[(i64)output * call->plan.chunk_count + chunk] = root;
+    roots[output * call->plan.destination_across + chunk * call->plan.destination_down] = root;
 #endif
 }

@@ -6,9 +6,11 @@
 
 KERNEL SF_ENTRY(const sf_plan plan SF_BUFFERS(SF_PARAMETER))
 {
+    sf_await_earlier_passes();
     sf_call call;
     call.plan = plan;
     call.bad_table = SF_NO_ERROR;
+    call.origin = 0;
     SF_BUFFERS(SF_LOCATE)
 #ifdef SF_SHARES
     LOCAL_VARIABLE sf_shared shared;

@@ -45,12 +45,20 @@ FUNCTION result THIS(conclude)(THIS(node) root, ordinal count) { return finish(r
 
 FUNCTION THIS(node) THIS(hole)(void) { return THIS(tallied)(identity(), 0); }
 
+FUNCTION THIS(node) THIS(rebased)(THIS(node) node, ordinal origin)
+{
+#if SF_REBASES
+    node = rebase(node, origin);
+#endif
+    return node;
+}
+
 #if SF_TYPED
-FUNCTION THIS(node) THIS(leaf)(value x, ordinal position)
+FUNCTION THIS(node) THIS(leaf)(value x, ordinal position, ordinal origin)
 {
     if (SF_SKIP_NAN && VALUE(is_nan)(x))
         return THIS(hole)();
-    return THIS(tallied)(lift(x, position), 1);
+    return THIS(tallied)(lift(x, SF_REBASES ? position - origin : position), 1);
 }
 #endif
 
@@ -58,6 +66,6 @@ FUNCTION THIS(node) THIS(leaf)(value x, ordinal position)
 /* The fold of two values alone. */
 FUNCTION result THIS(pair)(value first, value second)
 {
-    return THIS(conclude)(THIS(join)(THIS(leaf)(first, 0), THIS(leaf)(second, 1)), 2);
+    return THIS(conclude)(THIS(join)(THIS(leaf)(first, 0, 0), THIS(leaf)(second, 1, 0)), 2);
 }
 #endif

@@ -4,5 +4,6 @@ FUNCTION sf_state sf_leaf_near(sf_call *call, sf_index output, sf_index position
                                sf_index across)
 {
     GLOBAL const sf_state *roots = (GLOBAL const sf_state *)sf_scratch(call, call->plan.source);
-    return roots[(i64)(output + across) * sf_position_count(call) + position + down];
+    return roots[(output + across) * call->plan.source_across +
+                 (position + down) * call->plan.source_down];
 }

@@ -4,6 +4,9 @@ typedef struct {
     sf_state leaves[SF_HEIGHT];
 } sf_patch;
 
+/* Roots already know their true positions. */
+FUNCTION sf_index sf_patch_origin(sf_window window) { return 0; }
+
 FUNCTION void sf_load_patch(sf_call *call, sf_window window, sf_patch *patch)
 {
     UNROLL

@@ -13,6 +13,8 @@ typedef struct {
     u64 passed; /* A bit for each element that has passed the mask. */
 } sf_patch;
 
+FUNCTION sf_index sf_patch_origin(sf_window window) { return window.position; }
+
 FUNCTION void sf_load_patch(sf_call *call, sf_window window, sf_patch *patch)
 {
     SF_READ(SF_LOAD_BLOCKS)

@@ -4,6 +4,7 @@
 FUNCTION void sf_fold_leaves(sf_call *call, sf_window window, sf_patch *patch, bool whole,
                              sf_state *nodes)
 {
+    call->origin = sf_patch_origin(window);
     UNROLL
     for (int across = 0; across < SF_WIDTH; across++) {
         /* Outputs past the edge are thrown away, but the caller's code must not see them. */
@@ -21,8 +22,9 @@ FUNCTION void sf_fold_leaves(sf_call *call, sf_window window, sf_patch *patch, b
             }
             eighths[first / 8] = sf_fold_eight(leaves, SF_HEIGHT - first);
         }
-        nodes[across] = sf_fold_eight(eighths, (SF_HEIGHT + 7) / 8);
+        nodes[across] = sf_rebase(sf_fold_eight(eighths, (SF_HEIGHT + 7) / 8), call->origin);
     }
+    call->origin = 0;
 }
 
 /* If SF_RAGGED, most warps hold a patch that is cut short. All then take the general path, which

@@ -4,6 +4,7 @@
 #define SF_DECLARE_NODE(fold) fold##_node fold;
 #define SF_MAKE_HOLE(fold) hole.fold = fold##_hole();
 #define SF_JOIN_NODES(fold) left.fold = fold##_join(left.fold, right.fold);
+#define SF_REBASE_NODE(fold) node.fold = fold##_rebased(node.fold, origin);
 
 typedef struct {
     SF_FOLDS(SF_DECLARE_NODE)
@@ -27,6 +28,13 @@ FUNCTION sf_state sf_join(sf_state left, sf_state right)
 {
     SF_FOLDS(SF_JOIN_NODES)
     return left;
+}
+
+/* For a node whose leaves were made with call->origin set. */
+FUNCTION sf_state sf_rebase(sf_state node, sf_ordinal origin)
+{
+    SF_FOLDS(SF_REBASE_NODE)
+    return node;
 }
 
 /* Three levels of the tree, over the first `count` of eight nodes, which it overwrites. */

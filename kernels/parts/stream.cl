@@ -3,7 +3,7 @@
 
 FUNCTION sf_index THIS(offset)(const sf_call *call, sf_index output, sf_index position)
 {
-    return sf_kept_offset(call, call->plan.THIS(kept), output) +
+    return SF_ORIGIN + sf_kept_offset(call, call->plan.THIS(kept), output) +
            sf_reduced_offset(call, call->plan.THIS(reduced), position);
 }
 

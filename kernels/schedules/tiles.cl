@@ -2,7 +2,7 @@
  *
  *   1. Each pack's chunk is cut into slots, each of plan.steps patches in a row. Lanes take the
  *      tile's slots in turn, fold them in registers, and leave the nodes in local memory.
- *   2. The group folds each output's slots there, eight at a time.
+ *   2. The group folds each output's slots there, SF_RADIX at a time.
  *   3. Neighbouring lanes emit neighbouring outputs.
  *
  * Neighbouring lanes take neighbouring slots of one pack if SF_LANES_RUN_DOWN, and otherwise the
@@ -48,27 +48,22 @@ FUNCTION void sf_fold_slot(sf_call *call, sf_window window, sf_index first, int 
 #endif
 }
 
-/* The root of up to eight nodes of local memory, `stride` entries apart. */
+/* The root of up to SF_RADIX nodes of local memory, `stride` entries apart. */
 FUNCTION sf_state sf_fold_shared(LOCAL const sf_shared *shared, int first, int stride, int count)
 {
     sf_state nodes[8];
     UNROLL
-    for (int i = 0; i < 8; i++)
+    for (int i = 0; i < SF_RADIX; i++)
         if (i == 0 || i < count)
             nodes[i] = shared->nodes[SF_SPREAD(first + i * stride)];
-    return sf_fold_eight(nodes, count);
+    return sf_fold_eight(nodes, i32_min(count, SF_RADIX));
 }
 
-FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
+FUNCTION void sf_fill_slots(sf_call *call, LOCAL sf_shared *shared, sf_tile tile, sf_index chunk,
+                            int slots)
 {
-    const sf_index tile_row = sf_divide(sf_group(), call->plan.tiles_across);
-    const sf_index chunk = sf_enter_chunk(call, tile_row);
     const int packs = (int)call->plan.packs_per_tile.size;
-    const int slots = SF_ONE_SLOT ? 1 : (int)call->plan.slots_per_pack.size;
     const int steps = SF_DEPTH == 0 ? 1 : (int)call->plan.steps;
-    const sf_index first_pack = (sf_group() - tile_row * call->plan.tiles_across.size) * packs;
-    const int packs_left = (int)sf_min(call->plan.pack_count - first_pack, packs);
-
     NO_UNROLL
     for (int task = sf_lane(); task < packs * slots; task += SF_GROUP_SIZE) {
         int pack = task, slot = 0;
@@ -84,38 +79,49 @@ FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
         UNROLL
         for (int i = 0; i < SF_WIDTH; i++)
             nodes[i] = sf_hole();
-        if (pack < packs_left && first < sf_patch_count(call)) {
-            sf_window window;
-            sf_move_across(call, &window, first_pack + pack);
+        sf_window window;
+        if (sf_find_pack(call, tile, pack, &window) && first < sf_patch_count(call))
             sf_fold_slot(call, window, first, (int)sf_min(sf_patch_count(call) - first, steps),
                          nodes);
-        }
         UNROLL
         for (int i = 0; i < SF_WIDTH; i++)
             shared->nodes[SF_SPREAD((pack * SF_WIDTH + i) * slots + slot)] = nodes[i];
     }
+}
+
+FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
+{
+    const sf_index tile_row = sf_divide(sf_group(), call->plan.tiles_across);
+    const sf_index chunk = sf_enter_chunk(call, tile_row);
+    const sf_tile tile = sf_find_tile(call, sf_group() - tile_row * call->plan.tiles_across.size);
+    const int slots = SF_ONE_SLOT ? 1 : (int)call->plan.slots_per_pack.size;
+    const u32 outputs = (u32)call->plan.packs_per_tile.size * SF_WIDTH;
+    sf_fill_slots(call, shared, tile, chunk, slots);
     sf_barrier();
 
     /* Each node replaces the first of its children, so a level's nodes lie `stride` apart. */
-    const int outputs = packs_left * SF_WIDTH;
     int count = slots, stride = 1;
-    for (; count > 8; count = (count + 7) / 8, stride *= 8) {
-        const u32 parents = (count + 7) / 8;
+    for (; count > SF_RADIX; count = (count + SF_RADIX - 1) / SF_RADIX, stride *= SF_RADIX) {
+        /* Each output has a power of two of tasks, which saves dividing. */
+        const int bits = 32 - sf_leading_zeros((count - 1) / SF_RADIX);
         NO_UNROLL
-        for (u32 task = sf_lane(); task < outputs * parents; task += SF_GROUP_SIZE) {
-            const int child = (int)(task % parents) * 8;
-            const int first = (int)(task / parents) * slots + child * stride;
-            const sf_state parent = sf_fold_shared(shared, first, stride, count - child);
-            shared->nodes[SF_SPREAD(first)] = parent;
+        for (u32 task = sf_lane(); task < outputs << bits; task += SF_GROUP_SIZE) {
+            const int child = (int)(task & ((1u << bits) - 1)) * SF_RADIX;
+            const int first = (int)(task >> bits) * slots + child * stride;
+            if (child < count) {
+                const sf_state parent = sf_fold_shared(shared, first, stride, count - child);
+                shared->nodes[SF_SPREAD(first)] = parent;
+            }
         }
         sf_barrier();
     }
 
     NO_UNROLL
-    for (u32 output = sf_lane(); output < outputs; output += SF_GROUP_SIZE) {
+    for (u32 turn = sf_lane(); turn < outputs; turn += SF_GROUP_SIZE) {
+        const u32 output = sf_output_in_turn(call, turn);
         sf_window window;
-        sf_move_across(call, &window, first_pack + output / SF_WIDTH);
-        if (output % SF_WIDTH < window.width)
+        if (sf_find_pack(call, tile, output / SF_WIDTH, &window) &&
+            output % SF_WIDTH < window.width)
             sf_emit(call, window.output + output % SF_WIDTH, chunk,
                     sf_fold_shared(shared, output * slots, stride, count));
     }

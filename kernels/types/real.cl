@@ -65,3 +65,9 @@ FUNCTION real REAL(max)(real a, real b)
     return -REAL(min)(-a, -b);
 #endif
 }
+
+/* A cheaper max, for where the sign of a zero does not matter. */
+FUNCTION real REAL(higher)(real a, real b)
+{
+    return SF_PTX >= 80 && SF_BITS == 32 ? REAL(max)(a, b) : (a < b) | (b != b) ? b : a;
+}

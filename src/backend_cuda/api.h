@@ -27,7 +27,7 @@
     X(cuGetErrorName)                                                                              \
     X(cuGetErrorString)                                                                            \
     X(cuInit)                                                                                      \
-    X(cuLaunchKernel)                                                                              \
+    X(cuLaunchKernelEx)                                                                            \
     X(cuMemAlloc)                                                                                  \
     X(cuMemFree)                                                                                   \
     X(cuMemFreeHost)                                                                               \

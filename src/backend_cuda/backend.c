@@ -124,11 +124,20 @@ static samefold_status launch_kernel(void *device, void *stream, const sf_progra
     parameters[0] = (void *)launch->words;
     for (int i = 0; i < launch->buffer_count; i++)
         parameters[1 + i] = (void *)&launch->buffers[i];
-    const unsigned groups = (unsigned)launch->group_count;
-    const unsigned lanes = (unsigned)launch->group_size;
-    return sf_cuda_check(INSIDE(device, cuLaunchKernel(kernel->function, groups, 1, 1, lanes, 1, 1,
-                                                       0, stream, parameters, NULL)),
-                         "launch a kernel");
+    CUlaunchAttribute early = {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+                               .value.programmaticStreamSerializationAllowed = 1};
+    const CUlaunchConfig shape = {.gridDimX = (unsigned)launch->group_count,
+                                  .gridDimY = 1,
+                                  .gridDimZ = 1,
+                                  .blockDimX = (unsigned)launch->group_size,
+                                  .blockDimY = 1,
+                                  .blockDimZ = 1,
+                                  .hStream = stream,
+                                  .attrs = &early,
+                                  .numAttrs = launch->may_start_early};
+    return sf_cuda_check(
+        INSIDE(device, cuLaunchKernelEx(&shape, kernel->function, parameters, NULL)),
+        "launch a kernel");
 }
 
 static samefold_status upload(void *device, void *stream, void *buffer, uint64_t offset,

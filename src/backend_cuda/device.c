@@ -80,6 +80,7 @@ samefold_status sf_cuda_describe(int number, sf_description *description)
         .exact_divide = true,
         .shuffles = true,
         .forward_progress = true,
+        .early_starts = target.architecture >= 90,
         .ptx_architecture = target.architecture,
         .max_argument_size = MAX_ARGUMENT_SIZE,
     };

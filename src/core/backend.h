@@ -37,6 +37,9 @@ typedef struct sf_launch {
     void *const *buffers; /* An entry may be NULL. */
     int word_count;       /* Exactly as many as the kernel declares; at least 1. */
     int buffer_count;     /* At most SF_LAUNCH_MAX_BUFFERS. */
+    /* The kernel calls sf_await_earlier_passes() first, so it may start before the stream's last
+     * kernel has ended. */
+    bool may_start_early;
 } sf_launch;
 
 enum { SF_LAUNCH_MAX_BUFFERS = 64 };

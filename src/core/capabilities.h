@@ -14,6 +14,7 @@ typedef struct sf_capabilities {
     bool exact_divide;
     bool shuffles;         /* Lanes run in warps of 32 that can exchange registers. */
     bool forward_progress; /* A running group may wait for one that started before it. */
+    bool early_starts;     /* A kernel can start before the last has ended, and wait for it. */
     int ptx_architecture;  /* 90 for sm_90, if the compiler accepts inline PTX; else 0. */
     int64_t compute_units;
     int64_t max_group_size;

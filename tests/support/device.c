@@ -12,6 +12,7 @@ const sf_capabilities test_h100 = {
     .exact_divide = true,
     .shuffles = true,
     .forward_progress = true,
+    .early_starts = true,
     .ptx_architecture = 90,
     .compute_units = 132,
     .max_group_size = 1024,

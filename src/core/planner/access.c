@@ -121,9 +121,10 @@ sf_access sf_choose_access(const sf_job *job, const sf_geometry *geometry, sf_pa
                            access.block_height * access.block_width == 1)))
             continue;
 
-        int64_t alignment =
-            common_alignment(SF_VECTOR_SIZE, sf_misalignment(&array->place) -
-                                                 (access.first + lag * access.step_down) * size);
+        int64_t alignment = common_alignment(
+            SF_VECTOR_SIZE,
+            sf_misalignment(&array->place) -
+                (access.first + lag * access.step_down - geometry->origins[operand]) * size);
         alignment =
             align_along(alignment, &geometry->kept, operand, size, access.block_width, false);
         alignment = align_along(alignment, &geometry->reduced, operand, size,

@@ -110,6 +110,9 @@ static sf_fold make_fold(const sf_result *result, samefold_op op, samefold_type 
         /* Multiplying an infinity by 1 + 0i makes a NaN. */
         fold.neutral = op != SAMEFOLD_PROD || sf_type(fold.value_type)->kind != SF_COMPLEX;
         fold.tallied = !fold.neutral || (counts && (masked || fold.skips_nan));
+        fold.rebases = info->family == SF_POSITION;
+        const bool packs = fold.rebases && sf_type(fold.value_type)->size <= 2 && ordinal_size == 4;
+        fold.file = packs ? "arg_packed" : info->file;
         fold.exact = (info->traits & SF_EXACT) || !sf_is_floating(fold.value_type);
     }
     measure_state(&fold, ordinal_size);

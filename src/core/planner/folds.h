@@ -10,7 +10,9 @@ typedef struct sf_fold {
     samefold_type value_type;  /* What elements are converted to. */
     samefold_type real_type;   /* The floating type that it works in. */
     samefold_type finish_type; /* What its result counts as. */
+    const char *file;          /* A built-in operator's, in kernels/operators/. */
     bool skips_nan;
+    bool rebases; /* It has rebase(), which moves a state's positions. */
     bool neutral; /* Its identity may stand in for a hole. */
     bool tallied; /* Its nodes count their elements. */
     bool exact;   /* Any bracketing gives the same bits. */

@@ -1,5 +1,7 @@
 #include "core/planner/geometry.h"
 
+#include <string.h>
+
 #include "core/base/numbers.h"
 #include "core/problem/grouping.h"
 
@@ -8,6 +10,23 @@ void sf_axes_reset(sf_axes *axes, int64_t extent)
     axes->rank = 1;
     axes->count = extent;
     axes->axes[0] = (sf_axis){.extent = extent};
+}
+
+int sf_closest_axis(const sf_axes *axes, int first, int stream)
+{
+    int closest = first;
+    for (int axis = first + 1; axis < axes->rank; axis++)
+        if (sf_abs(axes->axes[axis].steps[stream]) < sf_abs(axes->axes[closest].steps[stream]))
+            closest = axis;
+    return closest;
+}
+
+int64_t sf_inner_count(const sf_axes *axes, int axis)
+{
+    int64_t count = 1;
+    while (axis-- > 0)
+        count *= axes->axes[axis].extent;
+    return count;
 }
 
 static int find_lead(const sf_problem *problem)
@@ -57,7 +76,9 @@ static bool continues(const sf_axis *inner, const sf_axis *outer)
     return true;
 }
 
-static void fuse_axes(sf_axes *axes, const sf_problem *problem, const int *list, int count)
+/* The axes in `reversed` are run from their far end, to which `origins` are moved. */
+static void fuse_axes(sf_axes *axes, const sf_problem *problem, const int *list, int count,
+                      uint32_t reversed, int64_t *origins)
 {
     sf_axes_reset(axes, 1);
     for (int i = 0; i < count; i++) {
@@ -65,6 +86,10 @@ static void fuse_axes(sf_axes *axes, const sf_problem *problem, const int *list,
         for (int array = 0; array < problem->array_count; array++)
             next.steps[array] = problem->operands[array].steps[list[i]];
         next.steps[SF_INDEX_STREAM + list[i]] = problem->index_axes >> list[i] & 1;
+        for (int stream = 0; stream < SF_MAX_STREAMS && (reversed >> list[i] & 1); stream++) {
+            origins[stream] += next.steps[stream] * (next.extent - 1);
+            next.steps[stream] = -next.steps[stream];
+        }
 
         axes->count *= next.extent;
         if (i == 0)
@@ -83,10 +108,11 @@ void sf_geometry_make(sf_geometry *geometry, const sf_problem *problem, bool com
     geometry->lead = find_lead(problem);
     const int64_t *lead_steps = problem->operands[geometry->lead].steps;
     int list[SAMEFOLD_MAX_RANK];
+    memset(geometry->origins, 0, sizeof geometry->origins);
 
     int count = list_axes(problem, ~problem->axes, false, list);
     sort_axes(list, count, lead_steps);
-    fuse_axes(&geometry->kept, problem, list, count);
+    fuse_axes(&geometry->kept, problem, list, count, 0, geometry->origins);
 
     count = list_axes(problem, problem->axes, problem->order == SAMEFOLD_COLUMN_MAJOR, list);
     if (commute)
@@ -94,5 +120,8 @@ void sf_geometry_make(sf_geometry *geometry, const sf_problem *problem, bool com
     else if (problem->order == SAMEFOLD_MEMORY_ORDER &&
              (problem->operands[0].role == SF_INPUT || (problem->flags & SF_MAKES_GROUPING)))
         sort_axes(list, count, problem->operands[0].steps);
-    fuse_axes(&geometry->reduced, problem, list, count);
+    uint32_t reversed = 0;
+    for (int axis = 0; commute && axis < problem->rank; axis++)
+        reversed |= lead_steps[axis] < 0 ? SAMEFOLD_AXIS(axis) : 0;
+    fuse_axes(&geometry->reduced, problem, list, count, reversed, geometry->origins);
 }

@@ -22,16 +22,24 @@ typedef struct sf_axes {
 } sf_axes;
 
 typedef struct sf_geometry {
-    sf_axes kept;    /* In the lead's memory order. */
-    sf_axes reduced; /* In logical order. */
-    int lead;        /* The largest array, whose layout the schedule follows. */
+    sf_axes kept;                    /* In the lead's memory order. */
+    sf_axes reduced;                 /* In logical order. */
+    int64_t origins[SF_MAX_STREAMS]; /* Each stream's offset at output 0 and position 0. */
+    int lead;                        /* The largest array, whose layout the schedule follows. */
 } sf_geometry;
 
-/* If the operators `commute`, the reduced axes too are put in the lead's memory order. */
+/* If the operators `commute`, the reduced axes too are put in the lead's memory order, and
+ * run forwards through it. */
 void sf_geometry_make(sf_geometry *geometry, const sf_problem *problem, bool commute);
 
 /* Makes `axes` a single axis, along which no stream moves. */
 void sf_axes_reset(sf_axes *axes, int64_t extent);
+
+/* The axis, from `first` on, along which a stream moves least. */
+int sf_closest_axis(const sf_axes *axes, int first, int stream);
+
+/* The product of the extents inside `axis`. */
+int64_t sf_inner_count(const sf_axes *axes, int axis);
 
 /* A stream's strides from one position, and from one output, to the next on its line. */
 

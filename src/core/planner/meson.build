@@ -1,10 +1,12 @@
 library_sources += files(
   'access.c',
+  'axes/bands.c',
   'axes/columns.c',
   'axes/cpu.c',
   'axes/general.c',
   'axes/map.c',
   'axes/rows.c',
+  'axes/skewed.c',
   'axes/stage.c',
   'axes/tiles.c',
   'folds.c',

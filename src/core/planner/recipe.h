@@ -50,7 +50,8 @@ typedef struct sf_pass {
     sf_text summary; /* Its tiling, as one line for people. */
     int64_t group_count;
     int64_t group_size;
-    int word_count; /* With the head. */
+    bool starts_early; /* It can be set up on the device while the pass before it ends. */
+    int word_count;    /* With the head. */
     int64_t words[SF_MAX_WORDS];
 } sf_pass;
 

@@ -75,6 +75,7 @@ void sf_draft_begin(sf_draft *draft, sf_job *job, const char *schedule, int64_t 
     sf_define(draft, "SF_FP64", job->device->fp64);
     sf_define(draft, "SF_PTX", job->device->ptx_architecture);
     sf_define(draft, "SF_SHUFFLES", job->device->shuffles && group_size >= 32);
+    sf_define(draft, "SF_EARLY_STARTS", job->device->early_starts);
     sf_define(draft, "SF_INDEX_BITS", INT64_C(8) * job->index_size);
     sf_define(draft, "SF_ORDINAL_BITS", INT64_C(8) * job->folds.ordinal_size);
     sf_define(draft, "SF_RANGED", sf_is_ranged(problem));
@@ -151,6 +152,7 @@ samefold_status sf_draft_finish(sf_draft *draft, const char *file, int64_t group
     sf_pass *pass = &draft->pass;
     pass->entry = "samefold";
     pass->group_count = group_count;
+    pass->starts_early = draft->job->device->early_starts && draft->job->recipe->pass_count > 0;
     pass->word_count = (int)sf_divide_up((int64_t)draft->argument_size, sizeof(int64_t));
     assemble(draft, file);
     if (draft->status == SAMEFOLD_OK)

@@ -24,7 +24,7 @@ static void add_divisors(sf_draft *draft, const char *field, const sf_axes *axes
 {
     int64_t sizes[SAMEFOLD_MAX_RANK];
     for (int axis = 0; axis < axes->rank; axis++)
-        sizes[axis] = axes->axes[axis].extent * (axis > 0 ? sizes[axis - 1] : 1);
+        sizes[axis] = sf_inner_count(axes, axis + 1);
     sf_divisor_list_argument(draft, field, sizes, axes->rank);
 }
 
@@ -74,7 +74,10 @@ void sf_add_stream(sf_draft *draft, int stream, sf_constant_steps constants)
     const sf_geometry *geometry = draft->geometry;
     add_weights(draft, stream, "_kept", &geometry->kept);
     add_weights(draft, stream, "_reduced", &geometry->reduced);
+    if (geometry->origins[stream] != 0)
+        sf_argument(draft, name_of(stream, "_origin").text, geometry->origins[stream]);
     bind_array(draft, stream);
+    sf_bind(draft, "SF_ORIGIN", geometry->origins[stream] != 0 ? "call->plan.THIS(origin)" : "0");
     bind_step(draft, "SF_STEP_DOWN", sf_step_down(geometry, stream), constants.down, "reduced");
     bind_step(draft, "SF_STEP_ACROSS", sf_step_across(geometry, stream), constants.across, "kept");
     sf_include(draft, "parts/stream.cl");

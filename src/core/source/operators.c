@@ -8,8 +8,8 @@
 
 void sf_add_fold(sf_draft *draft, const sf_fold *fold, const char *prefix)
 {
-    static const char *const own_names[] = {"state", "result",  "identity",
-                                            "lift",  "combine", "finish"};
+    static const char *const own_names[] = {"state",   "result", "identity", "lift",
+                                            "combine", "rebase", "finish"};
     for (size_t i = 0; i < SF_LENGTH(own_names); i++)
         sf_bind(draft, own_names[i], "%s_%s", prefix, own_names[i]);
     sf_bind(draft, "value", "%s", sf_type(fold->value_type)->name);
@@ -22,13 +22,14 @@ void sf_add_fold(sf_draft *draft, const sf_fold *fold, const char *prefix)
     sf_bind_number(draft, "SF_TALLIED", fold->tallied);
     sf_bind_number(draft, "SF_TYPED", !fold->result->value_as_given);
     sf_bind_number(draft, "SF_MERGES", fold->op != SAMEFOLD_NO_OP);
+    sf_bind_number(draft, "SF_REBASES", fold->rebases);
     sf_bind_number(draft, "SF_STATE_SIZE", fold->state_size);
 
     if (fold->op == SAMEFOLD_NO_OP) {
         sf_include_text(draft, "operator", fold->result->custom_source);
     } else {
         char file[64];
-        snprintf(file, sizeof file, "operators/%s.cl", sf_operator(fold->op)->file);
+        snprintf(file, sizeof file, "operators/%s.cl", fold->file);
         sf_bind_number(draft, "SF_VARIANT", sf_operator(fold->op)->variant);
         sf_bind_number(draft, "SF_DDOF", fold->result->ddof);
         sf_include(draft, file);

@@ -3,11 +3,14 @@
 #include "core/planner/axes/tiles.h"
 
 enum {
-    /* Rows in a patch, of spans and of single elements: enough loads in flight either way. */
+    /* Rows in a patch, so that enough loads are in flight: of spans, of spans that take more
+     * registers because they must be shifted, and of single elements. */
     SPAN_HEIGHT = 8,
+    SHIFTED_HEIGHT = 4,
     ELEMENT_HEIGHT = 16,
     /* Channels whose rows are closer than this are read as one span, rows and all. */
-    CHANNEL_ROW_BYTES = 16
+    CHANNEL_HALVES = 1,
+    CHANNEL_ROW_BYTES = 32
 };
 
 bool sf_has_channels(const sf_stage *stage)
@@ -15,7 +18,7 @@ bool sf_has_channels(const sf_stage *stage)
     const sf_geometry *geometry = stage->geometry;
     const int64_t row = sf_lead_reach(stage, sf_step_down(geometry, geometry->lead));
     return !sf_runs_down(geometry) && sf_deserves_own_kernel(stage) && row <= CHANNEL_ROW_BYTES &&
-           geometry->kept.axes[0].extent <= sf_widest_patch(stage);
+           2 * geometry->kept.axes[0].extent <= sf_widest_patch(stage) * CHANNEL_HALVES;
 }
 
 samefold_status sf_plan_channels(sf_stage *stage)
@@ -43,20 +46,35 @@ static int64_t choose_width(const sf_stage *stage)
     /* The last pack of each line may be mostly empty. */
     while (width > 1 && 4 * line < 3 * sf_round_up(line, width))
         width /= 2;
+    return width;
+}
 
-    /* Words that are not aligned for wider loads are best read one to a lane. */
-    const sf_access access = sf_choose_access(
-        stage->job, geometry, (sf_patch){.width = width, .height = 2}, geometry->lead);
-    return access.unit <= sf_lead_reach(stage, 1) ? 1 : width;
+/* For outputs whose short lines of positions lie side by side. */
+static sf_patch choose_lines(const sf_stage *stage)
+{
+    const int64_t line = stage->geometry->reduced.axes[0].extent;
+    const bool exact = stage->job->folds.exact;
+    if (line > SF_MAX_PATCH || (!exact && line != sf_floor_power_of_two(line)))
+        return (sf_patch){.width = 1, .height = SPAN_HEIGHT};
+    return (sf_patch){.width = sf_fill_width(stage, line * sf_total_reach(stage, true)),
+                      .height = line,
+                      .restarts = exact};
 }
 
 samefold_status sf_plan_columns(sf_stage *stage)
 {
-    const int64_t positions = stage->geometry->reduced.count;
+    const sf_geometry *geometry = stage->geometry;
+    const bool tailored = sf_deserves_own_kernel(stage);
+    if (tailored && geometry->reduced.rank > 1 && sf_runs_down(geometry))
+        return sf_plan_tiles(stage, choose_lines(stage), false);
+
     sf_patch patch = {.width = choose_width(stage), .height = SPAN_HEIGHT};
     if (patch.width * sf_total_reach(stage, false) < SF_VECTOR_SIZE / 2)
         patch.height = ELEMENT_HEIGHT;
-    if (positions < 2 * SPAN_HEIGHT && sf_deserves_own_kernel(stage))
-        patch.height = positions;
+    else if (patch.width * sf_total_reach(stage, false) >= SF_VECTOR_SIZE &&
+             sf_choose_access(stage->job, geometry, patch, geometry->lead).unit < SF_VECTOR_SIZE)
+        patch.height = SHIFTED_HEIGHT;
+    if (geometry->reduced.count < 2 * patch.height && tailored)
+        patch.height = geometry->reduced.count;
     return sf_plan_tiles(stage, patch, false);
 }

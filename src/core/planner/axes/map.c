@@ -7,7 +7,7 @@
 
 enum {
     GROUP_SIZE = 256,
-    MOST_ROUNDS = 4,
+    MOST_ROUNDS = 2,
     /* A lane's share of one array. More would leave each store's sectors half filled. */
     LARGEST_WRITE = 32,
     LARGEST_READ = 64

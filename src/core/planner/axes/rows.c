@@ -4,39 +4,40 @@
 
 enum {
     /* A line up to this long is one lane's work: no holes, and nothing to fold between lanes. */
-    WHOLE_LINE_BYTES = 160,
-    /* Lines that make a shorter run than this leave lanes better placed across the outputs. */
-    SHORTEST_LINE_BYTES = 32,
+    WHOLE_LINE_BYTES = 80,
+    /* If an output has several lines, and those of this many outputs lie side by side, each at most
+     * this far from the last, lanes are better placed across the outputs. */
+    FEWEST_LINES = 8,
+    SHORT_LINE_BYTES = 32,
     /* Elements that are read singly: few enough in a row that a warp stays on a few cache lines,
      * and enough side by side that they share the arithmetic of their offsets. */
     GATHER_HEIGHT = 4,
     GATHER_WIDTH = 4,
     /* Lines of at least this many patches are read in spans even though patches cross them. */
     LONG_LINE_PATCHES = 8,
-    ROOTS_HEIGHT = 16
+    /* Roots are read singly too. */
+    ROOTS_BYTES = 32,
+    ROOTS_HEIGHT_ACROSS = 8
 };
 
 bool sf_suits_rows(const sf_stage *stage)
 {
     const sf_geometry *geometry = stage->geometry;
-    const int64_t line = geometry->reduced.axes[0].extent;
     return sf_runs_down(geometry) &&
-           (geometry->reduced.rank == 1 || geometry->kept.count < SHORTEST_LINE_BYTES ||
-            line * sf_lead_reach(stage, sf_step_down(geometry, geometry->lead)) >=
-                SHORTEST_LINE_BYTES);
+           (geometry->reduced.rank == 1 || geometry->kept.axes[0].extent < FEWEST_LINES ||
+            sf_lead_reach(stage, sf_step_across(geometry, geometry->lead)) > SHORT_LINE_BYTES);
 }
 
-/* Enough neighbouring outputs to bring a patch of short columns up to its size. */
-static int64_t fill_width(const sf_stage *stage, int64_t column_bytes)
+int64_t sf_fill_width(const sf_stage *stage, int64_t column_bytes)
 {
     const int64_t wanted = sf_min(SF_PATCH_BYTES / column_bytes, sf_widest_patch(stage));
     return sf_floor_power_of_two(sf_min(wanted, stage->geometry->kept.axes[0].extent));
 }
 
-/* Halves a height that would leave more than a quarter of the patches' places empty. */
+/* Halves a height that would leave more than a third of the patches' places empty. */
 static int64_t fit_height(int64_t height, int64_t line)
 {
-    return height > 2 && 4 * line < 3 * sf_round_up(line, height) ? height / 2 : height;
+    return height > 2 && 3 * line < 2 * sf_round_up(line, height) ? height / 2 : height;
 }
 
 static sf_patch choose_patch(const sf_stage *stage)
@@ -61,11 +62,11 @@ static sf_patch choose_patch(const sf_stage *stage)
                        : several                        ? GATHER_HEIGHT
                                                         : 2 * GATHER_HEIGHT;
         patch.width =
-            fill_width(stage, patch.height * sf_max(reach, factor == patch.height ? 1 : 4));
+            sf_fill_width(stage, patch.height * sf_max(reach, factor == patch.height ? 1 : 4));
         return patch;
     }
     if (patch.height == line)
-        patch.width = fill_width(stage, patch.height * reach);
+        patch.width = sf_fill_width(stage, patch.height * reach);
     return patch;
 }
 
@@ -73,9 +74,9 @@ samefold_status sf_plan_rows(sf_stage *stage)
 {
     if (stage->first)
         return sf_plan_tiles(stage, choose_patch(stage), true);
-    const int64_t height = 2 * SF_PATCH_BYTES / stage->job->folds.state_size;
-    return sf_plan_tiles(
-        stage,
-        (sf_patch){.width = 1, .height = sf_floor_power_of_two(sf_clamp(height, 2, ROOTS_HEIGHT))},
-        true);
+    const int64_t down = sf_clamp(ROOTS_BYTES / stage->job->folds.state_size, GATHER_HEIGHT, 16);
+    const sf_patch patch = {.width = 1,
+                            .height = stage->reads_rows ? ROOTS_HEIGHT_ACROSS
+                                                        : sf_floor_power_of_two(down)};
+    return sf_plan_tiles(stage, patch, !stage->reads_rows);
 }

@@ -2,8 +2,13 @@
 
 #include "core/problem/types.h"
 
-/* Below this many elements, a run takes less time than another compile could ever save. */
-enum { OWN_KERNEL_ELEMENTS = 1 << 16 };
+enum {
+    /* Below this many elements, a run takes less time than another compile could ever save. */
+    OWN_KERNEL_ELEMENTS = 1 << 16,
+    /* From this many outputs, a chunk's roots are stored together: a sector that leaves the cache
+     * half written must be read back. */
+    ROW_OF_ROOTS = 32
+};
 
 typedef struct schedule {
     const char *name;
@@ -11,12 +16,13 @@ typedef struct schedule {
     int merger; /* The schedule of the passes after it. */
 } schedule;
 
-enum { ROWS, CHANNELS, COLUMNS, MAP, CPU_ROWS, CPU_COLUMNS, GENERAL, SCHEDULE_COUNT };
+enum { ROWS, CHANNELS, COLUMNS, SKEWED, MAP, CPU_ROWS, CPU_COLUMNS, GENERAL, SCHEDULE_COUNT };
 
 static const schedule schedules[SCHEDULE_COUNT] = {
     [ROWS] = {"rows", sf_plan_rows, ROWS},
     [CHANNELS] = {"channels", sf_plan_channels, ROWS},
     [COLUMNS] = {"columns", sf_plan_columns, ROWS},
+    [SKEWED] = {"skewed", sf_plan_skewed, ROWS},
     [MAP] = {"map", sf_plan_map, ROWS},
     [CPU_ROWS] = {"cpu_rows", sf_plan_cpu_rows, CPU_ROWS},
     [CPU_COLUMNS] = {"cpu_columns", sf_plan_cpu_columns, CPU_ROWS},
@@ -51,7 +57,10 @@ void sf_add_leaves(sf_draft *draft, const sf_stage *stage, sf_constant_steps con
     const unsigned results = sf_is_ranged(stage->job->problem) ? 0 : SF_RESULTS;
     sf_add_operands(draft, stage->first ? SF_ELEMENTS | results : results, constants);
     if (!stage->first) {
+        const sf_geometry *roots = stage->geometry;
         sf_wide_argument(draft, "source", stage->source);
+        sf_wide_argument(draft, "source_across", stage->reads_rows ? 1 : roots->reduced.count);
+        sf_wide_argument(draft, "source_down", stage->reads_rows ? roots->kept.count : 1);
         sf_include(draft, "parts/partial.cl");
     }
 }
@@ -65,9 +74,14 @@ int64_t sf_add_chunks(sf_draft *draft, sf_stage *stage, int64_t count, int64_t l
         return pieces;
     }
     stage->chunk_count = count;
-    if (count > 1)
-        stage->destination = sf_scratch_argument(
-            draft, "destination", stage->geometry->kept.count * count, job->folds.state_size);
+    if (count > 1) {
+        const int64_t outputs = stage->geometry->kept.count;
+        stage->writes_rows = outputs >= ROW_OF_ROOTS;
+        stage->destination =
+            sf_scratch_argument(draft, "destination", outputs * count, job->folds.state_size);
+        sf_wide_argument(draft, "destination_across", stage->writes_rows ? 1 : count);
+        sf_wide_argument(draft, "destination_down", stage->writes_rows ? outputs : 1);
+    }
     sf_define(draft, "SF_LAST_PASS", count == 1);
     sf_argument(draft, "chunk_count", count);
     sf_wide_argument(draft, "element_count", job->geometry.reduced.count);
@@ -78,17 +92,19 @@ int64_t sf_add_chunks(sf_draft *draft, sf_stage *stage, int64_t count, int64_t l
 static int choose_schedule(const sf_stage *stage)
 {
     const sf_job *job = stage->job;
-    const bool folds = job->folds.count > 0;
+    const bool folds = job->folds.count > 0, whole = !sf_is_ranged(job->problem);
     if (stage->geometry->reduced.count == 0)
         return GENERAL;
     for (int i = 0; i < SCHEDULE_COUNT; i++)
-        if (sf_is_forced(job, schedules[i].name) && (i != MAP || !folds))
+        if (sf_is_forced(job, schedules[i].name) && (i != MAP || !folds) && (i != SKEWED || whole))
             return i;
 
     if (!job->device->gpu)
         return sf_suits_cpu_rows(stage) ? CPU_ROWS : CPU_COLUMNS;
     if (!folds)
         return MAP;
+    if (whole && sf_suits_skewed(stage))
+        return SKEWED;
     if (sf_suits_rows(stage))
         return ROWS;
     return sf_has_channels(stage) ? CHANNELS : COLUMNS;
@@ -102,14 +118,19 @@ static samefold_status plan(sf_job *job)
     sf_stage stage = {
         .job = job, .geometry = &job->geometry, .first = true, .range = sf_first_range(part)};
     const schedule *chosen = &schedules[choose_schedule(&stage)];
+    if (chosen->merger == ROWS && job->folds.count > 0 && !sf_is_ranged(job->problem))
+        stage.band = sf_arrange_bands(job);
     for (sf_geometry roots = job->geometry;; chosen = &schedules[chosen->merger]) {
         stage.schedule = chosen->name;
         SF_TRY(chosen->plan(&stage));
         if (stage.chunk_count <= 1)
             return SAMEFOLD_OK;
         sf_axes_reset(&roots.reduced, stage.chunk_count);
-        stage = (sf_stage){
-            .job = job, .geometry = &roots, .source = stage.destination, .range = stage.range};
+        stage = (sf_stage){.job = job,
+                           .geometry = &roots,
+                           .source = stage.destination,
+                           .reads_rows = stage.writes_rows,
+                           .range = stage.range};
     }
 }
 

@@ -9,9 +9,12 @@ typedef struct sf_stage {
     sf_job *job;
     const char *schedule;
     const sf_geometry *geometry;
-    bool first;          /* It reads the inputs, rather than roots. */
-    int64_t source;      /* Where in the scratch its roots are, if not `first`. */
-    int64_t destination; /* Set by sf_add_chunks(), as is `chunk_count`. */
+    bool first;       /* It reads the inputs, rather than roots. */
+    int64_t source;   /* Where in the scratch its roots are, if not `first`. */
+    bool reads_rows;  /* They lie chunk by chunk, rather than output by output. */
+    int64_t band;     /* If not 0, see sf_arrange_bands(). */
+    bool writes_rows; /* Set by sf_add_chunks(), as are the next two. */
+    int64_t destination;
     int64_t chunk_count;
     sf_range range; /* Only on the way to a partial result. */
 } sf_stage;
@@ -32,14 +35,27 @@ int64_t sf_lead_reach(const sf_stage *stage, int64_t step);
 /* Whether the problem is large enough to deserve kernels compiled for one of its extents. */
 bool sf_deserves_own_kernel(const sf_stage *stage);
 
+/* Where much is written, and the output lies in another order than the lead, a tile must be a
+ * rectangle that has neighbours in both. This keeps the lead's innermost kept axes as a band, sorts
+ * the others by the output's strides, and returns the outputs in a band; or 0 if there is no need.
+ */
+int64_t sf_arrange_bands(sf_job *job);
+
+/* How many bands in a row are neighbours in the output, up to a cache line's worth. */
+int64_t sf_neighbouring_bands(const sf_stage *stage);
+
 /* The schedules. Each adds one pass to the recipe. */
 samefold_status sf_plan_rows(sf_stage *stage);
 samefold_status sf_plan_channels(sf_stage *stage);
 samefold_status sf_plan_columns(sf_stage *stage);
+samefold_status sf_plan_skewed(sf_stage *stage);
 samefold_status sf_plan_map(sf_stage *stage);
 samefold_status sf_plan_cpu_rows(sf_stage *stage);
 samefold_status sf_plan_cpu_columns(sf_stage *stage);
 samefold_status sf_plan_general(sf_stage *stage);
+
+/* Whether only an outer reduced axis runs through memory. */
+bool sf_suits_skewed(const sf_stage *stage);
 
 /* Whether the outputs are a few channels, interleaved in memory. */
 bool sf_has_channels(const sf_stage *stage);

@@ -6,16 +6,23 @@
 
 enum {
     GROUP_SIZE = 256,
+    /* A later pass has few groups, and its time is that of one lane's work. */
+    ROOTS_GROUP_SIZE = 1024,
     /* Lanes do more than one patch each only once there are this many groups for each
-     * multiprocessor, so that the last wave of groups is a small part of the work. */
-    GROUPS_PER_UNIT = 32,
-    /* Local memory for one group, so that eight fit in a multiprocessor beside a useful cache. */
+     * multiprocessor, so that the last wave of groups is a small part of the work. Tiles that run
+     * across leave many roots each, and are better few. */
+    GROUPS_PER_UNIT_DOWN = 16,
+    GROUPS_PER_UNIT_ACROSS = 6,
+    /* Local memory for one group, so that eight fit in a multiprocessor beside a useful cache.
+     * Large states need so many registers that only four fit anyway. */
     LOCAL_BYTES = 17 << 10,
+    LARGE_STATE = 12,
+    RESIDENT_LANES = 0,
     MOST_ROUNDS = 8,
     /* Registers for a lane's nodes and for its stack of them, in bytes. */
     NODE_BYTES = 64,
     STACK_BYTES = 96,
-    MOST_DEPTH = 4,
+    MOST_DEPTH = 5,
     MOST_EXACT_STEPS = 64,
     /* Lanes across a tile, so that a warp reads one unbroken run. */
     LANES_ACROSS = 32,
@@ -77,7 +84,7 @@ static void tile_down(const sf_stage *stage, work todo, tiling *tile)
     const sf_overrides *forced = stage->job->overrides;
     const int64_t rounds = sf_min(sf_override(forced->rounds, todo.share), tile->most_rounds);
     const int64_t room = tile->group_size * sf_floor_power_of_two(rounds);
-    const int64_t slots = sf_divide_up(todo.patches, tile->steps);
+    const int64_t slots = todo.patches;
     const bool one_chunk_pays =
         !forced->rounds && slots <= tile->group_size * tile->most_rounds &&
         (fills_device(stage, todo.packs) || slots <= tile->group_size * PATCHES_PER_LAUNCH);
@@ -106,7 +113,9 @@ static void tile_across(const sf_stage *stage, work todo, int64_t most_steps, ti
     }
     tile->steps = sf_ceil_power_of_two(sf_min(tile->steps, todo.patches));
     tile->slots = sf_min(sf_divide_up(todo.patches, tile->steps), most_slots);
-    const int64_t rounds = sf_override(forced->rounds, todo.share / tile->steps);
+    /* Further rounds help where slots are short, or the tile must be both wide and tall. */
+    const int64_t rounds =
+        sf_override(forced->rounds, stage->band || tile->steps == 1 ? todo.share / tile->steps : 1);
     tile->packs = tile->group_size * sf_clamp(rounds, 1, tile->most_rounds) / tile->slots;
 }
 
@@ -116,24 +125,27 @@ static tiling choose_tiling(const sf_stage *stage, sf_patch patch, bool lanes_ru
     /* Local memory spreads 32 slots over the room of 33. */
     const int64_t slot_bytes = sf_divide_up(patch.width * job->folds.state_size * 33, 32);
     const int64_t local_bytes = job->device->local_memory_size;
-    tiling tile = {.group_size = sf_group_size(job, GROUP_SIZE), .steps = 1};
+    const int64_t budget =
+        job->folds.state_size >= LARGE_STATE || !stage->first ? 2 * LOCAL_BYTES : LOCAL_BYTES;
+    tiling tile = {.group_size = sf_group_size(
+                       job, stage->first || !lanes_run_down ? GROUP_SIZE : ROOTS_GROUP_SIZE),
+                   .steps = 1};
     tile.group_size = sf_min(tile.group_size, sf_floor_power_of_two(local_bytes / slot_bytes));
     tile.most_rounds = sf_floor_power_of_two(
-        sf_min(sf_min(LOCAL_BYTES, local_bytes) / (slot_bytes * tile.group_size), MOST_ROUNDS));
+        sf_min(sf_min(budget, local_bytes) / (slot_bytes * tile.group_size), MOST_ROUNDS));
 
     work todo = {sf_pack_count(stage->geometry, patch), sf_patch_count(stage->geometry, patch), 0};
-    todo.share = sf_floor_power_of_two(todo.packs * todo.patches / tile.group_size /
-                                       (job->device->compute_units * GROUPS_PER_UNIT));
+    todo.share =
+        sf_floor_power_of_two(todo.packs * todo.patches / tile.group_size /
+                              (job->device->compute_units *
+                               (lanes_run_down ? GROUPS_PER_UNIT_DOWN : GROUPS_PER_UNIT_ACROSS)));
     const int64_t most_depth =
         sf_clamp(STACK_BYTES / (patch.width * node_registers(stage)), 1, MOST_DEPTH);
     const int64_t most_steps = job->folds.exact ? MOST_EXACT_STEPS : INT64_C(1) << most_depth;
-    if (lanes_run_down) {
-        if (stage->first)
-            tile.steps = sf_floor_power_of_two(sf_min(job->overrides->steps, most_steps));
+    if (lanes_run_down)
         tile_down(stage, todo, &tile);
-    } else {
+    else
         tile_across(stage, todo, most_steps, &tile);
-    }
     tile.depth = tile.steps > 1 ? most_depth : 0;
     tile.packs = sf_min(tile.packs, todo.packs);
     return tile;
@@ -156,13 +168,40 @@ static sf_patch settle_patch(const sf_stage *stage, sf_patch patch)
     return patch;
 }
 
+/* Adds parts/tile.cl, perhaps with a little fewer packs. Returns the number of tiles across. */
+static int64_t add_tile(sf_draft *draft, const sf_stage *stage, sf_patch patch, int64_t *packs)
+{
+    const int64_t pack_count = sf_pack_count(stage->geometry, patch);
+    int64_t tiles = sf_divide_up(pack_count, *packs);
+    sf_define(draft, "SF_BANDED", stage->band != 0);
+    if (stage->band != 0) {
+        const int64_t band_count = stage->geometry->kept.count / stage->band;
+        const int64_t band = pack_count / band_count;
+        /* No taller than wide, where the tile is too small for both. */
+        const int64_t square = INT64_C(1) << sf_floor_log2(*packs * patch.width) / 2;
+        const int64_t tall = sf_min(sf_min(sf_neighbouring_bands(stage), square), *packs);
+        const int64_t tiles_per_band = sf_divide_up(band, *packs / tall);
+        const int64_t run = sf_divide_up(band, tiles_per_band);
+        const int64_t bands = sf_min(tiles_per_band == 1 ? *packs / run : tall, band_count);
+        sf_argument(draft, "packs_per_band", band);
+        sf_divisor_argument(draft, "tiles_per_band", tiles_per_band);
+        sf_divisor_argument(draft, "bands_per_tile", bands);
+        sf_divisor_argument(draft, "run", run);
+        *packs = bands * run;
+        tiles = sf_divide_up(band_count, bands) * tiles_per_band;
+    }
+    sf_divisor_argument(draft, "packs_per_tile", *packs);
+    sf_divisor_argument(draft, "tiles_across", tiles);
+    sf_include(draft, "parts/tile.cl");
+    return tiles;
+}
+
 samefold_status sf_plan_tiles(sf_stage *stage, sf_patch patch, bool lanes_run_down)
 {
     const sf_geometry *geometry = stage->geometry;
     patch = settle_patch(stage, patch);
-    const tiling tile = choose_tiling(stage, patch, lanes_run_down);
+    tiling tile = choose_tiling(stage, patch, lanes_run_down);
     const int64_t patches = sf_patch_count(geometry, patch);
-    const int64_t tiles_across = sf_divide_up(sf_pack_count(geometry, patch), tile.packs);
     const int64_t line =
         patch.restarts ? geometry->reduced.axes[0].extent : geometry->reduced.count;
     const bool tailored = stage->first && sf_deserves_own_kernel(stage);
@@ -170,6 +209,9 @@ samefold_status sf_plan_tiles(sf_stage *stage, sf_patch patch, bool lanes_run_do
     sf_draft draft;
     sf_draft_begin(&draft, stage->job, stage->schedule, tile.group_size);
     sf_define(&draft, "SF_TILE_SLOTS", tile.group_size * tile.most_rounds);
+    if (stage->first && RESIDENT_LANES != 0)
+        sf_define(&draft, "SF_RESIDENT_GROUPS", RESIDENT_LANES / sf_max(tile.group_size, 128));
+    sf_define(&draft, "SF_RADIX", stage->job->folds.state_size >= LARGE_STATE ? 4 : 8);
     sf_define(&draft, "SF_DEPTH", tile.depth);
     sf_define(&draft, "SF_LANES_RUN_DOWN", lanes_run_down);
     sf_define(&draft, "SF_ONE_SLOT", tailored && tile.slots == 1);
@@ -178,8 +220,6 @@ samefold_status sf_plan_tiles(sf_stage *stage, sf_patch patch, bool lanes_run_do
                   line < RAGGED_PATCHES * patch.height);
     sf_argument(&draft, "steps", tile.steps);
     sf_divisor_argument(&draft, "slots_per_pack", tile.slots);
-    sf_divisor_argument(&draft, "packs_per_tile", tile.packs);
-    sf_divisor_argument(&draft, "tiles_across", tiles_across);
 
     sf_add_leaves(&draft, stage, SF_NO_CONSTANT_STEPS);
     sf_add_windows(&draft, patch, tailored && line == patch.height);
@@ -188,6 +228,7 @@ samefold_status sf_plan_tiles(sf_stage *stage, sf_patch patch, bool lanes_run_do
     else
         sf_include(&draft, "parts/partial_patch.cl");
     sf_include(&draft, "parts/patch_fold.cl");
+    const int64_t tiles_across = add_tile(&draft, stage, patch, &tile.packs);
     const int64_t length = tile.slots * tile.steps;
     const int64_t chunks =
         sf_add_chunks(&draft, stage, sf_divide_up(patches, length), length * patch.height);

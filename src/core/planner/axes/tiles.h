@@ -14,6 +14,9 @@ int64_t sf_total_reach(const sf_stage *stage, bool down);
 /* The most outputs whose nodes a lane can afford to keep. */
 int64_t sf_widest_patch(const sf_stage *stage);
 
+/* Enough neighbouring outputs to bring a patch of short columns up to its size. */
+int64_t sf_fill_width(const sf_stage *stage, int64_t column_bytes);
+
 /* Adds the pass, with neighbouring lanes either running down one pack or across several. */
 samefold_status sf_plan_tiles(sf_stage *stage, sf_patch patch, bool lanes_run_down);
 

@@ -153,6 +153,7 @@ samefold_status sf_routine_enqueue(const sf_routine *routine, const samefold_con
             .buffers = buffers,
             .word_count = pass->word_count,
             .buffer_count = sf_buffer_count(problem),
+            .may_start_early = pass->starts_early,
         };
         SF_TRY(context->backend->launch(context->device, stream, routine->kernels[i], &launch));
     }

@@ -1,0 +1,50 @@
+/* Which packs a tile holds. Usually they are a run. If SF_BANDED, they are the same short run of
+ * several bands in a row: neighbours within a band are close in the input, and neighbours from band
+ * to band are close in the output, so that reads and writes both fill their sectors. */
+
+typedef struct {
+    sf_index first_pack;
+    sf_index left_in_band; /* Packs from the first to the end of its band. */
+} sf_tile;
+
+FUNCTION sf_tile sf_find_tile(const sf_call *call, sf_index number)
+{
+#if SF_BANDED
+    const sf_index row = sf_divide(number, call->plan.tiles_per_band);
+    const sf_index column = (number - row * call->plan.tiles_per_band.size) * call->plan.run.size;
+    const sf_tile tile = {row * call->plan.bands_per_tile.size * call->plan.packs_per_band + column,
+                          call->plan.packs_per_band - column};
+#else
+    const sf_tile tile = {number * call->plan.packs_per_tile.size, 0};
+#endif
+    return tile;
+}
+
+/* Moves the window across to the tile's pack `number`. False if that is past an edge. */
+FUNCTION bool sf_find_pack(const sf_call *call, sf_tile tile, sf_index number, sf_window *window)
+{
+    sf_index skipped = number;
+#if SF_BANDED
+    const sf_index band = sf_divide(number, call->plan.run);
+    const sf_index column = number - band * call->plan.run.size;
+    if (column >= tile.left_in_band)
+        return false;
+    skipped = band * call->plan.packs_per_band + column;
+#endif
+    if (skipped >= call->plan.pack_count - tile.first_pack)
+        return false;
+    sf_move_across(call, window, tile.first_pack + skipped);
+    return true;
+}
+
+/* The tile's outputs in the order in which they are best written. */
+FUNCTION u32 sf_output_in_turn(const sf_call *call, u32 turn)
+{
+#if SF_BANDED
+    const sf_index column = sf_divide(turn, call->plan.bands_per_tile);
+    const sf_index band = turn - column * call->plan.bands_per_tile.size;
+    return (u32)(band * call->plan.run.size * SF_WIDTH + column);
+#else
+    return turn;
+#endif
+}
