@@ -66,5 +66,18 @@ class Map(Computations):
         self.assertGreater(len(set(first)), 3990)
 
 
+class Scans(Computations):
+    def test_scan(self):
+        self.assert_prints("scan sum m.npy", "3 4 8\n1 6 15")
+        self.assert_prints("scan sum m.npy --axis 0 --exclusive", "0 0 0\n3 1 4")
+
+    def test_select(self):
+        self.assert_prints("select m.npy t=3.5 --where 'x > t' --indices", "2 4 5")
+        self.output("select m.npy t=3.5 --where 'x > t' -o out.npy")
+        self.assertEqual(self.load("out.npy"), ("<f4", (3,), [4, 5, 9]))
+        self.output("select m.npy t=9.5 --where 'x > t' -o out.npy")
+        self.assertEqual(self.load("out.npy"), ("<f4", (0,), []))
+
+
 if __name__ == "__main__":
     unittest.main()

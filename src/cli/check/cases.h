@@ -71,6 +71,16 @@ static const check_case check_cases[] = {
     {VARIED, "map fma(t,x,y) x=f32:30011 y=f32:30011 t=1.7"},
     {VARIED, "map x/y x=f32:30011 y=f32:30011"},
     {VARIED, "map t*x+y x=f32:30011 y=f32:30011 t=1.7 --map-type f32 --dtype f16"},
+
+    /* Scans. */
+    {VARIED, "scan sum f32:300007"},
+    {VARIED, "scan sum f64:1001x67 --axis 0 --exclusive"},
+    {VARIED, "scan max i32:301x100"},
+    {VARIED, "scan logsumexp f32:5x2003"},
+
+    /* Selection. */
+    {NANS, "select x=f32:200003 y=f32:200003 t=0.25 --where y>t"},
+    {VARIED, "select y=f32:301x203 t=0.25 --where y>t --indices"},
 };
 
 #endif

@@ -58,6 +58,12 @@ static const uint64_t check_digests[] = {
     0x6e6608c655aa7e7f, /* case 51 */
     0x1249fbfe14b33d89, /* case 52 */
     0x63d330d4f8119766, /* case 53 */
+    0x216ba69c7269b27e, /* case 54 */
+    0x8524593c26ae37d3, /* case 55 */
+    0x480a93509f38f10c, /* case 56 */
+    0x1e29bf843310583f, /* case 57 */
+    0x62eed9c47d9e261f, /* case 58 */
+    0xa42fa04b6cb50f43, /* case 59 */
 };
 
 #endif
