@@ -54,6 +54,7 @@ endforeach
 
 subdir('bench')
 subdir('portability')
+subdir('scans')
 
 executable('rerun', 'support/rerun.c', dependencies: test_support_dep)
 subdir('embedding')

@@ -1,6 +1,4 @@
 /* Shapes, strides, axes and orders: chosen ones, and seeded random ones. */
-#include <inttypes.h>
-
 #include "support/cases.h"
 
 enum { RANDOM_CASES = 16, MOST_ELEMENTS = 60000 };
@@ -22,38 +20,6 @@ static void chosen_layouts(void **state)
         "var f32 6x5x7x9 axes=0,2,3 style=gpu",
     };
     TEST_CHECK_CASES(cases);
-}
-
-/* Mostly tiny, or beside a power of two: that is where tilings go wrong. */
-static int64_t random_extent(test_random *random, int64_t most)
-{
-    const int64_t power = INT64_C(1) << test_random_between(random, 0, sf_floor_log2(most));
-    const int64_t choices[] = {test_random_between(random, 1, 5),
-                               power + test_random_between(random, -1, 1),
-                               test_random_between(random, 1, most)};
-    return sf_clamp(choices[test_random_between(random, 0, 2)], 1, most);
-}
-
-static const char *random_layout(test_random *random)
-{
-    const int rank = (int)test_random_between(random, 1, 5);
-    const int first = (int)test_random_between(random, 0, rank - 1);
-    int64_t shape[SAMEFOLD_MAX_RANK];
-    int64_t strides[SAMEFOLD_MAX_RANK];
-    int64_t axes[SAMEFOLD_MAX_RANK];
-    int axis_count = 0;
-    int64_t room = MOST_ELEMENTS;
-    for (int i = 0; i < rank; i++) {
-        const int axis = (first + i) % rank;
-        shape[axis] = random_extent(random, sf_max(room >> 2 * (rank - 1 - i), 1));
-        room /= shape[axis];
-        if (i == 0 || test_one_in(random, 2))
-            axes[axis_count++] = axis;
-    }
-    test_random_strides(random, rank, shape, true, strides);
-    return test_format("%s axes=%s strides=%s offset=%" PRId64, test_join(shape, rank, "x"),
-                       test_join(axes, axis_count, ","), test_join(strides, rank, ","),
-                       test_random_between(random, 0, 15));
 }
 
 static const char *random_words(test_random *random)
@@ -85,7 +51,7 @@ static void random_layouts(void **state)
     for (int i = 0; i < RANDOM_CASES * test_effort(); i++) {
         test_random random = test_random_stream((uint64_t)i << 32);
         const char *what = random_operator(&random);
-        const char *layout = random_layout(&random);
+        const char *layout = test_random_layout(&random, MOST_ELEMENTS);
         test_check_case("%s %s %s seed=%d", what, layout, random_words(&random), i);
     }
 }

@@ -17,6 +17,15 @@ const char *const sample_cases[] = {
     "argmax bf16 3x701 axes=1 strides=701,-1 offset=1 tight schedule=rows portable",
     "logsumexp,norm2 f32 5x3x33 axes=0,2 mask scatter tight schedule=rows group-limit=12 wide",
     "count,all i64 37x9 axes=0 strides=0,2 tight schedule=columns group-limit=1",
+
+    "sum f32 3x301 axes=1 scan offset=1 tight schedule=general",
+    "sum f32 3x131 axes=1 scan in-place tight schedule=cpu_rows steps=2",
+    "max f16 21x37 axes=0 scan exclusive mask tight schedule=cpu_columns steps=8",
+    "sum f32 2x2052 axes=1 scan in-place tight schedule=rows group=32 height=4 rounds=4 steps=2",
+    "logsumexp f32 131x36 axes=0 scan in-place tight schedule=columns group=32 lanes=4",
+    "sum u8 701x3 axes=0 scan offset=5 scatter tight schedule=channels group=16",
+    "select,positions f32 301 mask room=99 tight schedule=cpu_rows height=32 steps=2",
+    "select u8 5x1031 mask offset=3 tight schedule=rows group=64 height=8 steps=2",
     NULL,
 };
 
@@ -69,4 +78,26 @@ static const samefold_problem *map_and_folds(void)
     return fused(3);
 }
 
-sample_maker *const sample_problems[] = {map, map_and_folds, NULL};
+static const samefold_problem *scan_or_selection(samefold_kind kind)
+{
+    enum { LENGTH = 301 };
+    const samefold_array *input = TIGHT(.type = SAMEFOLD_I8, SAMEFOLD_SHAPE(LENGTH), .offset = 1);
+    const samefold_array *table = TIGHT(.type = SAMEFOLD_F16, SAMEFOLD_SHAPE(50), .name = "lookup");
+    samefold_result *result = TEST_KEEP(SAMEFOLD_RESULT(.axes = SAMEFOLD_ALL_AXES, .value = "lookup(x)", .value_type = SAMEFOLD_F32, .output = TIGHT(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(LENGTH))));
+    if (kind == SAMEFOLD_SCAN)
+        result->custom = TEST_KEEP(TEST_OPERATOR(.state_size = 16, .source = last_value));
+    const samefold_result *results[] = {result};
+    return TEST_KEEP(SAMEFOLD_PROBLEM(.kind = kind, .input_count = 1, .inputs = TEST_KEEP(&input), .table_count = 1, .tables = TEST_KEEP(&table), .result_count = 1, .results = TEST_KEEP(&results), .where = "x > -9"));
+}
+
+static const samefold_problem *scan(void)
+{
+    return scan_or_selection(SAMEFOLD_SCAN);
+}
+
+static const samefold_problem *selection(void)
+{
+    return scan_or_selection(SAMEFOLD_SELECT);
+}
+
+sample_maker *const sample_problems[] = {map, map_and_folds, scan, selection, NULL};

@@ -206,5 +206,7 @@ const test_case *test_parse_case(const char *line)
         else
             parse_switch(parsed, word);
     }
+    if (parsed->select)
+        parsed->axes = SAMEFOLD_ALL_AXES;
     return parsed;
 }

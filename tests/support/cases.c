@@ -1,5 +1,6 @@
 #include "support/cases.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "reference/reference.h"
@@ -166,4 +167,36 @@ const char *test_operators_of(samefold_type type, samefold_op first, int count)
             list = test_format("%s%s%s", list, *list ? "," : "", samefold_op_name(op));
     }
     return list;
+}
+
+/* Mostly tiny, or beside a power of two: that is where tilings go wrong. */
+static int64_t random_extent(test_random *random, int64_t most)
+{
+    const int64_t power = INT64_C(1) << test_random_between(random, 0, sf_floor_log2(most));
+    const int64_t choices[] = {test_random_between(random, 1, 5),
+                               power + test_random_between(random, -1, 1),
+                               test_random_between(random, 1, most)};
+    return sf_clamp(choices[test_random_between(random, 0, 2)], 1, most);
+}
+
+const char *test_random_layout(test_random *random, int64_t most_elements)
+{
+    const int rank = (int)test_random_between(random, 1, 5);
+    const int first = (int)test_random_between(random, 0, rank - 1);
+    int64_t shape[SAMEFOLD_MAX_RANK];
+    int64_t strides[SAMEFOLD_MAX_RANK];
+    int64_t axes[SAMEFOLD_MAX_RANK];
+    int axis_count = 0;
+    int64_t room = most_elements;
+    for (int i = 0; i < rank; i++) {
+        const int axis = (first + i) % rank;
+        shape[axis] = random_extent(random, sf_max(room >> 2 * (rank - 1 - i), 1));
+        room /= shape[axis];
+        if (i == 0 || test_one_in(random, 2))
+            axes[axis_count++] = axis;
+    }
+    test_random_strides(random, rank, shape, true, strides);
+    return test_format("%s axes=%s strides=%s offset=%" PRId64, test_join(shape, rank, "x"),
+                       test_join(axes, axis_count, ","), test_join(strides, rank, ","),
+                       test_random_between(random, 0, 15));
 }

@@ -77,6 +77,9 @@ const samefold_array *test_folded(const samefold_result *result, const samefold_
 /* Those of the `count` operators from `first` on that a type has, as in "min,max". */
 const char *test_operators_of(samefold_type type, samefold_op first, int count);
 
+/* A shape, with words for its axes, strides and offset. */
+const char *test_random_layout(test_random *random, int64_t most_elements);
+
 /* Such as "3x4" or "0,2". */
 const char *test_join(const int64_t *numbers, int count, const char *separator);
 

@@ -47,6 +47,11 @@ sf_capabilities test_masked(const sf_capabilities *device, const test_setup *set
     return masked;
 }
 
+bool test_can_wait(void)
+{
+    return test_masked(&test_context()->capabilities, &(test_setup){.waits = true}).forward_progress;
+}
+
 static void restore(void *context)
 {
     sf_context_set_capabilities(context, NULL);

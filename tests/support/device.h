@@ -28,6 +28,9 @@ void test_apply(const test_setup *setup);
 /* The capabilities that a setup leaves of a device's. */
 sf_capabilities test_masked(const sf_capabilities *device, const test_setup *setup);
 
+/* Whether groups may wait for each other on the device under test, given `waits`. */
+bool test_can_wait(void);
+
 /* An H100 as the CUDA backend describes it, for planning with no device. */
 extern const sf_capabilities test_h100;
 

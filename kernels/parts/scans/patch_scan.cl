@@ -10,11 +10,6 @@ FUNCTION bool sf_is_inside(sf_window window, int down, int across)
 }
 
 /* What lies past an edge affects no prefix inside, but the caller's code must not see it. */
-FUNCTION bool sf_is_safe(sf_window window, int down, int across)
-{
-    return !SF_USER_CODE || sf_is_inside(window, down, across);
-}
-
 FUNCTION void sf_sweep_patch(sf_call *call, sf_window window, sf_patch *patch, sf_sweep *sweep)
 {
     UNROLL
@@ -22,7 +17,7 @@ FUNCTION void sf_sweep_patch(sf_call *call, sf_window window, sf_patch *patch, s
         sf_state *nodes = sweep->nodes[across];
         UNROLL
         for (int down = 0; down < SF_HEIGHT; down++)
-            nodes[down + 1] = sf_is_safe(window, down, across)
+            nodes[down + 1] = !SF_USER_CODE || sf_is_inside(window, down, across)
                                   ? sf_patch_leaf(call, window, patch, down, across)
                                   : sf_hole();
         sf_sweep_up(nodes, SF_HEIGHT);
@@ -50,8 +45,8 @@ FUNCTION void sf_finish_patch(const sf_call *call, sf_window window, sf_sweep *s
     for (int i = 0; i < SF_HEIGHT * SF_WIDTH; i++) {
         const int down = i / SF_WIDTH, across = i % SF_WIDTH;
         const sf_state *nodes = sweep->nodes[across];
-        inside |= (u64)sf_is_inside(window, down, across) << i;
-        if (sf_is_safe(window, down, across)) {
+        if (sf_is_inside(window, down, across)) {
+            inside |= (u64)1 << i;
             const sf_outputs outputs =
                 sf_finish_prefix(call, window.position + down, nodes[down], nodes[down + 1]);
             SF_FINISHED(SF_PUT_PREFIX)

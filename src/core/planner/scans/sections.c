@@ -11,6 +11,8 @@ enum {
     /* Sections grow once there are this many groups for each compute unit, so that the last wave
      * of groups is a small part of the work. */
     GROUPS_PER_UNIT = 64,
+    /* Positions for each carry, which keep the scratch under 1% of the input. */
+    SHORTEST_SECTION = 128,
     /* A lane that waits for larger states than this runs out of registers. */
     LARGEST_RECORD = 16,
     CLEAR_GROUP_SIZE = 256,
@@ -37,7 +39,8 @@ void sf_choose_gpu_sections(sf_scan *scan)
     const sf_job *job = scan->stage.job;
     const int64_t down = sf_steps_down(scan), across = sf_tiles_across(scan);
     const bool walks = across >= job->device->compute_units || down <= STEPS_PER_LAUNCH;
-    scan->steps = walks ? down : down * across / (job->device->compute_units * GROUPS_PER_UNIT);
+    const int64_t share = down * across / (job->device->compute_units * GROUPS_PER_UNIT);
+    scan->steps = walks ? down : sf_max(share, SHORTEST_SECTION / step_length(scan));
 }
 
 void sf_choose_cpu_sections(sf_scan *scan)
