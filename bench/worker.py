@@ -172,6 +172,8 @@ class Worker:
         self.send("time", suite=case.suite, case=case.name, **fields)
 
     def run(self) -> None:
+        if PEERS[self.order.peer].is_samefold:
+            os.nice(10)  # Its many short compiles can fill the gaps between the peers' long ones.
         peer = self.start()
         cases = [case for case in self.order.cases if self.attempt(self.compile, peer, case)]
         peer.release()

@@ -42,7 +42,7 @@ PEERS = {
         "torch",
         on_cuda=True,
         forms=FUSIBLE,
-        cases_per_process=6,
+        cases_per_process=5,
         environment={"TORCHINDUCTOR_COMPILE_THREADS": "1"},
     ),
     "torch-deterministic": Entry(

@@ -11,31 +11,33 @@
 #define MIB (INT64_C(1) << 20)
 
 enum {
-    LOADS = 8,       /* In flight for each lane: enough to cover a GPU's latency. */
     CPU_VECTORS = 4, /* A CPU's load is a whole cache line. */
     CEILING_RUNS = 5,
     GPU_REPEATS = 4, /* Reads in one such run: a pair of events costs 1% of a single one. */
     BATCH = 32 /* Runs enqueued between waits, so that the device need not idle before each. */
 };
 
+/* The loads that a lane has in flight, in each of the meter's readers. */
+static const int reader_loads[SF_READERS] = {1, 8};
+
 /* One way to read a buffer. None is the best on every device. A group's share divides 1 MiB. */
 typedef struct pattern {
+    int reader;
     int64_t rounds;
     bool separate_streams; /* A lane's loads walk ranges of their own, for a CPU's prefetchers. */
-    bool interleaved;      /* In each round, all groups together cover one range. */
 } pattern;
 
 static const pattern gpu_patterns[SF_READ_PATTERNS] = {
-    {.rounds = 1},
-    {.rounds = 4},
-    {.rounds = 8, .interleaved = true},
-    {.rounds = 32, .interleaved = true},
+    {.reader = 0, .rounds = 1},
+    {.reader = 0, .rounds = 2},
+    {.reader = 1, .rounds = 1},
+    {.reader = 1, .rounds = 4},
 };
 static const pattern cpu_patterns[SF_READ_PATTERNS] = {
-    {.rounds = 256},
-    {.rounds = 2048},
-    {.rounds = 256, .separate_streams = true},
-    {.rounds = 2048, .separate_streams = true},
+    {.reader = 0, .rounds = 2048},
+    {.reader = 1, .rounds = 2048},
+    {.reader = 1, .rounds = 256, .separate_streams = true},
+    {.reader = 1, .rounds = 2048, .separate_streams = true},
 };
 
 static const sf_capabilities *device_of(const samefold_meter *meter)
@@ -114,27 +116,22 @@ double sf_quantile(double *samples, int64_t count, double fraction)
 samefold_status sf_meter_read(const samefold_meter *meter, int pattern_number, int64_t size)
 {
     const pattern *way = &(device_of(meter)->gpu ? gpu_patterns : cpu_patterns)[pattern_number];
-    const int64_t rounds = way->rounds;
-    const int64_t load = meter->read_all.group_size * vectors_per_load(meter);
-    const int64_t round = load * LOADS;
-    const int64_t group_count = size / (rounds * round * SF_VECTOR_SIZE);
+    const sf_plain_kernel *reader = &meter->readers[way->reader];
 
-    int64_t group_step = rounds * round;
-    int64_t round_step = round;
-    int64_t load_step = load;
-    if (way->separate_streams) {
-        round_step = load;
-        load_step = rounds * load;
-    } else if (way->interleaved) {
-        group_step = round;
-        round_step = group_count * round;
-    }
+    /* In vectors. */
+    const int64_t load = reader->group_size * vectors_per_load(meter);
+    const int64_t round = load * reader_loads[way->reader];
+    const int64_t group = round * way->rounds;
+    const int64_t round_step = way->separate_streams ? load : round;
+    const int64_t load_step = way->separate_streams ? load * way->rounds : load;
+
     const sf_plain_arguments arguments = {
-        .words = {rounds, group_step, round_step, load_step},
+        .words = {way->rounds, group, round_step, load_step},
         .buffers = {meter->data, meter->flag},
     };
-    return sf_plain_launch(&meter->read_all, meter->stream,
-                           group_count * meter->read_all.items_per_group, &arguments);
+    const int64_t group_count = size / (group * SF_VECTOR_SIZE);
+    return sf_plain_launch(reader, meter->stream, group_count * reader->items_per_group,
+                           &arguments);
 }
 
 samefold_status sf_meter_evict(const samefold_meter *meter)
@@ -190,21 +187,23 @@ static int64_t choose_data_size(const sf_description *description)
 
 static samefold_status load_kernels(samefold_meter *meter, sf_plain_kernel *fill)
 {
-    char definitions[128];
-    snprintf(definitions, sizeof definitions,
-             "#define LOADS %d\n#define VECTORS %d\n#define NEEDLE %d\n#define MAX_RANK %d", LOADS,
-             vectors_per_load(meter), SF_READ_NEEDLE, SAMEFOLD_MAX_RANK);
-    const sf_plain_source ceiling = {.definitions = definitions,
-                                     .text = sf_kernel_file("measure/ceiling.cl")};
-    const sf_plain_source guards = {.definitions = definitions,
-                                    .text = sf_kernel_file("measure/guards.cl")};
-
     samefold_context *context = meter->context;
-    SF_TRY(sf_plain_load(fill, context, &ceiling, "fill", 1));
-    SF_TRY(sf_plain_load(&meter->read_all, context, &ceiling, "read_all", 2));
-    SF_TRY(sf_plain_load(&meter->poison, context, &guards, "poison", 1));
-    SF_TRY(sf_plain_load(&meter->find_poison, context, &guards, "find_poison", 3));
-    return sf_plain_load(&meter->find_change, context, &guards, "find_change", 3);
+    char definitions[96];
+    sf_plain_source source = {.definitions = definitions,
+                              .text = sf_kernel_file("measure/ceiling.cl")};
+    for (int i = 0; i < SF_READERS; i++) {
+        snprintf(definitions, sizeof definitions,
+                 "#define LOADS %d\n#define VECTORS %d\n#define NEEDLE %d", reader_loads[i],
+                 vectors_per_load(meter), SF_READ_NEEDLE);
+        SF_TRY(sf_plain_load(&meter->readers[i], context, &source, "read_all", 2));
+    }
+    SF_TRY(sf_plain_load(fill, context, &source, "fill", 1));
+
+    snprintf(definitions, sizeof definitions, "#define MAX_RANK %d", SAMEFOLD_MAX_RANK);
+    source.text = sf_kernel_file("measure/guards.cl");
+    SF_TRY(sf_plain_load(&meter->poison, context, &source, "poison", 1));
+    SF_TRY(sf_plain_load(&meter->find_poison, context, &source, "find_poison", 3));
+    return sf_plain_load(&meter->find_change, context, &source, "find_change", 3);
 }
 
 static samefold_status start(samefold_meter *meter, sf_plain_kernel *fill)
@@ -250,7 +249,8 @@ void samefold_meter_destroy(samefold_meter *meter)
 {
     if (!meter)
         return;
-    sf_plain_unload(&meter->read_all);
+    for (int i = 0; i < SF_READERS; i++)
+        sf_plain_unload(&meter->readers[i]);
     sf_plain_unload(&meter->poison);
     sf_plain_unload(&meter->find_poison);
     sf_plain_unload(&meter->find_change);

@@ -5,6 +5,8 @@
 #include "core/measure/plain.h"
 #include "samefold_measure.h"
 
+enum { SF_READERS = 2, SF_READ_PATTERNS = 4, SF_READ_NEEDLE = 0x5eed };
+
 struct samefold_meter {
     samefold_context *context;
     void *stream;
@@ -12,13 +14,11 @@ struct samefold_meter {
     void *data; /* Random, and many times the size of the cache. */
     int64_t data_size;
     void *flag; /* One uint32_t for kernels to report in. */
-    sf_plain_kernel read_all;
+    sf_plain_kernel readers[SF_READERS];
     sf_plain_kernel poison;
     sf_plain_kernel find_poison;
     sf_plain_kernel find_change;
 };
-
-enum { SF_READ_PATTERNS = 4, SF_READ_NEEDLE = 0x5eed };
 
 /* Enqueues a read of the first `size` bytes of the data. If those are zeros but for one word that
  * is SF_READ_NEEDLE, it copies that word to the flag, by which a test sees what was read. */
