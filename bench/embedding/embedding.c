@@ -92,18 +92,15 @@ static void latency(void)
     printf("one call and wait: %.1f us, the median of %d\n", 1e6 * times[CALLS / 2], CALLS);
 }
 
-/* NOLINTBEGIN(misc-unused-parameters) */
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wunused-parameter"
-static CUresult launch_nothing(CUfunction function, unsigned grid_x, unsigned grid_y,
-                               unsigned grid_z, unsigned block_x, unsigned block_y,
-                               unsigned block_z, unsigned shared_size, CUstream stream,
-                               void **parameters, void **extra)
+static CUresult launch_nothing(const CUlaunchConfig *shape, CUfunction function, void **parameters,
+                               void **extra)
 {
+    (void)shape;
+    (void)function;
+    (void)parameters;
+    (void)extra;
     return CUDA_SUCCESS;
 }
-#pragma GCC diagnostic pop
-/* NOLINTEND(misc-unused-parameters) */
 
 static double microseconds_per_run(samefold_plan *plan, const samefold_run *run)
 {
@@ -128,7 +125,7 @@ static void overhead(void)
     const samefold_run *operands = SAMEFOLD_RUN(.inputs = (const samefold_array *[]){&volume},
                                                 .outputs = (const samefold_array *[]){&index});
     const sf_cuda_api driver = sf_cuda;
-    sf_cuda.cuLaunchKernel = launch_nothing;
+    sf_cuda.cuLaunchKernelEx = launch_nothing;
     const double as_planned = microseconds_per_run(plan, NULL);
     const double with_operands = microseconds_per_run(plan, operands);
     sf_cuda = driver;

@@ -25,8 +25,8 @@ static void load_once(void)
 {
     if (load_driver() != SAMEFOLD_OK)
         snprintf(load_failure, sizeof load_failure,
-                 "no working NVIDIA driver (%.120s); install one, and check that nvidia-smi lists "
-                 "a GPU and CUDA_VISIBLE_DEVICES allows it",
+                 "no working NVIDIA driver (%.110s); install one for CUDA 11.8 or later, and check "
+                 "that nvidia-smi lists a GPU and CUDA_VISIBLE_DEVICES allows it",
                  samefold_error_message());
 }
 

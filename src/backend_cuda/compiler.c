@@ -66,7 +66,7 @@ static samefold_status load_nvrtc(sf_cuda_target target, nvrtc_api *nvrtc)
             supports(nvrtc, target.architecture))
             return SAMEFOLD_OK;
     return SF_FAIL(SAMEFOLD_ERROR_NO_DEVICE,
-                   "no NVRTC (libnvrtc.so) of CUDA 11.2 to %d compiles for sm_%d; install the CUDA "
+                   "no NVRTC (libnvrtc.so) of CUDA 11.8 to %d compiles for sm_%d; install the CUDA "
                    "Toolkit or its cuda-nvrtc package, and put its folder on LD_LIBRARY_PATH",
                    (int)sf_min(target.driver_major, releases[0].major), target.architecture);
 }

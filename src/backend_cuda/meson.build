@@ -7,8 +7,8 @@ cuda_headers_dep = declare_dependency(
   compile_args: cuda_include in ['', '/usr/include'] ? [] : ['-isystem', cuda_include],
 )
 have_cuda = get_option('cuda').require(
-  cuda_include != '',
-  error_message: 'cuda.h and nvrtc.h are missing: install the CUDA Toolkit, or set CUDA_PATH',
+  cuda_include != '' and cc.has_header_symbol('cuda.h', 'cuLaunchKernelEx', dependencies: cuda_headers_dep),
+  error_message: 'install the CUDA Toolkit, 11.8 or later, or set CUDA_PATH',
 ).allowed()
 
 library_sources += files('interop.c')

@@ -135,27 +135,56 @@ static void save_binary(const sf_opencl_device *device, cl_program program, sf_t
     }
 }
 
-samefold_status sf_opencl_compile(void *device, const char *source, const char *entry,
-                                  sf_text *binary, sf_program *program)
+static samefold_status from_source(sf_opencl_device *self, const char *source, const char *entry,
+                                   sf_text *binary, sf_program *program)
 {
-    const sf_opencl_device *self = device;
     cl_int result = CL_SUCCESS;
     cl_program made = sf_opencl.clCreateProgramWithSource(self->context, 1, &source, NULL, &result);
     SF_TRY(sf_opencl_check(result, "create a program"));
-    SF_TRY(build(device, made, source, entry, program));
+    SF_TRY(build(self, made, source, entry, program));
     if (binary)
         save_binary(self, made, binary);
     return SAMEFOLD_OK;
 }
 
-samefold_status sf_opencl_load_binary(void *device, const sf_text *binary, const char *entry,
-                                      sf_program *program)
+static samefold_status from_binary(sf_opencl_device *self, const sf_text *binary, const char *entry,
+                                   sf_program *program)
 {
-    const sf_opencl_device *self = device;
     const unsigned char *bytes = (const unsigned char *)binary->data;
     cl_int result = CL_SUCCESS;
     cl_program made = sf_opencl.clCreateProgramWithBinary(self->context, 1, &self->id,
                                                           &binary->length, &bytes, NULL, &result);
     SF_TRY(sf_opencl_check(result, "load a binary"));
-    return build(device, made, "", entry, program);
+    return build(self, made, "", entry, program);
+}
+
+/* ---- Taking turns, where the driver needs it ------------------------------------------------- */
+
+static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+
+static void begin_turn(const sf_opencl_device *device)
+{
+    if (device->builds_in_turn)
+        pthread_mutex_lock(&turn);
+}
+
+static samefold_status end_turn(const sf_opencl_device *device, samefold_status status)
+{
+    if (device->builds_in_turn)
+        pthread_mutex_unlock(&turn);
+    return status;
+}
+
+samefold_status sf_opencl_compile(void *device, const char *source, const char *entry,
+                                  sf_text *binary, sf_program *program)
+{
+    begin_turn(device);
+    return end_turn(device, from_source(device, source, entry, binary, program));
+}
+
+samefold_status sf_opencl_load_binary(void *device, const sf_text *binary, const char *entry,
+                                      sf_program *program)
+{
+    begin_turn(device);
+    return end_turn(device, from_binary(device, binary, entry, program));
 }

@@ -239,7 +239,12 @@ static sf_opencl_device *new_device(cl_device_id id)
 {
     sf_opencl_device *made = malloc(sizeof *made);
     if (made)
-        *made = (sf_opencl_device){.id = id, .build_options = build_options(id)};
+        *made = (sf_opencl_device){
+            .id = id,
+            .build_options = build_options(id),
+            .builds_in_turn =
+                strcmp(query_platform_text(id, CL_PLATFORM_NAME).text, "Oclgrind") == 0,
+        };
     return made;
 }
 

@@ -10,6 +10,7 @@ typedef struct sf_opencl_device {
     cl_context context;
     cl_command_queue queue; /* The default stream. */
     const char *build_options;
+    bool builds_in_turn; /* Its compiler is not thread-safe. */
 } sf_opencl_device;
 
 samefold_status sf_opencl_count(int *count);

@@ -185,9 +185,13 @@ static void the_device_runs_out_of_memory_and_goes_on(void **state)
     assert_refused(samefold_allocate(context, UINT64_MAX, &buffer), SAMEFOLD_ERROR_MEMORY,
                    "out of memory");
     assert_null(buffer);
-    /* Past the core's own check, so that the driver is the one to refuse. */
-    assert_refused(context->backend->allocate(context->device, too_much, &buffer),
-                   SAMEFOLD_ERROR_MEMORY, "free some");
+    /* Past the core's own check, so that the driver refuses: at once, or at the first use. */
+    samefold_status status = context->backend->allocate(context->device, too_much, &buffer);
+    if (status == SAMEFOLD_OK) {
+        status = samefold_upload(context, buffer, 0, "x", 1);
+        samefold_free(context, buffer);
+    }
+    assert_refused(status, SAMEFOLD_ERROR_MEMORY, "free some");
 
     const test_sum sum = test_make_sum(3);
     assert_ok(in_one_call(context, &sum));
