@@ -10,9 +10,12 @@ static int32_t list[VERTICES];
 static double delta;
 static int64_t size;
 
-static const samefold_array *const q = SAMEFOLD_ARRAY(.name = "queued", .type = SAMEFOLD_BOOL, SAMEFOLD_SHAPE(VERTICES), .data = queued);
-static const samefold_array *const d = SAMEFOLD_ARRAY(.name = "dist", .type = SAMEFOLD_F64, SAMEFOLD_SHAPE(VERTICES), .data = distance);
-static const samefold_array *const limit = SAMEFOLD_ARRAY(.name = "delta", .type = SAMEFOLD_F64, .data = &delta);
+static const samefold_array *const q = SAMEFOLD_ARRAY(.name = "queued", .type = SAMEFOLD_BOOL,
+                                                      SAMEFOLD_SHAPE(VERTICES), .data = queued);
+static const samefold_array *const d = SAMEFOLD_ARRAY(.name = "dist", .type = SAMEFOLD_F64,
+                                                      SAMEFOLD_SHAPE(VERTICES), .data = distance);
+static const samefold_array *const limit =
+    SAMEFOLD_ARRAY(.name = "delta", .type = SAMEFOLD_F64, .data = &delta);
 static const samefold_array *const count = SAMEFOLD_ARRAY(.type = SAMEFOLD_I64, .data = &size);
 
 static void flag_frontier(samefold_context *context)
@@ -37,10 +40,11 @@ static void list_frontier(samefold_context *context)
         SAMEFOLD_ARRAY(.type = SAMEFOLD_I32, SAMEFOLD_SHAPE(VERTICES), .data = list);
 
     /* With the arrays on the device, the count would stay there too, and nothing would wait. */
-    const samefold_problem *problem = SAMEFOLD_PROBLEM(
-        .kind = SAMEFOLD_SELECT, SAMEFOLD_INPUTS(q, d), SAMEFOLD_SCALARS(limit),
-        .where = "queued && dist <= delta", .count = count,
-        SAMEFOLD_RESULTS(SAMEFOLD_RESULT(.flags = SAMEFOLD_POSITIONS, .output = indices)));
+    const samefold_problem *problem =
+        SAMEFOLD_PROBLEM(.kind = SAMEFOLD_SELECT, SAMEFOLD_INPUTS(q, d), SAMEFOLD_SCALARS(limit),
+                         .where = "queued && dist <= delta", .count = count,
+                         SAMEFOLD_RESULTS(
+                             SAMEFOLD_RESULT(.flags = SAMEFOLD_POSITIONS, .output = indices)));
     check(samefold_compute(context, problem, NULL));
 }
 

@@ -83,11 +83,16 @@ static const samefold_problem *scan_or_selection(samefold_kind kind)
     enum { LENGTH = 301 };
     const samefold_array *input = TIGHT(.type = SAMEFOLD_I8, SAMEFOLD_SHAPE(LENGTH), .offset = 1);
     const samefold_array *table = TIGHT(.type = SAMEFOLD_F16, SAMEFOLD_SHAPE(50), .name = "lookup");
-    samefold_result *result = TEST_KEEP(SAMEFOLD_RESULT(.axes = SAMEFOLD_ALL_AXES, .value = "lookup(x)", .value_type = SAMEFOLD_F32, .output = TIGHT(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(LENGTH))));
+    samefold_result *result = TEST_KEEP(
+        SAMEFOLD_RESULT(.axes = SAMEFOLD_ALL_AXES, .value = "lookup(x)", .value_type = SAMEFOLD_F32,
+                        .output = TIGHT(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(LENGTH))));
     if (kind == SAMEFOLD_SCAN)
         result->custom = TEST_KEEP(TEST_OPERATOR(.state_size = 16, .source = last_value));
     const samefold_result *results[] = {result};
-    return TEST_KEEP(SAMEFOLD_PROBLEM(.kind = kind, .input_count = 1, .inputs = TEST_KEEP(&input), .table_count = 1, .tables = TEST_KEEP(&table), .result_count = 1, .results = TEST_KEEP(&results), .where = "x > -9"));
+    return TEST_KEEP(SAMEFOLD_PROBLEM(.kind = kind, .input_count = 1, .inputs = TEST_KEEP(&input),
+                                      .table_count = 1, .tables = TEST_KEEP(&table),
+                                      .result_count = 1, .results = TEST_KEEP(&results),
+                                      .where = "x > -9"));
 }
 
 static const samefold_problem *scan(void)

@@ -39,7 +39,8 @@ static void integers_are_promoted_before_they_are_added(void **state)
     (void)state;
     samefold_array *x = TEST_ARRAY(.type = SAMEFOLD_I8, SAMEFOLD_SHAPE(3));
     const samefold_array *sums = TEST_ARRAY(.type = SAMEFOLD_I32, SAMEFOLD_SHAPE(3));
-    assert_ok(scan(SAMEFOLD_SUM, SAMEFOLD_EXCLUSIVE, TEST_SET(x, 100, 28, 1), SAMEFOLD_ALL_AXES, sums));
+    assert_ok(
+        scan(SAMEFOLD_SUM, SAMEFOLD_EXCLUSIVE, TEST_SET(x, 100, 28, 1), SAMEFOLD_ALL_AXES, sums));
     assert_elements(sums, 0, 100, 128);
 }
 

@@ -9,7 +9,8 @@ static void positions_past_32_bits(void **state)
     (void)state;
     const samefold_array *positions = TEST_ARRAY(.type = SAMEFOLD_I64, SAMEFOLD_SHAPE(3));
     const samefold_array *count = TEST_ARRAY(.type = SAMEFOLD_I64);
-    const samefold_result *result = SAMEFOLD_RESULT(.flags = SAMEFOLD_POSITIONS, .output = positions);
+    const samefold_result *result =
+        SAMEFOLD_RESULT(.flags = SAMEFOLD_POSITIONS, .output = positions);
     assert_ok(test_compute(SAMEFOLD_PROBLEM(.kind = SAMEFOLD_SELECT, SAMEFOLD_SHAPE(past_32_bits),
                                             SAMEFOLD_RESULTS(result), .count = count,
                                             .where = "index0 % 0x80000000 == 3")));
@@ -22,7 +23,8 @@ static void a_count_past_32_bits(void **state)
     (void)state;
     const samefold_array *positions = TEST_ARRAY(.type = SAMEFOLD_I64, SAMEFOLD_SHAPE(2));
     const samefold_array *count = TEST_ARRAY(.type = SAMEFOLD_I64);
-    const samefold_result *result = SAMEFOLD_RESULT(.flags = SAMEFOLD_POSITIONS, .output = positions);
+    const samefold_result *result =
+        SAMEFOLD_RESULT(.flags = SAMEFOLD_POSITIONS, .output = positions);
     assert_ok(test_compute(SAMEFOLD_PROBLEM(.kind = SAMEFOLD_SELECT, SAMEFOLD_SHAPE(past_32_bits),
                                             SAMEFOLD_RESULTS(result), .count = count,
                                             .where = "index0 != 1")));
@@ -41,13 +43,13 @@ static void prefixes_past_32_bits(void **state)
     if (!(test_device()->flags & SAMEFOLD_DEVICE_GPU) ||
         test_device()->largest_buffer < (uint64_t)past_32_bits)
         test_skip("it needs a GPU with room for a buffer of 4 GiB");
-    samefold_array *output =
-        SAMEFOLD_ARRAY(.type = SAMEFOLD_U8, .memory = SAMEFOLD_DEVICE, SAMEFOLD_SHAPE(past_32_bits));
+    samefold_array *output = SAMEFOLD_ARRAY(.type = SAMEFOLD_U8, .memory = SAMEFOLD_DEVICE,
+                                            SAMEFOLD_SHAPE(past_32_bits));
     assert_ok(samefold_allocate(test_context(), (uint64_t)past_32_bits, &output->data));
     test_defer(free_buffer, output->data);
-    const samefold_result *result =
-        SAMEFOLD_RESULT(.op = SAMEFOLD_SUM, .axes = SAMEFOLD_ALL_AXES, .value = "index0 % 999983 == 0",
-                        .value_type = SAMEFOLD_U8, .output = output);
+    const samefold_result *result = SAMEFOLD_RESULT(.op = SAMEFOLD_SUM, .axes = SAMEFOLD_ALL_AXES,
+                                                    .value = "index0 % 999983 == 0",
+                                                    .value_type = SAMEFOLD_U8, .output = output);
     assert_ok(samefold_compute(test_context(),
                                SAMEFOLD_PROBLEM(.kind = SAMEFOLD_SCAN, SAMEFOLD_SHAPE(past_32_bits),
                                                 SAMEFOLD_RESULTS(result)),
@@ -81,15 +83,18 @@ static void the_largest_state(void **state)
     (void)state;
     enum { LENGTH = 3001 };
     const samefold_array *x = TEST_RANDOM(.type = SAMEFOLD_U8, SAMEFOLD_SHAPE(LENGTH));
-    const samefold_result *result = SAMEFOLD_RESULT(
-        .custom = TEST_OPERATOR(.state_size = SAMEFOLD_MAX_STATE_SIZE, .source = repeats),
-        .axes = SAMEFOLD_ALL_AXES, .output = TEST_ARRAY(.type = SAMEFOLD_I32, SAMEFOLD_SHAPE(LENGTH)));
+    const samefold_result *result =
+        SAMEFOLD_RESULT(.custom =
+                            TEST_OPERATOR(.state_size = SAMEFOLD_MAX_STATE_SIZE, .source = repeats),
+                        .axes = SAMEFOLD_ALL_AXES,
+                        .output = TEST_ARRAY(.type = SAMEFOLD_I32, SAMEFOLD_SHAPE(LENGTH)));
     const samefold_array *expected = test_copy(result->output);
     int counts[64] = {0};
     for (int i = 0; i < LENGTH; i++)
         test_put(expected, i, ++counts[ref_get(x, i).integer % 64]);
     assert_styles_give(
-        SAMEFOLD_PROBLEM(.kind = SAMEFOLD_SCAN, SAMEFOLD_INPUTS(x), SAMEFOLD_RESULTS(result)), expected);
+        SAMEFOLD_PROBLEM(.kind = SAMEFOLD_SCAN, SAMEFOLD_INPUTS(x), SAMEFOLD_RESULTS(result)),
+        expected);
 }
 
 int main(void)

@@ -44,7 +44,8 @@ static link compose(link l, link r)
     return (link){r.a * l.a, r.a * l.b + r.b, l.count + r.count};
 }
 
-/* On entry subtrees[n] is leaf n, counting from 1. Gives the finished prefixes, from the empty one. */
+/* On entry subtrees[n] is leaf n, counting from 1. Gives the finished prefixes, from the empty one.
+ */
 static float *prefixes_of(link *subtrees, int length)
 {
     for (int size = 1; size < length; size *= 2)
@@ -66,23 +67,28 @@ static void check_recurrence(const test_setup *setup)
 {
     enum { LENGTH = 1003, LEADING_HOLES = 70 };
     const samefold_array *x = TEST_RANDOM(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(LENGTH));
-    const samefold_array *y = TEST_RANDOM(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(LENGTH), .name = "y");
+    const samefold_array *y =
+        TEST_RANDOM(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(LENGTH), .name = "y");
     link leaves[LENGTH + 1] = {0};
     for (int i = 0; i < LENGTH; i++)
-        leaves[i + 1] = (link){1 - (float)(i % 7) / 1024, test_get_float(x, i) - test_get_float(y, i),
-                               i >= LEADING_HOLES && test_get_float(y, i) > 0};
+        leaves[i + 1] =
+            (link){1 - (float)(i % 7) / 1024, test_get_float(x, i) - test_get_float(y, i),
+                   i >= LEADING_HOLES && test_get_float(y, i) > 0};
     const float *prefixes = prefixes_of(leaves, LENGTH);
 
-    const samefold_result *after = SAMEFOLD_RESULT(
-        .custom = TEST_OPERATOR(.state_size = 2 * sizeof(float), .source = recurrence),
-        .axes = SAMEFOLD_ALL_AXES, .value = "x - y", .output = test_copy(x));
+    const samefold_result *after =
+        SAMEFOLD_RESULT(.custom =
+                            TEST_OPERATOR(.state_size = 2 * sizeof(float), .source = recurrence),
+                        .axes = SAMEFOLD_ALL_AXES, .value = "x - y", .output = test_copy(x));
     samefold_result before = *after;
     before.flags = SAMEFOLD_EXCLUSIVE;
     before.finish = "result * scale";
     before.output = test_copy(x);
-    const samefold_problem *problem = SAMEFOLD_PROBLEM(
-        .kind = SAMEFOLD_SCAN, SAMEFOLD_INPUTS(x, y), SAMEFOLD_RESULTS(after, &before),
-        SAMEFOLD_SCALARS(test_scalar("scale", SAMEFOLD_F32, 4)), .where = "index0 >= 70 && y > 0");
+    const samefold_problem *problem =
+        SAMEFOLD_PROBLEM(.kind = SAMEFOLD_SCAN, SAMEFOLD_INPUTS(x, y),
+                         SAMEFOLD_RESULTS(after, &before),
+                         SAMEFOLD_SCALARS(test_scalar("scale", SAMEFOLD_F32, 4)),
+                         .where = "index0 >= 70 && y > 0");
     const samefold_problem *expected = test_copy_outputs(problem);
     for (int i = 0; i < LENGTH; i++) {
         test_put(expected->results[0]->output, i, prefixes[i + 1]);
@@ -98,8 +104,8 @@ static void check_recurrence(const test_setup *setup)
 static void a_recurrence_in_sections(void **state)
 {
     (void)state;
-    check_recurrence(
-        &(test_setup){.overrides = {.schedule = "rows", .group_size = 16, .height = 4, .steps = 2}});
+    check_recurrence(&(test_setup){
+        .overrides = {.schedule = "rows", .group_size = 16, .height = 4, .steps = 2}});
 }
 
 static void a_recurrence_on_a_cpu(void **state)

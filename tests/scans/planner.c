@@ -38,16 +38,21 @@ static void the_schedule_follows_the_memory(void **state)
 static void no_group_waits_unless_the_device_allows_it(void **state)
 {
     (void)state;
-    assert_false(test_uses_schedule(plan("sum f32 9000000 scan portable schedule=look_back"), "look_back"));
-    assert_false(test_uses_schedule(plan("select f32 9000000 mask portable schedule=look_back"), "look_back"));
+    assert_false(
+        test_uses_schedule(plan("sum f32 9000000 scan portable schedule=look_back"), "look_back"));
+    assert_false(test_uses_schedule(plan("select f32 9000000 mask portable schedule=look_back"),
+                                    "look_back"));
 }
 
 static void small_problems_and_many_lines_take_one_launch(void **state)
 {
     (void)state;
     static const char *const lines[] = {
-        "sum f32 10000 scan", "select f32 5000 mask", "sum f32 16384x16384 axes=0 scan",
-        "sum f32 16384x16384 axes=1 scan portable", "sum f32 100000000x3 axes=1 scan",
+        "sum f32 10000 scan",
+        "select f32 5000 mask",
+        "sum f32 16384x16384 axes=0 scan",
+        "sum f32 16384x16384 axes=1 scan portable",
+        "sum f32 100000000x3 axes=1 scan",
     };
     for (size_t i = 0; i < SF_LENGTH(lines); i++) {
         assert_int_equal(plan(lines[i])->pass_count, 1);
@@ -58,14 +63,15 @@ static void small_problems_and_many_lines_take_one_launch(void **state)
 static void scratch_is_under_one_percent_of_the_input(void **state)
 {
     (void)state;
-    static const char *const words[] = {"axes=0", "axes=1", "", "axes=0 portable",
-                                        "axes=1 portable", "axes=0 style=cpu", "style=cpu"};
+    static const char *const words[] = {"axes=0",          "axes=1",          "",
+                                        "axes=0 portable", "axes=1 portable", "axes=0 style=cpu",
+                                        "style=cpu"};
     for (int64_t total = 1 << 20; total <= INT64_C(1) << 34; total <<= 7) {
         for (int64_t rows = 1; rows <= total; rows *= 5) {
             for (size_t i = 0; i < SF_LENGTH(words); i++) {
                 const size_t mark = test_mark();
-                const sf_recipe *recipe = plan(test_format("sum f32 %" PRId64 "x%" PRId64 " scan %s",
-                                                           rows, total / rows, words[i]));
+                const sf_recipe *recipe = plan(test_format(
+                    "sum f32 %" PRId64 "x%" PRId64 " scan %s", rows, total / rows, words[i]));
                 assert_true(recipe->scratch_size < total * (int64_t)sizeof(float) / 100);
                 test_release_to(mark);
             }
@@ -78,7 +84,8 @@ static void small_sizes_share_a_kernel(void **state)
     (void)state;
     const char *source = last_pass(plan("sum f32 100 scan"))->source.data;
     for (int length = 104; length < 16000; length += 996)
-        assert_string_equal(last_pass(plan(test_format("sum f32 %d scan", length)))->source.data, source);
+        assert_string_equal(last_pass(plan(test_format("sum f32 %d scan", length)))->source.data,
+                            source);
 }
 
 int main(void)

@@ -41,7 +41,8 @@ static void rows(void **state)
 static void columns(void **state)
 {
     (void)state;
-    check_lengths(140, "", "x13 axes=0 exclusive schedule=columns group=8 width=2 height=4 lanes=2 steps=2");
+    check_lengths(140, "",
+                  "x13 axes=0 exclusive schedule=columns group=8 width=2 height=4 lanes=2 steps=2");
 }
 
 /* Past 64 tiles, records of three sizes are in use. */

@@ -5,7 +5,8 @@
 static void check_schedule(const char *words)
 {
     for (int length = 0; length <= 140; length++)
-        test_check_case("select,positions:i32 f32 %d mask data=nans seed=%d %s", length, length, words);
+        test_check_case("select,positions:i32 f32 %d mask data=nans seed=%d %s", length, length,
+                        words);
     for (int room = 0; room <= 100; room++)
         test_check_case("select,positions:i32 f32 100 mask data=nans room=%d %s", room, words);
 }
@@ -51,11 +52,13 @@ static void expressions_choose_and_give_the_values(void **state)
     samefold_array *squares = TEST_ARRAY(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(6));
     samefold_array *columns = TEST_ARRAY(.type = SAMEFOLD_U8, SAMEFOLD_SHAPE(2));
     samefold_array *limit = test_scalar("limit", SAMEFOLD_I32, 9);
-    const samefold_problem *problem = SAMEFOLD_PROBLEM(
-        .kind = SAMEFOLD_SELECT, SAMEFOLD_INPUTS(TEST_SET(x, 1, 5, 2, 7, 3, 4)),
-        SAMEFOLD_SCALARS(limit), .where = "x > limit",
-        SAMEFOLD_RESULTS(SAMEFOLD_RESULT(.value = "x * x", .output = test_set_all(squares, -1)),
-                         SAMEFOLD_RESULT(.value = "index1", .output = test_set_all(columns, 9))));
+    const samefold_problem *problem =
+        SAMEFOLD_PROBLEM(.kind = SAMEFOLD_SELECT, SAMEFOLD_INPUTS(TEST_SET(x, 1, 5, 2, 7, 3, 4)),
+                         SAMEFOLD_SCALARS(limit), .where = "x > limit",
+                         SAMEFOLD_RESULTS(
+                             SAMEFOLD_RESULT(.value = "x * x", .output = test_set_all(squares, -1)),
+                             SAMEFOLD_RESULT(.value = "index1",
+                                             .output = test_set_all(columns, 9))));
 
     assert_ok(samefold_compute(test_context(), problem, NULL));
     assert_elements(squares, -1, -1, -1, -1, -1, -1);

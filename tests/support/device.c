@@ -49,7 +49,8 @@ sf_capabilities test_masked(const sf_capabilities *device, const test_setup *set
 
 bool test_can_wait(void)
 {
-    return test_masked(&test_context()->capabilities, &(test_setup){.waits = true}).forward_progress;
+    return test_masked(&test_context()->capabilities, &(test_setup){.waits = true})
+        .forward_progress;
 }
 
 static void restore(void *context)

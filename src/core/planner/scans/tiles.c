@@ -147,7 +147,8 @@ static void choose_channels(sf_scan *scan)
     const int64_t vector = vector_length(scan);
     const int64_t width = sf_min(scan->stage.geometry->kept.axes[0].extent, node_room(scan));
     const int64_t height = sf_max(vector / (width & -width), 2);
-    settle_lanes(scan, (sf_patch){.width = width, .height = sf_clamp(node_room(scan) / width, 1, height)});
+    settle_lanes(
+        scan, (sf_patch){.width = width, .height = sf_clamp(node_room(scan) / width, 1, height)});
     settle_tile(scan, 1);
 }
 
