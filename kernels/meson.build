@@ -62,6 +62,7 @@ kernel_files = files(
   'parts/results.cl',
   'parts/scans/look_back.cl',
   'parts/scans/patch_scan.cl',
+  'parts/scans/prefetch.cl',
   'parts/scans/prefixes.cl',
   'parts/scans/sections.cl',
   'parts/scans/selected.cl',

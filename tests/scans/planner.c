@@ -48,8 +48,7 @@ static void small_problems_and_many_lines_take_one_launch(void **state)
 {
     (void)state;
     static const char *const lines[] = {
-        "sum f32 10000 scan",
-        "select f32 5000 mask",
+        "sum f32 8000 scan", "select f32 4000 mask",
         "sum f32 16384x16384 axes=0 scan",
         "sum f32 16384x16384 axes=1 scan portable",
         "sum f32 100000000x3 axes=1 scan",
@@ -83,7 +82,7 @@ static void small_sizes_share_a_kernel(void **state)
 {
     (void)state;
     const char *source = last_pass(plan("sum f32 100 scan"))->source.data;
-    for (int length = 104; length < 16000; length += 996)
+    for (int length = 104; length < 8000; length += 996)
         assert_string_equal(last_pass(plan(test_format("sum f32 %d scan", length)))->source.data,
                             source);
 }

@@ -18,6 +18,7 @@ typedef union {
 
 typedef struct {
     sf_state subtrees[32]; /* One for each set bit of the tile's number, largest first. */
+    sf_state recorded;
     u32 ticket;
 } sf_look_back_space;
 
@@ -32,17 +33,7 @@ FUNCTION u32 sf_take_ticket(const sf_call *call, LOCAL sf_look_back_space *space
 FUNCTION volatile GLOBAL u64 *sf_record_words(const sf_call *call, sf_index output, u32 tile)
 {
     volatile GLOBAL u64 *words = (volatile GLOBAL u64 *)sf_scratch(call, call->plan.records);
-    return words + ((i64)output * call->plan.section_count + tile) * SF_RECORD_WORDS;
-}
-
-FUNCTION void sf_publish(const sf_call *call, sf_index output, u32 tile, sf_state subtree)
-{
-    sf_record record;
-    record.words[SF_RECORD_WORDS - 1] = 0;
-    record.state = subtree;
-    UNROLL
-    for (int i = 0; i < SF_RECORD_WORDS; i++)
-        sf_record_words(call, output, tile)[i] = SF_PUBLISHED | record.words[i];
+    return words + ((i64)output * call->plan.section_count + tile) * call->plan.record_size;
 }
 
 /* The subtree of 2^bit tiles that a set bit of `tile` stands for. */
@@ -66,6 +57,10 @@ FUNCTION sf_state sf_await_subtree(const sf_call *call, sf_index output, u32 til
             }
             nodes[n] = record.state;
         }
+#if SF_PTX >= 70
+        if (!flags && call->plan.pause)
+            asm volatile("nanosleep.u32 %0;" : : "r"((u32)call->plan.pause));
+#endif
     }
     return sf_fold_eight(nodes, count);
 }
@@ -80,33 +75,53 @@ FUNCTION void sf_await_subtrees(const sf_call *call, LOCAL sf_look_back_space *s
     sf_barrier();
 }
 
-/* Every lane must take part. Lane 0 brings the tile's `total`, and sets the prefixes on either side
- * of the tile. */
-FUNCTION void sf_look_back(const sf_call *call, LOCAL sf_look_back_space *space, sf_index output,
-                           u32 tile, sf_state total, LOCAL sf_state *before, LOCAL sf_state *after)
+/* The trailing ones of a tile's number stand for the subtrees that merge with the tile. */
+FUNCTION int sf_merging_bits(u32 tile) { return sf_count_ones(tile & ~(tile + 1)); }
+
+/* Those of them that its record takes in. */
+FUNCTION int sf_recorded_bits(u32 tile)
 {
-    /* The trailing ones stand for the subtrees that merge with this tile. */
-    const int count = sf_count_ones(tile), merging = sf_count_ones(tile & ~(tile + 1));
-    const int recorded = merging - merging % SF_RADIX_BITS;
+    return sf_merging_bits(tile) / SF_RADIX_BITS * SF_RADIX_BITS;
+}
 
-    /* Others wait for the record, so it goes out before this tile waits for anything else. */
-    sf_await_subtrees(call, space, output, tile, 0, recorded);
-    if (sf_lane() == 0) {
-        for (int i = 0; i < recorded; i++)
-            total = sf_join(space->subtrees[count - 1 - i], total);
-        sf_publish(call, output, tile, total);
-    }
-    sf_await_subtrees(call, space, output, tile, recorded, 32);
+/* Others wait for the record, so call this as soon as lane 0 has the tile's `total`. Every lane
+ * must take part, here and in sf_look_back(). */
+FUNCTION void sf_publish(const sf_call *call, LOCAL sf_look_back_space *space, sf_index output,
+                         u32 tile, sf_state total)
+{
+    sf_await_subtrees(call, space, output, tile, 0, sf_recorded_bits(tile));
+    if (sf_lane() != 0)
+        return;
+    NO_UNROLL
+    for (int bit = 0; bit < sf_recorded_bits(tile); bit++)
+        total = sf_join(space->subtrees[sf_count_ones(tile) - 1 - bit], total);
+    space->recorded = total;
 
-    if (sf_lane() == 0) {
-        sf_state prefix = sf_hole();
-        for (int i = 0; i < count - merging; i++)
-            prefix = sf_join(prefix, space->subtrees[i]);
-        for (int i = recorded; i < merging; i++)
-            total = sf_join(space->subtrees[count - 1 - i], total);
-        *after = sf_join(prefix, total);
-        for (int i = count - merging; i < count; i++)
-            prefix = sf_join(prefix, space->subtrees[i]);
-        *before = prefix;
-    }
+    sf_record record;
+    record.words[SF_RECORD_WORDS - 1] = 0;
+    record.state = total;
+    UNROLL
+    for (int i = 0; i < SF_RECORD_WORDS; i++)
+        sf_record_words(call, output, tile)[i] = SF_PUBLISHED | record.words[i];
+}
+
+/* Lane 0 sets the prefixes on either side of the tile. */
+FUNCTION void sf_look_back(const sf_call *call, LOCAL sf_look_back_space *space, sf_index output,
+                           u32 tile, LOCAL sf_state *before, LOCAL sf_state *after)
+{
+    sf_await_subtrees(call, space, output, tile, sf_recorded_bits(tile), 32);
+    if (sf_lane() != 0)
+        return;
+    const int count = sf_count_ones(tile), apart = count - sf_merging_bits(tile);
+    sf_state subtree = space->recorded, prefix = sf_hole();
+    NO_UNROLL
+    for (int i = count - 1 - sf_recorded_bits(tile); i >= apart; i--)
+        subtree = sf_join(space->subtrees[i], subtree);
+    for (int i = 0; i < apart; i++)
+        prefix = sf_join(prefix, space->subtrees[i]);
+    *after = sf_join(prefix, subtree);
+    NO_UNROLL
+    for (int i = apart; i < count; i++)
+        prefix = sf_join(prefix, space->subtrees[i]);
+    *before = prefix;
 }

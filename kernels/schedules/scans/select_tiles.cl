@@ -58,6 +58,9 @@ FUNCTION u32 sf_gather(sf_call *call, LOCAL sf_shared *shared, sf_index tile)
     sf_selected selected[SF_HEIGHT];
     const u32 passed = sf_select_patch(call, tile, selected);
     u32 total, place = sf_group_prefix(&shared->prefix, sf_count_ones(passed), &total);
+#if SF_LOOKS_BACK
+    sf_publish(call, &shared->look_back, 0, tile, sf_counted(total));
+#endif
     UNROLL
     for (int down = 0; down < SF_HEIGHT; down++) {
         if (passed >> down & 1)
@@ -70,6 +73,7 @@ FUNCTION u32 sf_gather(sf_call *call, LOCAL sf_shared *shared, sf_index tile)
 FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
 {
 #if SF_LOOKS_BACK
+    sf_prefetch_tile(call, SF_TILE_LENGTH);
     const sf_index section = sf_take_ticket(call, &shared->look_back);
     const int steps = 1;
     sf_index count;
@@ -82,8 +86,7 @@ FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
     for (int step = 0; step < steps; step++) {
         const u32 gathered = sf_gather(call, shared, section * call->plan.steps + step);
 #if SF_LOOKS_BACK
-        sf_look_back(call, &shared->look_back, 0, section, sf_counted(gathered), &shared->before,
-                     &shared->after);
+        sf_look_back(call, &shared->look_back, 0, section, &shared->before, &shared->after);
         sf_barrier();
         count = sf_count_in(shared->before);
 #else

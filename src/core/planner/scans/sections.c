@@ -3,13 +3,14 @@
 
 #include <inttypes.h>
 
+#include "core/planner/axes/tiles.h"
 #include "core/planner/scans/scan.h"
 
 enum {
     /* Walking this many steps takes no longer than the launches that sections would add. */
-    STEPS_PER_LAUNCH = 4,
-    /* Sections grow once there are this many groups for each compute unit, so that the last wave
-     * of groups is a small part of the work. */
+    STEPS_PER_LAUNCH = 2,
+    /* With this many lines for each compute unit, the last wave of groups to walk them is a small
+     * part of the work. */
     GROUPS_PER_UNIT = 64,
     /* Positions for each carry, which keep the scratch under 1% of the input. */
     SHORTEST_SECTION = 128,
@@ -39,8 +40,7 @@ void sf_choose_gpu_sections(sf_scan *scan)
     const sf_job *job = scan->stage.job;
     const int64_t down = sf_steps_down(scan), across = sf_tiles_across(scan);
     const bool walks = across >= job->device->compute_units || down <= STEPS_PER_LAUNCH;
-    const int64_t share = down * across / (job->device->compute_units * GROUPS_PER_UNIT);
-    scan->steps = walks ? down : sf_max(share, SHORTEST_SECTION / step_length(scan));
+    scan->steps = walks ? down : SHORTEST_SECTION / step_length(scan);
 }
 
 void sf_choose_cpu_sections(sf_scan *scan)
@@ -64,6 +64,7 @@ static int64_t settle_steps(const sf_scan *scan)
     return sf_max(sf_floor_power_of_two(steps), step_length(scan) == 1 ? 2 : 1);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): each stage is a small fraction of the one before. */
 static samefold_status add_carries(sf_scan *scan, const sf_scan_schedule *schedule)
 {
     sf_job *job = scan->stage.job;
@@ -84,11 +85,16 @@ static samefold_status add_carries(sf_scan *scan, const sf_scan_schedule *schedu
                         schedule->merger);
 }
 
+static int64_t record_size(const sf_job *job)
+{
+    return sf_max(sf_divide_up(job->folds.state_size, sizeof(uint32_t)),
+                  INT64_C(1) << job->overrides->lanes / 10 % 10);
+}
+
 static samefold_status add_records(sf_scan *scan)
 {
     sf_job *job = scan->stage.job;
-    const int64_t words = scan->stage.geometry->kept.count * scan->section_count *
-                          sf_divide_up(job->folds.state_size, sizeof(uint32_t));
+    const int64_t words = scan->stage.geometry->kept.count * scan->section_count * record_size(job);
     SF_TRY(sf_reserve_scratch(job, 1, sizeof(uint32_t), &scan->tickets));
     SF_TRY(sf_reserve_scratch(job, words, sizeof(uint64_t), &scan->carries));
 
@@ -123,6 +129,7 @@ bool sf_looking_back_pays(const sf_stage *stage, const sf_scan_schedule *portabl
            sf_tiles_across(&scan) < job->device->compute_units * GROUPS_PER_UNIT;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion) */
 samefold_status sf_plan_scan(const sf_stage *stage, const sf_scan_schedule *schedule)
 {
     sf_scan scan = shape_scan(stage, schedule);
@@ -135,9 +142,9 @@ samefold_status sf_plan_scan(const sf_stage *stage, const sf_scan_schedule *sche
 
 int64_t sf_look_back_bytes(const sf_scan *scan)
 {
-    /* With the ticket and the two prefixes, and room to align them. */
+    /* With the record, the ticket and the two prefixes, and room to align them. */
     const int64_t size = sf_max(scan->stage.job->folds.state_size, sizeof(uint32_t));
-    return scan->looks_back ? (LOOK_BACK_SUBTREES + 4) * size : 0;
+    return scan->looks_back ? (LOOK_BACK_SUBTREES + 5) * size : 0;
 }
 
 static void summarise(sf_text *summary, const sf_scan *scan)
@@ -165,8 +172,17 @@ void sf_begin_scan_pass(sf_draft *draft, const sf_scan *scan, sf_constant_steps 
     sf_divisor_argument(draft, "tiles_across", sf_tiles_across(scan));
     sf_add_leaves(draft, &scan->stage, constants);
     sf_include(draft, "parts/scans/sections.cl");
+    if (scan->stage.first)
+        sf_include(draft, "parts/scans/prefetch.cl");
     if (scan->looks_back) {
-        sf_define(draft, "SF_RADIX_BITS", sf_override(scan->stage.job->overrides->lanes % 1000, 3));
+        const sf_overrides *forced = scan->stage.job->overrides;
+        const int64_t reach = sf_total_reach(&scan->stage, true);
+        sf_define(draft, "SF_RADIX_BITS", sf_override(forced->lanes % 10, 2));
+        sf_define(draft, "SF_PREFETCH_SPACING", sf_max(sf_override(forced->width, 32) / reach, 1));
+        sf_argument(draft, "record_size", record_size(scan->stage.job));
+        sf_argument(draft, "pause", INT64_C(100) * (forced->lanes / 100 % 10));
+        sf_argument(draft, "groups_ahead",
+                    (sf_override(forced->steps, 4096) << 10) / (step_length(scan) * reach));
         sf_wide_argument(draft, "tickets", scan->tickets);
         sf_wide_argument(draft, "records", scan->carries);
         sf_include(draft, "parts/scans/look_back.cl");

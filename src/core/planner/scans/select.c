@@ -27,7 +27,7 @@ static int64_t selected_size(const sf_problem *problem)
         size = sf_round_up(size, sf_type_alignment(type)) + sf_type(type)->size;
         widest = sf_max(widest, sf_type_alignment(type));
     }
-    return sf_round_up(size, widest);
+    return sf_round_up(sf_max(size, 1), widest);
 }
 
 static void begin_pass(sf_draft *draft, const sf_scan *scan, sf_constant_steps constants)
@@ -50,7 +50,8 @@ static bool fits_local_memory(const sf_scan *scan)
     const sf_job *job = scan->stage.job;
     /* A lane's values and its count. Local memory spreads 32 of them over the room of 33, and
      * twice that slack holds the teams' counts too. */
-    const int64_t lane = scan->patch.height * selected_size(job->problem) + sizeof(uint32_t);
+    const int64_t lane =
+        scan->patch.height * selected_size(job->problem) + (int64_t)sizeof(uint32_t);
     return (scan->group_size + 2) * lane * 34 / 32 + sf_look_back_bytes(scan) <=
            job->device->local_memory_size;
 }

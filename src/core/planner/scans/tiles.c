@@ -15,13 +15,14 @@ enum {
     LARGEST_WRITE = 32,
     /* A line up to this long is one lane's work, and needs no table. */
     WHOLE_LINE_BYTES = 16,
+    /* In lines of fewer patches than this, lower patches cost less than one that is cut short. */
+    RAGGED_PATCHES = 8,
     /* Elements in a patch whose size the width of its stores does not decide. */
     PLAIN_PATCH = 16,
     /* The bytes across a tile of columns: a cache line at least, and more if the device stays full.
      */
     NARROWEST_TILE = 128,
     WIDEST_TILE = 512,
-    GROUPS_PER_UNIT = 3,
     /* A lane's trail, in bytes, and in levels. */
     TRAIL_BYTES = 1024,
     MOST_DEPTH = 12
@@ -135,6 +136,8 @@ static void choose_rows(sf_scan *scan)
             patch.height = line;
             patch.width = sf_min(vector / sf_min(line & -line, vector), node_room(scan) / line);
             patch.width = sf_floor_power_of_two(patch.width);
+        } else if (line < RAGGED_PATCHES * vector && line % 2 == 0) {
+            patch.height = sf_min(line & -line, vector);
         }
     }
     settle_lanes(scan, patch);
@@ -169,8 +172,7 @@ static void choose_columns(sf_scan *scan)
     const int64_t packs = sf_pack_count(geometry, scan->patch);
     const int64_t pack_bytes = scan->patch.width * size, units = stage->job->device->compute_units;
     const int64_t fewest = sf_max(NARROWEST_TILE / pack_bytes, 1), most = WIDEST_TILE / pack_bytes;
-    int64_t lanes =
-        sf_clamp(sf_floor_power_of_two(packs / (GROUPS_PER_UNIT * units)), fewest, most);
+    int64_t lanes = sf_clamp(sf_floor_power_of_two(packs / units), fewest, most);
     /* Sections will fill the device instead. */
     if (packs / fewest < units)
         lanes = sf_max(most, 1);
@@ -187,8 +189,10 @@ static samefold_status add_tiles(const sf_scan *scan, bool lanes_run_down)
     sf_draft draft;
     sf_begin_scan_pass(&draft, scan, SF_NO_CONSTANT_STEPS);
     sf_define(&draft, "SF_RESIDENT_GROUPS",
-              sf_override(scan->stage.job->overrides->lanes / 1000,
+              sf_override(scan->stage.job->overrides->lanes / 1000 % 10,
                           RESIDENT_LANES / sf_max(scan->group_size, 64)));
+    sf_define(&draft, "SF_PREFETCHES",
+              scan->stage.first && scan->stage.job->overrides->lanes >= 10000);
     sf_define(&draft, "SF_ROUNDS", scan->rounds);
     sf_define(&draft, "SF_TABLE_ENTRIES", one_slot ? 1 : table_entries(scan));
     sf_define(&draft, "SF_LANES_RUN_DOWN", lanes_run_down);
