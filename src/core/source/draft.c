@@ -153,6 +153,9 @@ samefold_status sf_draft_finish(sf_draft *draft, const char *file, int64_t group
     pass->entry = "samefold";
     pass->group_count = group_count;
     pass->starts_early = draft->job->device->early_starts && draft->job->recipe->pass_count > 0;
+    /* Mesa 22 leaves the padding at a struct's end out of its size, so there must be none. */
+    if (draft->argument_size % sizeof(int64_t) != 0)
+        sf_text_add(&draft->fields, "    u32 padding;\n");
     pass->word_count = (int)sf_divide_up((int64_t)draft->argument_size, sizeof(int64_t));
     assemble(draft, file);
     if (draft->status == SAMEFOLD_OK)
