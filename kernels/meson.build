@@ -51,6 +51,7 @@ kernel_files = files(
   'parts/fold.cl',
   'parts/fold_words.cl',
   'parts/geometry.cl',
+  'parts/nodes.cl',
   'parts/partial.cl',
   'parts/partial_patch.cl',
   'parts/patch.cl',

@@ -1,6 +1,25 @@
-/* Folds a patch, in registers, to one node for each of its outputs. */
+/* Folds a patch, in registers, to one node for each of its outputs.
+ *
+ * What is known to be whole has constant counts and no tests, but lanes that differ in that make
+ * their warp take both paths. So the planner says which patches are cut short:
+ *
+ *   SF_RAGGED 0   few: the others are whole.
+ *   SF_RAGGED 1   many: none is taken for whole.
+ *   SF_RAGGED 2   many, but all at one height: only one run of eight is ever not whole. */
 
-/* A `whole` patch is known to have no holes at its edges, so its counts are constants. */
+FUNCTION sf_state sf_fold_run(sf_call *call, sf_window window, sf_patch *patch, int first,
+                              int across, bool whole)
+{
+    sf_state leaves[8];
+    UNROLL
+    for (int i = 0; i < 8; i++) {
+        leaves[i] = sf_hole();
+        if (first + i < SF_HEIGHT && (whole || first + i < window.height))
+            leaves[i] = sf_patch_leaf(call, window, patch, first + i, across);
+    }
+    return sf_fold_eight(leaves, SF_HEIGHT - first);
+}
+
 FUNCTION void sf_fold_leaves(sf_call *call, sf_window window, sf_patch *patch, bool whole,
                              sf_state *nodes)
 {
@@ -8,27 +27,22 @@ FUNCTION void sf_fold_leaves(sf_call *call, sf_window window, sf_patch *patch, b
     UNROLL
     for (int across = 0; across < SF_WIDTH; across++) {
         /* Outputs past the edge are thrown away, but the caller's code must not see them. */
-        const bool wanted = !SF_USER_CODE || across < window.width;
-        sf_state eighths[8];
+        if (SF_USER_CODE && across >= window.width)
+            window.height = 0;
+        sf_state runs[8];
         UNROLL
         for (int first = 0; first < SF_HEIGHT; first += 8) {
-            sf_state leaves[8];
-            UNROLL
-            for (int i = 0; i < 8; i++) {
-                const int down = first + i;
-                leaves[i] = sf_hole();
-                if (down < SF_HEIGHT && (whole || (wanted && down < window.height)))
-                    leaves[i] = sf_patch_leaf(call, window, patch, down, across);
-            }
-            eighths[first / 8] = sf_fold_eight(leaves, SF_HEIGHT - first);
+            runs[first / 8] = sf_hole();
+            if (whole || (SF_RAGGED == 2 && first + 8 <= window.height))
+                runs[first / 8] = sf_fold_run(call, window, patch, first, across, true);
+            else if (SF_RAGGED != 2 || first < window.height)
+                runs[first / 8] = sf_fold_run(call, window, patch, first, across, false);
         }
-        nodes[across] = sf_rebase(sf_fold_eight(eighths, (SF_HEIGHT + 7) / 8), call->origin);
+        nodes[across] = sf_rebase(sf_fold_eight(runs, (SF_HEIGHT + 7) / 8), call->origin);
     }
     call->origin = 0;
 }
 
-/* If SF_RAGGED, most warps hold a patch that is cut short. All then take the general path, which
- * costs less than taking both. */
 FUNCTION void sf_fold_patch(sf_call *call, sf_window window, sf_state *nodes)
 {
     sf_patch patch;

@@ -9,9 +9,7 @@
  * same slot of neighbouring packs: whichever makes them neighbours in memory. */
 
 #define SF_SHARES
-typedef struct {
-    sf_state nodes[SF_SPREAD(SF_TILE_SLOTS * SF_WIDTH)]; /* By output, and then by slot. */
-} sf_shared;
+typedef sf_nodes sf_shared; /* By output, and then by slot. */
 
 /* Folds `count` patches, from the `first`, of the window's pack. */
 FUNCTION void sf_fold_slot(sf_call *call, sf_window window, sf_index first, int count,
@@ -55,15 +53,14 @@ FUNCTION sf_state sf_fold_shared(LOCAL const sf_shared *shared, int first, int s
     UNROLL
     for (int i = 0; i < SF_RADIX; i++)
         if (i == 0 || i < count)
-            nodes[i] = shared->nodes[SF_SPREAD(first + i * stride)];
+            nodes[i] = sf_get_node(shared, first + i * stride);
     return sf_fold_eight(nodes, i32_min(count, SF_RADIX));
 }
 
 FUNCTION void sf_fill_slots(sf_call *call, LOCAL sf_shared *shared, sf_tile tile, sf_index chunk,
-                            int slots)
+                            int slots, int steps)
 {
     const int packs = (int)call->plan.packs_per_tile.size;
-    const int steps = SF_DEPTH == 0 ? 1 : (int)call->plan.steps;
     NO_UNROLL
     for (int task = sf_lane(); task < packs * slots; task += SF_GROUP_SIZE) {
         int pack = task, slot = 0;
@@ -75,17 +72,19 @@ FUNCTION void sf_fill_slots(sf_call *call, LOCAL sf_shared *shared, sf_tile tile
             pack = task - slot * packs;
         }
         const sf_index first = (chunk * slots + slot) * steps;
+        if (!SF_ONE_SLOT && first >= sf_patch_count(call))
+            continue;
         sf_state nodes[SF_WIDTH];
         UNROLL
         for (int i = 0; i < SF_WIDTH; i++)
             nodes[i] = sf_hole();
         sf_window window;
-        if (sf_find_pack(call, tile, pack, &window) && first < sf_patch_count(call))
+        if (sf_find_pack(call, tile, pack, &window))
             sf_fold_slot(call, window, first, (int)sf_min(sf_patch_count(call) - first, steps),
                          nodes);
         UNROLL
         for (int i = 0; i < SF_WIDTH; i++)
-            shared->nodes[SF_SPREAD((pack * SF_WIDTH + i) * slots + slot)] = nodes[i];
+            sf_put_node(shared, (pack * SF_WIDTH + i) * slots + slot, nodes[i]);
     }
 }
 
@@ -96,11 +95,14 @@ FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
     const sf_tile tile = sf_find_tile(call, sf_group() - tile_row * call->plan.tiles_across.size);
     const int slots = SF_ONE_SLOT ? 1 : (int)call->plan.slots_per_pack.size;
     const u32 outputs = (u32)call->plan.packs_per_tile.size * SF_WIDTH;
-    sf_fill_slots(call, shared, tile, chunk, slots);
+    const int steps = SF_DEPTH == 0 ? 1 : (int)call->plan.steps;
+    sf_fill_slots(call, shared, tile, chunk, slots, steps);
     sf_barrier();
 
     /* Each node replaces the first of its children, so a level's nodes lie `stride` apart. */
-    int count = slots, stride = 1;
+    const sf_index patches_left = sf_patch_count(call) - chunk * slots * steps;
+    int count = SF_ONE_SLOT ? 1 : ((int)sf_min(patches_left, slots * steps) + steps - 1) / steps;
+    int stride = 1;
     for (; count > SF_RADIX; count = (count + SF_RADIX - 1) / SF_RADIX, stride *= SF_RADIX) {
         /* Each output has a power of two of tasks, which saves dividing. */
         const int bits = 32 - sf_leading_zeros((count - 1) / SF_RADIX);
@@ -108,10 +110,8 @@ FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
         for (u32 task = sf_lane(); task < outputs << bits; task += SF_GROUP_SIZE) {
             const int child = (int)(task & ((1u << bits) - 1)) * SF_RADIX;
             const int first = (int)(task >> bits) * slots + child * stride;
-            if (child < count) {
-                const sf_state parent = sf_fold_shared(shared, first, stride, count - child);
-                shared->nodes[SF_SPREAD(first)] = parent;
-            }
+            if (child < count)
+                sf_put_node(shared, first, sf_fold_shared(shared, first, stride, count - child));
         }
         sf_barrier();
     }

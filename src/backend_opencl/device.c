@@ -169,7 +169,8 @@ static sf_capabilities read_capabilities(cl_device_id id)
         .shuffles = architecture > 0,
         .ptx_architecture = architecture,
         .compute_units = query_uint(id, CL_DEVICE_MAX_COMPUTE_UNITS),
-        .max_group_size = group_size,
+        /* NVIDIA then limits every kernel to 256, which would be learnt only after its build. */
+        .max_group_size = architecture > 0 ? sf_min(group_size, 256) : group_size,
         .max_group_count = wide ? INT32_MAX : INT32_MAX / sf_max(group_size, 1),
         .local_memory_size = query_ulong(id, CL_DEVICE_LOCAL_MEM_SIZE),
         .max_argument_size = query_size(id, CL_DEVICE_MAX_PARAMETER_SIZE),

@@ -8,8 +8,10 @@ enum {
     SPAN_HEIGHT = 8,
     SHIFTED_HEIGHT = 4,
     ELEMENT_HEIGHT = 16,
+    LARGE_STATE_ROW_BYTES = 8,
+    /* Rows shorter than this put each warp on several. */
+    NARROW_ROW_BYTES = 512,
     /* Channels whose rows are closer than this are read as one span, rows and all. */
-    CHANNEL_HALVES = 1,
     CHANNEL_ROW_BYTES = 32
 };
 
@@ -18,7 +20,7 @@ bool sf_has_channels(const sf_stage *stage)
     const sf_geometry *geometry = stage->geometry;
     const int64_t row = sf_lead_reach(stage, sf_step_down(geometry, geometry->lead));
     return !sf_runs_down(geometry) && sf_deserves_own_kernel(stage) && row <= CHANNEL_ROW_BYTES &&
-           2 * geometry->kept.axes[0].extent <= sf_widest_patch(stage) * CHANNEL_HALVES;
+           2 * geometry->kept.axes[0].extent <= sf_widest_patch(stage);
 }
 
 samefold_status sf_plan_channels(sf_stage *stage)
@@ -43,6 +45,9 @@ static int64_t choose_width(const sf_stage *stage)
     int64_t width =
         sf_min(SF_VECTOR_SIZE / lead, 2 * SF_VECTOR_SIZE / sf_total_reach(stage, false));
     width = sf_floor_power_of_two(sf_min(width, sf_widest_patch(stage)));
+    /* A stack of large nodes leaves room for few warps, and their arithmetic needs many. */
+    if (sf_has_large_state(stage) && geometry->reduced.count >= 2 * SPAN_HEIGHT)
+        width = sf_min(width, sf_floor_power_of_two(LARGE_STATE_ROW_BYTES / lead));
     /* The last pack of each line may be mostly empty. */
     while (width > 1 && 4 * line < 3 * sf_round_up(line, width))
         width /= 2;
@@ -69,10 +74,17 @@ samefold_status sf_plan_columns(sf_stage *stage)
         return sf_plan_tiles(stage, choose_lines(stage), false);
 
     sf_patch patch = {.width = choose_width(stage), .height = SPAN_HEIGHT};
-    if (patch.width * sf_total_reach(stage, false) < SF_VECTOR_SIZE / 2)
+    const sf_access access = sf_choose_access(stage->job, geometry, patch, geometry->lead);
+    const int64_t size = sf_lead_reach(stage, 1);
+    const bool aligned = !access.shifts && access.unit >= sf_min(access.span_size, SF_VECTOR_SIZE);
+    /* Several loads for one span each touch every row that the warp is on. */
+    if (!aligned && size >= 4 && geometry->kept.axes[0].extent * size < NARROW_ROW_BYTES)
+        patch.width = 1;
+
+    const int64_t row_bytes = patch.width * sf_total_reach(stage, false);
+    if (row_bytes < SF_VECTOR_SIZE / 2)
         patch.height = ELEMENT_HEIGHT;
-    else if (patch.width * sf_total_reach(stage, false) >= SF_VECTOR_SIZE &&
-             sf_choose_access(stage->job, geometry, patch, geometry->lead).unit < SF_VECTOR_SIZE)
+    else if (row_bytes >= SF_VECTOR_SIZE && !aligned)
         patch.height = SHIFTED_HEIGHT;
     if (geometry->reduced.count < 2 * patch.height && tailored)
         patch.height = geometry->reduced.count;

@@ -7,7 +7,7 @@
 
 enum {
     GROUP_SIZE = 256,
-    MOST_ROUNDS = 2,
+    MOST_ROUNDS = 4,
     /* A lane's share of one array. More would leave each store's sectors half filled. */
     LARGEST_WRITE = 32,
     LARGEST_READ = 64
@@ -41,14 +41,15 @@ static int64_t choose_width(const sf_stage *stage)
 samefold_status sf_plan_map(sf_stage *stage)
 {
     sf_job *job = stage->job;
-    const sf_patch patch = {
-        .width = sf_min(sf_override(job->overrides->width, choose_width(stage)), SF_MAX_PATCH),
-        .height = 1};
+    /* A look-up is waited for where it stands, so it is lanes, not patches, that hide it. */
+    const bool looks_up = sf_find_operand(job->problem, SF_TABLE) >= 0;
+    const int64_t width = sf_override(job->overrides->width, looks_up ? 1 : choose_width(stage));
+    const sf_patch patch = {.width = sf_min(width, SF_MAX_PATCH), .height = 1};
     const int64_t group_size = sf_group_size(job, GROUP_SIZE);
-    const int64_t filling = 2 * SF_PATCH_BYTES / (patch.width * sf_total_reach(stage, false));
+    const int64_t filling = SF_PATCH_BYTES / 2 / (patch.width * sf_total_reach(stage, false));
+    const bool batches = !looks_up && sf_deserves_own_kernel(stage);
     const int64_t rounds =
-        sf_override(job->overrides->rounds,
-                    sf_deserves_own_kernel(stage) ? sf_clamp(filling, 1, MOST_ROUNDS) : 1);
+        sf_override(job->overrides->rounds, batches ? sf_clamp(filling, 1, MOST_ROUNDS) : 1);
 
     sf_draft draft;
     sf_draft_begin(&draft, job, stage->schedule, group_size);

@@ -23,9 +23,15 @@ enum {
 bool sf_suits_rows(const sf_stage *stage)
 {
     const sf_geometry *geometry = stage->geometry;
+    const int64_t across = sf_lead_reach(stage, sf_step_across(geometry, geometry->lead));
+    const sf_axis *closest =
+        &geometry->reduced.axes[sf_closest_axis(&geometry->reduced, 0, geometry->lead)];
+    /* Lanes across outputs that are far apart share nothing, whatever the positions do. */
+    if (across > SHORT_LINE_BYTES && sf_lead_reach(stage, closest->steps[geometry->lead]) < across)
+        return true;
     return sf_runs_down(geometry) &&
            (geometry->reduced.rank == 1 || geometry->kept.axes[0].extent < FEWEST_LINES ||
-            sf_lead_reach(stage, sf_step_across(geometry, geometry->lead)) > SHORT_LINE_BYTES);
+            across > SHORT_LINE_BYTES);
 }
 
 int64_t sf_fill_width(const sf_stage *stage, int64_t column_bytes)
@@ -38,6 +44,21 @@ int64_t sf_fill_width(const sf_stage *stage, int64_t column_bytes)
 static int64_t fit_height(int64_t height, int64_t line)
 {
     return height > 2 && 3 * line < 2 * sf_round_up(line, height) ? height / 2 : height;
+}
+
+/* For several short lines, where the order cuts patches without regard to their ends. */
+static sf_patch choose_for_crossing(const sf_stage *stage, int64_t line, int64_t reach)
+{
+    /* Each column of a patch leaves a node, which is worth more elements the dearer it is. */
+    const bool dear = stage->job->folds.state_size >= 4 * reach || sf_has_large_state(stage);
+    const int64_t factor = line & -line;
+    if (factor * reach >= SF_VECTOR_SIZE && (factor >= GATHER_HEIGHT || !dear))
+        return (sf_patch){.width = sf_fill_width(stage, factor * reach), .height = factor};
+
+    const bool several = stage->geometry->kept.axes[0].extent >= GATHER_WIDTH;
+    const int64_t height = reach <= 4 && (dear || !several) ? 2 * GATHER_HEIGHT : GATHER_HEIGHT;
+    return (sf_patch){.width = sf_fill_width(stage, GATHER_HEIGHT * sf_max(reach, 4)),
+                      .height = height};
 }
 
 static sf_patch choose_patch(const sf_stage *stage)
@@ -56,14 +77,7 @@ static sf_patch choose_patch(const sf_stage *stage)
         const bool whole = line * reach <= WHOLE_LINE_BYTES && line <= SF_MAX_PATCH;
         patch.height = whole ? line : fit_height(patch.height, line);
     } else if (line < LONG_LINE_PATCHES * patch.height && line % patch.height != 0) {
-        const bool several = stage->geometry->kept.axes[0].extent >= GATHER_WIDTH;
-        const int64_t factor = line & -line;
-        patch.height = factor * reach >= SF_VECTOR_SIZE ? factor
-                       : several                        ? GATHER_HEIGHT
-                                                        : 2 * GATHER_HEIGHT;
-        patch.width =
-            sf_fill_width(stage, patch.height * sf_max(reach, factor == patch.height ? 1 : 4));
-        return patch;
+        return choose_for_crossing(stage, line, reach);
     }
     if (patch.height == line)
         patch.width = sf_fill_width(stage, patch.height * reach);

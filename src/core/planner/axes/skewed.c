@@ -34,8 +34,8 @@ bool sf_suits_skewed(const sf_stage *stage)
     const sf_axis *beside = &geometry->reduced.axes[closest];
     const int64_t reach = sf_lead_reach(stage, beside->steps[lead]);
     return closest != 0 && beside->steps[lead] != 0 && reach < SECTOR &&
-           beside->extent * reach >= SECTOR && row_length(geometry) >= SHORTEST_ROW &&
-           sf_lead_reach(stage, sf_step_down(geometry, lead)) >= SECTOR &&
+           row_length(geometry) >= SHORTEST_ROW &&
+           sf_lead_reach(stage, sf_step_down(geometry, lead)) >= 2 * reach &&
            (geometry->kept.count == 1 ||
             sf_lead_reach(stage, sf_step_across(geometry, lead)) >= SECTOR) &&
            sf_deserves_own_kernel(stage);

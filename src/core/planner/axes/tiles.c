@@ -11,7 +11,8 @@ enum {
     /* Lanes do more than one patch each only once there are this many groups for each
      * multiprocessor, so that the last wave of groups is a small part of the work. Tiles that run
      * across leave many roots each, and are better few. */
-    GROUPS_PER_UNIT_DOWN = 16,
+    GROUPS_PER_UNIT_DOWN = 48,
+    GROUPS_PER_UNIT_LARGE = 12,
     GROUPS_PER_UNIT_ACROSS = 6,
     /* Local memory for one group, so that eight fit in a multiprocessor beside a useful cache.
      * Large states need so many registers that only four fit anyway. */
@@ -22,14 +23,16 @@ enum {
     /* Registers for a lane's nodes and for its stack of them, in bytes. */
     NODE_BYTES = 64,
     STACK_BYTES = 96,
-    MOST_DEPTH = 5,
+    MOST_DEPTH = 4,
     MOST_EXACT_STEPS = 64,
     /* Lanes across a tile, so that a warp reads one unbroken run. */
     LANES_ACROSS = 32,
     /* A second launch costs about as long as a lane takes over this many patches in turn. */
     PATCHES_PER_LAUNCH = 4,
     /* With fewer patches to an output than this, most warps meet an output's last. */
-    RAGGED_PATCHES = 64
+    RAGGED_PATCHES = 64,
+    /* From this height, it pays to tell the whole runs of a cut patch from the one that is not. */
+    TALL_PATCH = 32
 };
 
 typedef struct tiling {
@@ -68,6 +71,11 @@ static int64_t node_registers(const sf_stage *stage)
     return sf_round_up(stage->job->folds.state_size, 4);
 }
 
+bool sf_has_large_state(const sf_stage *stage)
+{
+    return stage->job->folds.state_size >= LARGE_STATE;
+}
+
 int64_t sf_widest_patch(const sf_stage *stage)
 {
     return sf_max(NODE_BYTES / node_registers(stage), 1);
@@ -87,7 +95,8 @@ static void tile_down(const sf_stage *stage, work todo, tiling *tile)
     const int64_t slots = todo.patches;
     const bool one_chunk_pays =
         !forced->rounds && slots <= tile->group_size * tile->most_rounds &&
-        (fills_device(stage, todo.packs) || slots <= tile->group_size * PATCHES_PER_LAUNCH);
+        (fills_device(stage, todo.packs) ||
+         slots <= tile->group_size * (stage->first ? PATCHES_PER_LAUNCH / 2 : PATCHES_PER_LAUNCH));
     tile->slots = one_chunk_pays ? slots : sf_min(slots, room);
     tile->packs = sf_max(room / tile->slots, 1);
 }
@@ -119,26 +128,31 @@ static void tile_across(const sf_stage *stage, work todo, int64_t most_steps, ti
     tile->packs = tile->group_size * sf_clamp(rounds, 1, tile->most_rounds) / tile->slots;
 }
 
+/* The most slots whose nodes fit in `bytes` of local memory, which spreads 32 over the room of 33.
+ */
+static int64_t slots_within(const sf_stage *stage, sf_patch patch, int64_t bytes)
+{
+    const int64_t room = sf_min(bytes, stage->job->device->local_memory_size);
+    return sf_floor_power_of_two(room * 32 / 33 / (patch.width * stage->job->folds.state_size));
+}
+
 static tiling choose_tiling(const sf_stage *stage, sf_patch patch, bool lanes_run_down)
 {
     const sf_job *job = stage->job;
-    /* Local memory spreads 32 slots over the room of 33. */
-    const int64_t slot_bytes = sf_divide_up(patch.width * job->folds.state_size * 33, 32);
-    const int64_t local_bytes = job->device->local_memory_size;
-    const int64_t budget =
-        job->folds.state_size >= LARGE_STATE || !stage->first ? 2 * LOCAL_BYTES : LOCAL_BYTES;
-    tiling tile = {.group_size = sf_group_size(
-                       job, stage->first || !lanes_run_down ? GROUP_SIZE : ROOTS_GROUP_SIZE),
-                   .steps = 1};
-    tile.group_size = sf_min(tile.group_size, sf_floor_power_of_two(local_bytes / slot_bytes));
-    tile.most_rounds = sf_floor_power_of_two(
-        sf_min(sf_min(budget, local_bytes) / (slot_bytes * tile.group_size), MOST_ROUNDS));
+    const bool few_groups = !stage->first && lanes_run_down, large = sf_has_large_state(stage);
+    tiling tile = {.steps = 1};
+    tile.group_size = sf_min(sf_group_size(job, few_groups ? ROOTS_GROUP_SIZE : GROUP_SIZE),
+                             slots_within(stage, patch, INT32_MAX));
+    const int64_t room =
+        slots_within(stage, patch, large || few_groups ? 2 * LOCAL_BYTES : LOCAL_BYTES);
+    tile.most_rounds = sf_clamp(room / tile.group_size, 1, MOST_ROUNDS);
 
     work todo = {sf_pack_count(stage->geometry, patch), sf_patch_count(stage->geometry, patch), 0};
-    todo.share =
-        sf_floor_power_of_two(todo.packs * todo.patches / tile.group_size /
-                              (job->device->compute_units *
-                               (lanes_run_down ? GROUPS_PER_UNIT_DOWN : GROUPS_PER_UNIT_ACROSS)));
+    const int64_t groups_per_unit = !lanes_run_down ? GROUPS_PER_UNIT_ACROSS
+                                    : large         ? GROUPS_PER_UNIT_LARGE
+                                                    : GROUPS_PER_UNIT_DOWN;
+    todo.share = sf_floor_power_of_two(todo.packs * todo.patches / tile.group_size /
+                                       (job->device->compute_units * groups_per_unit));
     const int64_t most_depth =
         sf_clamp(STACK_BYTES / (patch.width * node_registers(stage)), 1, MOST_DEPTH);
     const int64_t most_steps = job->folds.exact ? MOST_EXACT_STEPS : INT64_C(1) << most_depth;
@@ -193,6 +207,7 @@ static int64_t add_tile(sf_draft *draft, const sf_stage *stage, sf_patch patch, 
     sf_divisor_argument(draft, "packs_per_tile", *packs);
     sf_divisor_argument(draft, "tiles_across", tiles);
     sf_include(draft, "parts/tile.cl");
+    sf_include(draft, "parts/nodes.cl");
     return tiles;
 }
 
@@ -204,6 +219,7 @@ samefold_status sf_plan_tiles(sf_stage *stage, sf_patch patch, bool lanes_run_do
     const int64_t patches = sf_patch_count(geometry, patch);
     const int64_t line =
         patch.restarts ? geometry->reduced.axes[0].extent : geometry->reduced.count;
+    const int state_size = stage->job->folds.state_size;
     const bool tailored = stage->first && sf_deserves_own_kernel(stage);
 
     sf_draft draft;
@@ -211,13 +227,14 @@ samefold_status sf_plan_tiles(sf_stage *stage, sf_patch patch, bool lanes_run_do
     sf_define(&draft, "SF_TILE_SLOTS", tile.group_size * tile.most_rounds);
     if (stage->first && RESIDENT_LANES != 0)
         sf_define(&draft, "SF_RESIDENT_GROUPS", RESIDENT_LANES / sf_max(tile.group_size, 128));
-    sf_define(&draft, "SF_RADIX", stage->job->folds.state_size >= LARGE_STATE ? 4 : 8);
+    sf_define(&draft, "SF_PLANES", state_size % 4 == 0 ? state_size / 4 : 1);
+    sf_define(&draft, "SF_RADIX", sf_has_large_state(stage) ? 4 : 8);
     sf_define(&draft, "SF_DEPTH", tile.depth);
     sf_define(&draft, "SF_LANES_RUN_DOWN", lanes_run_down);
     sf_define(&draft, "SF_ONE_SLOT", tailored && tile.slots == 1);
-    sf_define(&draft, "SF_RAGGED",
-              tailored && lanes_run_down && line % patch.height != 0 &&
-                  line < RAGGED_PATCHES * patch.height);
+    const bool ragged = tailored && lanes_run_down && line % patch.height != 0 &&
+                        line < RAGGED_PATCHES * patch.height;
+    sf_define(&draft, "SF_RAGGED", !ragged ? 0 : patch.height < TALL_PATCH ? 1 : 2);
     sf_argument(&draft, "steps", tile.steps);
     sf_divisor_argument(&draft, "slots_per_pack", tile.slots);
 

@@ -11,6 +11,9 @@ enum { SF_PATCH_BYTES = 64 };
 /* The bytes of all the inputs' elements for one step of the lead: down if `down`, else across. */
 int64_t sf_total_reach(const sf_stage *stage, bool down);
 
+/* Whether nodes are so large, and so dear to join, that registers and arithmetic set the pace. */
+bool sf_has_large_state(const sf_stage *stage);
+
 /* The most outputs whose nodes a lane can afford to keep. */
 int64_t sf_widest_patch(const sf_stage *stage);
 
