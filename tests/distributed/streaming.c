@@ -130,6 +130,32 @@ static void layouts_stream_or_stage_whole(void **state)
     }
 }
 
+static void random_layouts_stream(void **state)
+{
+    (void)state;
+    static const char *const orders[] = {"row", "column", "memory"};
+    test_random random = test_random_stream(1);
+    start_meter();
+    for (int trial = 0; trial < 2 * test_effort(); trial++) {
+        enum { RANK = 3 };
+        int64_t shape[RANK], strides[RANK], axes[RANK];
+        int axis_count = 0;
+        for (int axis = 0; axis < RANK; axis++) {
+            shape[axis] = test_random_between(&random, 1, 40);
+            if (!test_one_in(&random, 3))
+                axes[axis_count++] = axis;
+        }
+        test_random_strides(&random, RANK, shape, true, strides);
+        const samefold_problem *problem = test_case_problem(test_parse_case(test_format(
+            "sum,argmax f32 %s strides=%s axes=%s order=%s scatter seed=%d",
+            test_join(shape, RANK, "x"), test_join(strides, RANK, ","),
+            test_join(axes, axis_count, ","), orders[trial % SF_LENGTH(orders)], trial)));
+        samefold_problem general = *problem;
+        general.flags = SAMEFOLD_GENERAL_SCHEDULE; /* Few kernels serve every layout. */
+        check_bound(&general, test_expected(problem), test_random_between(&random, 2000, 20000));
+    }
+}
+
 /* out[i] = table[x[i]] + i, where x[i] is odd. */
 static const samefold_problem *lookup(const samefold_array *x, const samefold_array *table,
                                       const samefold_array *output)
@@ -262,6 +288,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bounds_from_tiny_to_large_keep_the_bits),
         cmocka_unit_test(layouts_stream_or_stage_whole),
+        cmocka_unit_test(random_layouts_stream),
         cmocka_unit_test(a_masked_map_keeps_what_it_skips),
         cmocka_unit_test(partials_stream_too),
         cmocka_unit_test(an_array_past_the_largest_buffer_streams_unasked),
