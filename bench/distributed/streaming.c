@@ -8,7 +8,7 @@
 #include "samefold_partial.h"
 #include "timing.h"
 
-enum { RUNS = 5, PARTIAL_RUNS = 21, DEFAULT_MEBIBYTES = 2048, MOST_OUTPUTS = 1 << 20 };
+enum { RUNS = 3, PARTIAL_RUNS = 21, DEFAULT_MEBIBYTES = 2048, MOST_OUTPUTS = 1 << 20 };
 
 typedef struct trial {
     const char *name;

@@ -15,89 +15,146 @@ typedef struct reduction {
     samefold_context *context;
     const samefold_problem *problem;
     void *stream;
+    samefold_block block;
+    bool plain_outputs; /* On every rank. */
+    /* This rank's own partial, and then its children's. */
+    samefold_partial partials[1 + MAX_CHILDREN];
+    uint32_t count;
 } reduction;
 
+/* Whether one rank's finished outputs can be copied, byte for byte, into this rank's. */
+static bool has_plain_outputs(const samefold_problem *problem)
+{
+    for (uint32_t i = 0; i < problem->result_count; i++) {
+        const samefold_result *result = problem->results[i];
+        const samefold_array *output = result->output;
+        if (result->finish || (result->flags & SAMEFOLD_ACCUMULATE) || !output->data ||
+            output->memory != SAMEFOLD_HOST || output->strides)
+            return false;
+    }
+    return true;
+}
+
 /* Finds this rank's place in the whole. It is false on all ranks if any has failed so far. */
-static bool locate(reduction *call, samefold_block *block)
+static bool locate(reduction *call)
 {
     sf_team *team = &call->team;
     int64_t extent = 0;
-    sf_team_check(team, samefold_partial_extent(call->problem, &extent));
+    const bool valid = sf_team_check(team, samefold_partial_extent(call->problem, &extent));
 
-    uint64_t own[] = {(uint64_t)extent, team->status != SAMEFOLD_OK};
-    uint64_t all[] = {0, 0};
-    uint64_t through_own = 0;
-    sf_team_check_mpi(team, MPI_Allreduce(own, all, 2, MPI_UINT64_T, MPI_SUM, team->communicator));
-    sf_team_check_mpi(team,
-                      MPI_Scan(own, &through_own, 1, MPI_UINT64_T, MPI_SUM, team->communicator));
-    block->origin = (int64_t)(through_own - own[0]);
-    block->extent = (int64_t)all[0];
-    return all[1] == 0;
+    enum { EXTENT, FAILURES, NOT_PLAIN, SUMS };
+    const uint64_t own[SUMS] = {[EXTENT] = (uint64_t)extent,
+                                [FAILURES] = team->status != SAMEFOLD_OK,
+                                [NOT_PLAIN] = !valid || !has_plain_outputs(call->problem)};
+    uint64_t all[SUMS] = {0};
+    uint64_t end = 0;
+    MPI_Comm ranks = team->communicator;
+    sf_team_check_mpi(team, MPI_Allreduce(own, all, SUMS, MPI_UINT64_T, MPI_SUM, ranks));
+    sf_team_check_mpi(team, MPI_Scan(&own[EXTENT], &end, 1, MPI_UINT64_T, MPI_SUM, ranks));
+    call->block = (samefold_block){.struct_size = sizeof call->block,
+                                   .origin = (int64_t)(end - own[EXTENT]),
+                                   .extent = (int64_t)all[EXTENT]};
+    call->plain_outputs = all[NOT_PLAIN] == 0;
+    return all[FAILURES] == 0;
 }
 
-/* Merges the partials of this rank's children into its own, and returns its parent, or -1. */
-static int merge_children(reduction *call, samefold_partial *own)
+/* Reduces this rank's block, and receives its children's partials. Returns its parent. */
+static int collect(reduction *call)
 {
     sf_team *team = &call->team;
-    samefold_partial partials[1 + MAX_CHILDREN] = {*own};
-    uint32_t count = 1;
-    bool complete = own->size > 0;
+    sf_team_check(team, samefold_partial_compute(call->context, call->problem, &call->block,
+                                                 call->stream, &call->partials[call->count++]));
     int64_t step = 1;
-    for (; step < team->size && team->rank % (step * FAN_IN) == 0; step *= FAN_IN) {
-        for (int64_t i = 1; i < FAN_IN && team->rank + i * step < team->size; i++) {
-            partials[count] = sf_team_receive(team, (int)(team->rank + i * step));
-            complete = partials[count++].size > 0 && complete;
-        }
-    }
+    for (; step < team->size && team->rank % (step * FAN_IN) == 0; step *= FAN_IN)
+        for (int64_t i = 1; i < FAN_IN && team->rank + i * step < team->size; i++)
+            call->partials[call->count++] = sf_team_receive(team, (int)(team->rank + i * step));
+    return (int)(team->rank - team->rank % (step * FAN_IN));
+}
 
-    if (count > 1) {
+/* If not, some rank has failed, and will say why. */
+static bool all_present(const samefold_partial *partials, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (partials[i].size == 0)
+            return false;
+    return true;
+}
+
+/* Replaces this rank's own partial by that of all that it has collected. */
+static const samefold_partial *merge(reduction *call)
+{
+    if (call->count > 1) {
         samefold_partial merged = {0};
-        if (complete)
-            sf_team_check(team, samefold_partial_merge(call->context, call->problem, partials,
-                                                       count, call->stream, &merged));
-        samefold_partial_free(own);
-        *own = merged;
+        if (all_present(call->partials, call->count))
+            sf_team_check(&call->team,
+                          samefold_partial_merge(call->context, call->problem, call->partials,
+                                                 call->count, call->stream, &merged));
+        samefold_partial_free(&call->partials[0]);
+        call->partials[0] = merged;
     }
-    for (uint32_t i = 1; i < count; i++)
-        free(partials[i].bytes);
-    return team->rank == 0 ? -1 : (int)(team->rank - team->rank % (step * FAN_IN));
+    return &call->partials[0];
+}
+
+static void finish(reduction *call, const samefold_partial *partials, uint32_t count)
+{
+    if (all_present(partials, count))
+        sf_team_check(&call->team, samefold_partial_finish(call->context, call->problem, partials,
+                                                           count, call->stream));
 }
 
 /* Takes the whole partial from rank 0 to the ranks that want the result, and finishes it there. */
-static void deliver(reduction *call, const samefold_partial *whole, int root)
+static void deliver_partial(reduction *call, int root)
 {
     sf_team *team = &call->team;
+    const samefold_partial *whole = team->rank == 0 ? merge(call) : NULL;
     samefold_partial received = {0};
     if (root == EVERY_RANK)
         received = sf_team_broadcast(team, whole);
-    else if (root != 0 && team->rank == 0)
+    else if (team->rank == 0)
         sf_team_send(team, whole, root);
-    else if (root != 0 && team->rank == root)
+    else if (team->rank == root)
         received = sf_team_receive(team, 0);
 
-    const samefold_partial *partial = team->rank == 0 ? whole : &received;
-    if ((root == EVERY_RANK || root == team->rank) && partial->size > 0)
-        sf_team_check(
-            team, samefold_partial_finish(call->context, call->problem, partial, 1, call->stream));
+    if (root == EVERY_RANK || root == team->rank)
+        finish(call, whole ? whole : &received, 1);
     free(received.bytes);
+}
+
+/* Copies rank 0's outputs to the others. They are smaller than a partial, and need no device. */
+static void deliver_outputs(reduction *call)
+{
+    for (uint32_t i = 0; i < call->problem->result_count; i++) {
+        const samefold_array *output = call->problem->results[i]->output;
+        uint64_t size = samefold_type_size((samefold_type)output->type);
+        for (int axis = 0; axis < output->rank; axis++)
+            size *= (uint64_t)output->shape[axis];
+        sf_team_share(&call->team, (char *)output->data + output->offset, size);
+    }
 }
 
 static samefold_status reduce(reduction *call, int root)
 {
     sf_team *team = &call->team;
-    samefold_block block = {.struct_size = sizeof block};
-    if (locate(call, &block)) {
-        samefold_partial partial = {0};
-        if (team->status == SAMEFOLD_OK)
-            sf_team_check(team, samefold_partial_compute(call->context, call->problem, &block,
-                                                         call->stream, &partial));
-        const int parent = merge_children(call, &partial);
-        if (parent >= 0)
-            sf_team_send(team, &partial, parent);
-        deliver(call, &partial, root);
-        samefold_partial_free(&partial);
-    }
-    return sf_team_agree(team);
+    if (!locate(call))
+        return sf_team_agree(team);
+    const int parent = collect(call);
+    if (team->rank != 0)
+        sf_team_send(team, merge(call), parent);
+
+    const bool copies_outputs = root == EVERY_RANK && call->plain_outputs;
+    if (root != 0 && !copies_outputs)
+        deliver_partial(call, root);
+    else if (team->rank == 0)
+        finish(call, call->partials, call->count);
+    samefold_partial_free(&call->partials[0]);
+    for (uint32_t i = 1; i < call->count; i++)
+        free(call->partials[i].bytes);
+
+    const samefold_status status = sf_team_agree(team);
+    if (status != SAMEFOLD_OK || !copies_outputs)
+        return status;
+    deliver_outputs(call);
+    return sf_team_report(team);
 }
 
 samefold_status samefold_mpi_reduce(samefold_context *context, const samefold_problem *problem,

@@ -33,7 +33,7 @@ bool sf_team_check_mpi(sf_team *team, int code)
     return false;
 }
 
-static samefold_status report(const sf_team *team)
+samefold_status sf_team_report(const sf_team *team)
 {
     if (team->status != SAMEFOLD_OK)
         samefold_error_set_message(team->message);
@@ -46,14 +46,14 @@ samefold_status sf_team_agree(sf_team *team)
     MPI_Comm all = team->communicator;
     if (!sf_team_check_mpi(team, MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, all)) ||
         first == INT_MAX)
-        return report(team);
+        return sf_team_report(team);
 
     int status = (int)team->status;
     if (sf_team_check_mpi(team, MPI_Bcast(&status, 1, MPI_INT, first, all)) &&
         sf_team_check_mpi(team,
                           MPI_Bcast(team->message, sizeof team->message, MPI_CHAR, first, all)))
         team->status = (samefold_status)status;
-    return report(team);
+    return sf_team_report(team);
 }
 
 /* ---- The private communicator, kept as an attribute of the caller's -------------------------- */
@@ -127,7 +127,7 @@ samefold_status sf_team_join(sf_team *team, MPI_Comm communicator)
     sf_team_check_mpi(team, MPI_Comm_rank(communicator, &team->rank));
     sf_team_check_mpi(team, MPI_Comm_size(communicator, &team->size));
     sf_team_check_mpi(team, find_duplicate(communicator, &team->communicator));
-    return report(team);
+    return sf_team_report(team);
 }
 
 /* ---- Partials -------------------------------------------------------------------------------- */
@@ -197,4 +197,9 @@ samefold_partial sf_team_broadcast(sf_team *team, const samefold_partial *partia
         return take(team, BROADCAST, 0);
     give(team, BROADCAST, 0, *partial);
     return (samefold_partial){0};
+}
+
+void sf_team_share(sf_team *team, void *bytes, uint64_t size)
+{
+    move_pieces(team, BROADCAST, 0, (samefold_partial){bytes, size});
 }

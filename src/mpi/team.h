@@ -14,14 +14,17 @@ typedef struct sf_team {
     MPI_Comm communicator; /* A private duplicate of the caller's, which returns its errors. */
     int rank;
     int size;
-    samefold_status status; /* This rank's first failure... */
+    samefold_status status; /* This rank's first failure. */
     char message[SF_TEAM_MESSAGE_SIZE];
 } sf_team;
 
 /* If this fails there is no team, and nothing else may be called. */
 samefold_status sf_team_join(sf_team *team, MPI_Comm communicator);
 
-/* Ends the call: gives every rank the failure of the lowest rank that has one. */
+/* Returns this rank's status, and makes its message the thread's. */
+samefold_status sf_team_report(const sf_team *team);
+
+/* Likewise, after it gives every rank the failure of the lowest rank that has one. */
 samefold_status sf_team_agree(sf_team *team);
 
 /* These keep a failure unless there is an earlier one. Both checks say whether the call succeeded.
@@ -36,5 +39,8 @@ void sf_team_send(sf_team *team, const samefold_partial *partial, int target);
 samefold_partial sf_team_receive(sf_team *team, int source);
 /* Rank 0 sends `partial`, and gets a partial of size 0. The others receive. */
 samefold_partial sf_team_broadcast(sf_team *team, const samefold_partial *partial);
+
+/* Copies rank 0's bytes over the others'. */
+void sf_team_share(sf_team *team, void *bytes, uint64_t size);
 
 #endif

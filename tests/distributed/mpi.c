@@ -58,11 +58,15 @@ static const samefold_problem *own_block(const samefold_problem *problem, MPI_Co
 static void check_splits(const samefold_problem *problem, const samefold_problem *expected,
                          MPI_Comm communicator)
 {
+    static const int64_t unit_stride[] = {1};
     const int size = size_of(communicator);
     test_random random = test_random_stream((uint64_t)size);
     for (int trial = 0; trial < 4 * test_effort(); trial++) {
         test_describe("trial %d on rank %d of %d", trial, rank_in(communicator), size);
         const samefold_problem *block = own_block(problem, communicator, &random);
+        /* Strides on one rank make every rank finish for itself, instead of copying rank 0's. */
+        if (trial % 2 && rank_in(communicator) == size - 1)
+            ((samefold_array *)block->results[0]->output)->strides = unit_stride;
         assert_ok(samefold_mpi_allreduce(test_context(), block, communicator, NULL));
         test_check_outputs(block, expected);
 
@@ -79,7 +83,7 @@ static void any_split_gives_the_bits_of_one_call(void **state)
     (void)state;
     const samefold_problem *problem = sample_problem(ROWS, COLUMNS);
     const samefold_problem *expected = expected_everywhere(problem);
-    const int sizes[] = {1, 2, 3, size_of(MPI_COMM_WORLD)};
+    const int sizes[] = {size_of(MPI_COMM_WORLD), 3, 2, 1};
     for (size_t i = 0; i < SF_LENGTH(sizes); i++) {
         MPI_Comm team;
         MPI_Comm_split(MPI_COMM_WORLD, rank_in(MPI_COMM_WORLD) < sizes[i] ? 0 : MPI_UNDEFINED, 0,

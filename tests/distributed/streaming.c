@@ -14,7 +14,7 @@ static struct {
     sf_backend counting;
     void *buffers[MAX_BUFFERS];
     int64_t sizes[MAX_BUFFERS];
-    int64_t held, peak;
+    int64_t peak;
     bool wraps_host;
 } meter;
 
@@ -26,6 +26,15 @@ static int find_buffer(const void *buffer)
     return i;
 }
 
+static void forget(const void *buffer)
+{
+    const int i = find_buffer(buffer);
+    if (i < MAX_BUFFERS) {
+        meter.buffers[i] = NULL;
+        meter.sizes[i] = 0;
+    }
+}
+
 static samefold_status counted_allocate(void *device, uint64_t size, void **buffer)
 {
     SF_TRY(meter.real->allocate(device, size, buffer));
@@ -33,19 +42,26 @@ static samefold_status counted_allocate(void *device, uint64_t size, void **buff
     assert_true(i < MAX_BUFFERS);
     meter.buffers[i] = *buffer;
     meter.sizes[i] = (int64_t)size;
-    meter.held += meter.sizes[i];
-    meter.peak = sf_max(meter.peak, meter.held);
     return SAMEFOLD_OK;
 }
 
 static void counted_release(void *device, void *buffer)
 {
-    const int i = find_buffer(buffer);
-    if (i < MAX_BUFFERS) {
-        meter.held -= meter.sizes[i];
-        meter.buffers[i] = NULL;
-    }
+    forget(buffer);
     meter.real->release(device, buffer);
+}
+
+/* A kernel's last two buffers are the scratch and the error record, which are not staging. */
+static samefold_status counted_launch(void *device, void *stream, const sf_program *program,
+                                      const sf_launch *launch)
+{
+    forget(launch->buffers[launch->buffer_count - 2]);
+    forget(launch->buffers[launch->buffer_count - 1]);
+    int64_t held = 0;
+    for (int i = 0; i < MAX_BUFFERS; i++)
+        held += meter.sizes[i];
+    meter.peak = sf_max(meter.peak, held);
+    return meter.real->launch(device, stream, program, launch);
 }
 
 static void restore(void *item)
@@ -68,6 +84,7 @@ static void start_meter(void)
     meter.counting = *meter.real;
     meter.counting.allocate = counted_allocate;
     meter.counting.release = counted_release;
+    meter.counting.launch = counted_launch;
     context->backend = &meter.counting;
     test_defer(restore, context);
 }
@@ -79,10 +96,10 @@ static void set_staging(int64_t limit, bool copies)
     sf_context_set_capabilities(context, NULL); /* Which frees the cached plans' memory. */
     context->staging_limit = (uint64_t)limit;
     context->description.wraps_host = meter.wraps_host && !copies;
-    meter.peak = meter.held;
+    meter.peak = 0;
 }
 
-/* Both ways of treating host memory. The bound covers all but scratch and the error record. */
+/* Both ways of treating host memory. */
 static void check_bound(const samefold_problem *problem, const samefold_problem *expected,
                         int64_t limit)
 {
@@ -92,7 +109,7 @@ static void check_bound(const samefold_problem *problem, const samefold_problem 
         assert_ok(samefold_compute(test_context(), actual, NULL));
         test_check_outputs(actual, expected);
         if (limit > 0)
-            assert_in_range(meter.peak, 0, limit + limit / 8 + 64);
+            assert_in_range(meter.peak, 0, limit);
     }
 }
 
@@ -225,7 +242,7 @@ static void partials_stream_too(void **state)
     }
     assert_ok(samefold_partial_finish(test_context(), problem, partials, 2, NULL));
     test_check_outputs(problem, expected);
-    assert_in_range(meter.peak, 1, 20000 + 64);
+    assert_in_range(meter.peak, 1, 20000);
 }
 
 typedef struct progress {
