@@ -6,7 +6,11 @@ meson install -C "$root/build" --destdir "$PWD/staged" --quiet
 prefix=$PWD/staged/usr/local
 libdir=$(dirname "$(find "$prefix" -name libsamefold.a)")
 export LD_LIBRARY_PATH=$libdir PKG_CONFIG_PATH=$libdir/pkgconfig
-read -ra flags < <(pkg-config --define-variable=prefix="$prefix" --cflags --libs samefold)
+flags_of() {
+    pkg-config --define-variable=prefix="$prefix" --cflags --libs "$1"
+}
+read -ra flags < <(flags_of samefold)
+read -ra mpi_flags < <(flags_of samefold-mpi)
 strict=(-Wall -Wextra -pedantic -Werror)
 
 "$prefix/bin/samefold" devices
@@ -16,6 +20,7 @@ expect_column_sums ./c
 readelf --dynamic c | grep -F '[libsamefold.so.0]'
 c++ -std=c++11 "${strict[@]}" consumer.cpp "${flags[@]}" -o cpp
 expect_column_sums ./cpp
+mpicc "$root/examples/observable.c" "${mpi_flags[@]}" -lm -o mpi
 
 cmake -B cmake -G Ninja -DCMAKE_PREFIX_PATH="$prefix" --log-level=WARNING
 cmake --build cmake

@@ -66,13 +66,15 @@ module samefold
   end type
 
   type, bind(c) :: samefold_run
-    integer(c_int32_t) :: struct_size = 120, wait_count = 0
+    integer(c_int32_t) :: struct_size = 136, wait_count = 0
     type(c_ptr) :: stream = c_null_ptr
     type(c_ptr) :: inputs = c_null_ptr, tables = c_null_ptr, scalars = c_null_ptr
     type(c_ptr) :: outputs = c_null_ptr, mask = c_null_ptr, offsets = c_null_ptr
     type(c_ptr) :: keys = c_null_ptr, count = c_null_ptr, scratch = c_null_ptr
     integer(c_int64_t) :: scratch_offset = 0, scratch_size = 0
     type(c_ptr) :: wait_events = c_null_ptr, done_event = c_null_ptr
+    type(c_funptr) :: progress = c_null_funptr
+    type(c_ptr) :: progress_data = c_null_ptr
   end type
 
   ! A samefold_array together with the lists and the name that it points to. Declare it with

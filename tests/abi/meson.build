@@ -1,9 +1,13 @@
 # Sanitizers add symbols of their own.
 if get_option('b_sanitize') == 'none'
+  shared_libraries = [libsamefold.get_shared_lib()]
+  if mpi_dep.found()
+    shared_libraries += libsamefold_mpi.get_shared_lib()
+  endif
   test(
     'abi_interface',
     find_program('interface.py'),
-    args: libsamefold.get_shared_lib(),
+    args: shared_libraries,
     env: {'CC': ' '.join(cc.cmd_array())},
     suite: 'abi',
   )
