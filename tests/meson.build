@@ -50,6 +50,9 @@ foreach path : test_programs
       timeout: 600,
     )
   endforeach
+  if path == 'axes/schedules'
+    test(name + '_all_pairs', program, env: {'SAMEFOLD_TEST_EFFORT': '3'}, suite: 'slow', timeout: 600)
+  endif
 endforeach
 
 subdir('bench')

@@ -1,7 +1,7 @@
 /* Shapes, strides, axes and orders: chosen ones, and seeded random ones. */
 #include "support/cases.h"
 
-enum { RANDOM_CASES = 16, MOST_ELEMENTS = 60000 };
+enum { RANDOM_CASES = 16, MOST_ELEMENTS = 400000 };
 
 static void chosen_layouts(void **state)
 {

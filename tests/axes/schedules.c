@@ -1,21 +1,27 @@
 /* The GPU schedules, each with every type and every operator, at every offset. */
 #include "support/cases.h"
 
-/* Operator n takes type n + `shift`, or the next type that has it. Odd extents leave every line
- * misaligned and every tile ragged. */
+/* Operator n takes type n + `shift`, or the next type that has it. */
+static void check_operator(samefold_op op, int shift, const char *shape_and_schedule)
+{
+    samefold_type type = 1 + (op - 1 + shift) % SAMEFOLD_C128;
+    while (samefold_default_type(op, type) == SAMEFOLD_NO_TYPE)
+        type = 1 + type % SAMEFOLD_C128;
+    const char *holes = type % 4 ? "" : "mask skip-nan";
+    for (int offset = 0; offset < 16; offset++)
+        test_check_case("%s %s %s offset=%d seed=%d data=%s %s", samefold_op_name(op),
+                        samefold_type_name(type), shape_and_schedule, offset, offset,
+                        test_data_names[offset % TEST_DATA_KINDS], holes);
+}
+
+/* A CPU compiles these kernels slowly and never chooses them, so there each unit of effort takes a
+ * third of the operators. Odd extents leave every line misaligned and every tile ragged. */
 static void check_schedule(int shift, const char *shape_and_schedule)
 {
-    for (int turn = 0; turn < test_effort(); turn++) {
-        for (samefold_op op = 1; samefold_op_name(op); op++) {
-            samefold_type type = 1 + (op - 1 + shift + turn) % SAMEFOLD_C128;
-            while (samefold_default_type(op, type) == SAMEFOLD_NO_TYPE)
-                type = 1 + type % SAMEFOLD_C128;
-            const char *holes = (op + shift) % 3 ? "" : "mask skip-nan";
-            for (int offset = 0; offset < 16; offset++)
-                test_check_case("%s %s %s offset=%d seed=%d data=%s %s", samefold_op_name(op),
-                                samefold_type_name(type), shape_and_schedule, offset, offset,
-                                test_data_names[offset % TEST_DATA_KINDS], holes);
-        }
+    const int thirds = test_effort() * (test_device()->flags & SAMEFOLD_DEVICE_GPU ? 3 : 1);
+    for (int third = 0; third < thirds; third++) {
+        for (samefold_op op = 1 + (shift + third) % 3; samefold_op_name(op); op += 3)
+            check_operator(op, shift + third / 3, shape_and_schedule);
     }
 }
 

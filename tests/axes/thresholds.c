@@ -88,7 +88,7 @@ static void as_planned_for_a_cpu(void **state)
 static void whole_lines(void **state)
 {
     (void)state;
-    check_around(&(family){"sum f32 1700x", " axes=1 style=gpu", 0}, 40);
+    check_around(&(family){"sum f32 3500x", " axes=1 style=gpu", 0}, 20);
 }
 
 /* A sum of narrow integers is worked out in 32 bits for as long as that cannot overflow. */

@@ -7,7 +7,7 @@ static void tailored_patches(void **state)
     (void)state;
     static const char *const cases[] = {
         "sum f32 22001x3 axes=1 schedule=rows",
-        "argmin f32 2003x33 axes=1 data=ties schedule=rows",
+        "argmin f32 3501x19 axes=1 data=ties schedule=rows",
         "sum f16 331x200 axes=1 schedule=rows",
         "var f32 37x9x14x15 axes=0,2,3 schedule=rows",
         "max i16 37x9x14x15 axes=0,2,3 schedule=rows",
@@ -15,10 +15,70 @@ static void tailored_patches(void **state)
         "argmax u8 150x151x3 axes=0,1 strides=608,4,1 data=ties schedule=channels",
         "sum f32 7x9404 axes=0 schedule=columns",
         "sum f32 33x301x8 axes=1 mask schedule=columns",
+        "sum f32 2x100x83x4 axes=1,3 schedule=columns",
         "sum f32 22001x3 axes=1 schedule=cpu_columns",
         "sum f32 100001x3 axes=0 schedule=cpu_rows",
     };
     TEST_CHECK_CASES(cases);
+}
+
+/* Chunks cross the ends of rows, unless a row is a multiple of their length. */
+static void an_order_that_runs_against_memory(void **state)
+{
+    (void)state;
+    static const char *const cases[] = {
+        "sum f32 257x256 strides=1,257 schedule=skewed",
+        "sum f32 65x1025 strides=1,65 schedule=skewed",
+        "sum f32 1500x37 strides=40,1 order=column schedule=skewed",
+        "sum f32 3x511 strides=1,3 schedule=skewed",
+        "argmax,var f16 5x7x33x31 axes=1,2,3 strides=7161,1,7,-231 mask data=ties schedule=skewed",
+        "prod c64 999x17 strides=1,999 schedule=skewed",
+    };
+    TEST_CHECK_CASES(cases);
+}
+
+/* The input's kept axes lie in another order than the output's. */
+static void transposed_outputs(void **state)
+{
+    (void)state;
+    static const char *const cases[] = {
+        "sum f32 70x131x9 axes=2 strides=9,630,1 style=gpu",
+        "argmin f32 5x67x11x37 axes=0 strides=27269,1,67,737 data=ties style=gpu units=1",
+    };
+    TEST_CHECK_CASES(cases);
+}
+
+/* An operator that commutes runs a reversed axis forwards; an index must not notice. */
+static void reversed_axes(void **state)
+{
+    (void)state;
+    test_check_case("sum i16 9x31x50 axes=1,2 strides=1550,50,-1 offset=3 mask style=gpu");
+    test_check_case("max f32 90x50 strides=-50,1 style=cpu");
+    test_check_case("argmax u8 90x50 strides=-50,-1 data=ties style=gpu");
+}
+
+/* Narrow integers pack a position's low byte beside the value. The extreme lies on each side of
+ * a multiple of 256, with its equal later on. */
+static void packed_indices(void **state)
+{
+    (void)state;
+    static const char *const cases[] = {
+        "argmin i16 40001 schedule=rows group=32 rounds=1",
+        "argmax i8 40001 schedule=cpu_rows steps=2",
+    };
+    const int64_t firsts[] = {0, 255, 256, 257, 16383, 16384, 39935};
+    for (size_t i = 0; i < SF_LENGTH(cases); i++) {
+        const test_case *parsed = test_parse_case(cases[i]);
+        const samefold_problem *problem = test_case_problem(parsed);
+        test_apply(&parsed->setup);
+        for (size_t j = 0; j < SF_LENGTH(firsts); j++) {
+            const samefold_array *x = test_fill(problem->inputs[0], TEST_TIES, j);
+            for (int64_t at = firsts[j]; at < x->shape[0]; at += 1 + at / 2)
+                test_put(x, at, parsed->ops[0] == SAMEFOLD_ARGMIN ? INT16_MIN : INT8_MAX);
+            assert_ok(test_compute(problem));
+            assert_elements(problem->results[0]->output, (double)firsts[j]);
+        }
+    }
 }
 
 /* Steps, rounds and lanes are run-time arguments, so these share a few kernels. */
@@ -49,6 +109,7 @@ static void fewer_capabilities(void **state)
         "sum f32 5x3001 axes=1 schedule=rows group-limit=64",
         "sum f32 5x3001 axes=1 schedule=rows group-limit=12",
         "sum f32 1201x45 axes=0 schedule=columns group-limit=1",
+        "count,all i64 37x9 axes=0 strides=0,2 schedule=columns group-limit=1",
         "sum f32 5x3001 axes=1 schedule=general group-limit=12",
         "sum,min,max f16 5x301 axes=1 data=extremes style=gpu portable",
         "mean:f32,var:f32,logsumexp:f32,sum:f16 i64 5x301 axes=1 no-fp64",
@@ -59,8 +120,9 @@ static void fewer_capabilities(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(tailored_patches),
-        cmocka_unit_test(forced_tiles),
+        cmocka_unit_test(tailored_patches),   cmocka_unit_test(an_order_that_runs_against_memory),
+        cmocka_unit_test(transposed_outputs), cmocka_unit_test(reversed_axes),
+        cmocka_unit_test(packed_indices),     cmocka_unit_test(forced_tiles),
         cmocka_unit_test(fewer_capabilities),
     };
     return TEST_ON_DEVICES(tests);

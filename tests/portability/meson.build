@@ -2,7 +2,7 @@
 test(
   'portability_small',
   executable('portability_small', 'small.c', 'samples.c', dependencies: test_support_dep),
-  suite: ['small', 'oclgrind'],
+  suite: ['small', 'oclgrind', 'slow'],
   timeout: 600,
 )
 

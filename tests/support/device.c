@@ -42,6 +42,7 @@ sf_capabilities test_masked(const sf_capabilities *device, const test_setup *set
     if (setup->portable) {
         masked.shuffles = false;
         masked.forward_progress = false;
+        masked.early_starts = false;
         masked.ptx_architecture = 0;
     }
     return masked;
