@@ -23,8 +23,15 @@ FUNCTION bool REAL(is_zero)(real x) { return x == 0; }
 
 FUNCTION real SF_JOIN(sf_load_, real)(real x) { return x; }
 
-/* Devices differ in the NaNs that they produce, so all are stored alike. */
-FUNCTION real SF_JOIN(sf_store_, real)(real x) { return x != x ? REAL(nan)() : x; }
+/* Devices differ in the NaNs that they produce, so all are stored alike. Off NVIDIA the NaN is made
+ * from x's own bits: with AVX-512 a constant would be a masked load from a page that nothing has
+ * touched, and each such load takes hundreds of cycles. */
+FUNCTION real SF_JOIN(sf_store_, real)(real x)
+{
+    const real_bits quiet = (real_bits)1 << (SF_BITS == 32 ? 22 : 51);
+    const real made = REAL(from_bits)((REAL(to_bits)(x) | quiet) & REAL(to_bits)(REAL(nan)()));
+    return x != x ? (SF_PTX ? REAL(nan)() : made) : x;
+}
 
 FUNCTION real REAL(add)(real a, real b) { return a + b; }
 
