@@ -60,7 +60,8 @@ def time_calls(peer: Peer, call: Callable[[], Array]) -> tuple[dict[str, Any], A
     count = min(MOST_CALLS, int(BATCH_SECONDS / once))
     if count >= FEWEST_CALLS:
         # Less a batch of one, since starting and waiting cost some libraries as much as a call.
-        samples = [(batch(count + 1) - batch(1)) / count for _ in range(BATCHES)]
+        single = min(batch(1) for _ in range(BATCHES))
+        samples = [(batch(count + 1) - single) / count for _ in range(BATCHES)]
     else:
         count, repeats = 1, min(FEWEST_CALLS, int(CASE_SECONDS / once))
         samples = [once, *(batch(1) for _ in range(repeats))]
