@@ -10,7 +10,7 @@ foreach name, suites : {'format': ['small', 'oclgrind'], 'partials': [], 'stream
     test(
       'distributed_schedules',
       program,
-      env: {'SAMEFOLD_TEST_FILTER': 'every_schedule_*'},
+      env: {'SAMEFOLD_TEST_FILTER': '*_simulators_size'},
       suite: ['oclgrind', 'slow'],
       timeout: 600,
     )

@@ -102,26 +102,37 @@ static void more_partials_than_one_launch_takes(void **state)
 }
 
 /* Small tiles, so that ragged ends come off in more than one pass. */
-static void every_schedule_folds_any_range(void **state)
+static void check_schedules(int length, int trials)
 {
-    (void)state;
-    static const char *const lines[] = {
-        "sum,argmax f32 2x20011 axes=1 offset=1 schedule=rows group=8 rounds=1",
-        "sum,argmax f32 5003x40 axes=0 schedule=columns group=32 steps=2",
-        "sum,argmax f32 9001x3 axes=0 schedule=channels group=8 rounds=1",
-        "sum,argmax f32 2x20011 axes=1 schedule=cpu_rows height=8 steps=4",
-        "sum,argmax f32 5003x40 axes=0 schedule=cpu_columns",
-        "sum,argmax f32 2x70001 axes=1 schedule=general",
+    const char *const lines[] = {
+        test_format("2x%d axes=1 offset=1 schedule=rows group=8 rounds=1", length),
+        test_format("%dx20 axes=0 schedule=columns group=8 steps=2", length / 8),
+        test_format("%dx3 axes=0 schedule=channels group=8 rounds=1", length / 2),
+        test_format("2x%d axes=1 schedule=cpu_rows height=8 steps=4", length),
+        test_format("%dx20 axes=0 schedule=cpu_columns steps=2", length / 8),
+        test_format("%d schedule=general", length * 4),
     };
     test_random random = test_random_stream(3);
     for (size_t i = 0; i < SF_LENGTH(lines); i++) {
-        const test_case *parsed = test_parse_case(lines[i]);
+        const test_case *parsed = test_parse_case(test_format("sum,argmax f32 %s tight", lines[i]));
         const samefold_problem *problem = test_case_problem(parsed);
         const samefold_problem *expected = test_expected(problem);
         test_apply(&parsed->setup);
-        for (int trial = 0; trial < 3 * test_effort(); trial++)
-            check_ranges(problem, expected, parsed->shape[__builtin_ctz(parsed->axes)], 5, &random);
+        for (int trial = 0; trial < trials; trial++)
+            check_ranges(problem, expected, parsed->shape[__builtin_ctz(parsed->axes)], 3, &random);
     }
+}
+
+static void every_schedule_folds_any_range(void **state)
+{
+    (void)state;
+    check_schedules(20011, 5 * test_effort());
+}
+
+static void every_schedule_at_a_simulators_size(void **state)
+{
+    (void)state;
+    check_schedules(701, 1);
 }
 
 /* Ranges start inside rows here, and blocks lie along whichever axis the order makes slowest. */
@@ -203,6 +214,7 @@ int main(void)
         cmocka_unit_test(blocks_merge_in_any_bracketing),
         cmocka_unit_test(more_partials_than_one_launch_takes),
         cmocka_unit_test(every_schedule_folds_any_range),
+        cmocka_unit_test(every_schedule_at_a_simulators_size),
         cmocka_unit_test(several_axes_in_every_order),
         cmocka_unit_test(every_operator_has_partials),
         cmocka_unit_test(indices_are_those_of_the_whole),

@@ -179,7 +179,8 @@ samefold_status sf_staging_end(sf_staging *staging, const samefold_context *cont
         return unwrap_regions(staging, context, stream, status);
     for (int i = 0; i < problem->array_count && status == SAMEFOLD_OK; i++) {
         const sf_operand *operand = &problem->operands[i];
-        if (sf_is_written(operand->role) && sf_is_on_host(operand, &staging->hosts[i]))
+        const bool spent = operand->role == SF_NODES && problem->part.goal == SF_FINISH_NODES;
+        if (sf_is_written(operand->role) && !spent && sf_is_on_host(operand, &staging->hosts[i]))
             status = copy_out(context, &operand->layout, sf_host_address(&staging->hosts[i]),
                               &places[i], stream);
     }
