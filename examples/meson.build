@@ -10,6 +10,7 @@ foreach name, sources : {
   'column_sums': ['column_sums.c'],
   'frontier': ['frontier.c'],
   'honest_timing': ['honest_timing.c'],
+  'label_statistics': ['label_statistics.c'],
   'layered_gather': ['layered_gather.c'],
   'forces': ['pair_forces/main.c', 'pair_forces/forces.c'],
   'all_recipes': ['recipes/main.c', 'recipes/recipes.c'],

@@ -27,6 +27,12 @@ test_programs = [
   'expressions/operators',
   'expressions/results',
   'expressions/tables',
+  'groups/bad_input',
+  'groups/keys',
+  'groups/operators',
+  'groups/planner',
+  'groups/prepared',
+  'groups/segments',
   'measure/guards',
   'runtime/runs',
 ]

@@ -186,6 +186,10 @@ void ref_compute(const samefold_problem *problem)
         case SAMEFOLD_REDUCE:
             reduce(&lists, result->output);
             break;
+        case SAMEFOLD_SEGMENTS:
+        case SAMEFOLD_KEYS:
+            ref_fold_groups(problem, result, &lists);
+            break;
         case SAMEFOLD_SCAN:
             scan(&lists, result->output);
             break;

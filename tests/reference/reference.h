@@ -58,6 +58,10 @@ int64_t ref_locate(const ref_lists *lists, int64_t list, int64_t position);
 /* The caller frees it. */
 ref_element *ref_read_list(const ref_lists *lists, int64_t list);
 
+/* Writes one result of a problem with offsets or keys. Bad keys are dropped. */
+void ref_fold_groups(const samefold_problem *problem, const samefold_result *result,
+                     const ref_lists *lists);
+
 /* Writes the outputs. */
 void ref_compute(const samefold_problem *problem);
 void ref_reduce(samefold_op op, const samefold_array *input, uint32_t axes,

@@ -117,6 +117,8 @@ static void parse_switch(test_case *parsed, const char *word)
         {"scan", &parsed->scan, 0},
         {"in-place", &parsed->in_place, 0},
         {"mask", &parsed->mask, 0},
+        {"drop", &parsed->drop, 0},
+        {"prepared", &parsed->prepared, 0},
         {"keep", &parsed->keep, 0},
         {"scatter", &parsed->scatter, 0},
         {"tight", &parsed->tight, 0},
@@ -146,6 +148,9 @@ static int *number_field(test_case *parsed, const char *key)
     } numbers[] = {
         {"ddof", &parsed->ddof},
         {"room", &parsed->room},
+        {"segments", &parsed->segments},
+        {"bins", &parsed->bins},
+        {"cache", &parsed->setup.cache_size},
         {"seed", &parsed->seed},
         {"offset", &parsed->offset},
         {"group-limit", &parsed->setup.max_group_size},
@@ -174,6 +179,12 @@ static void parse_setting(test_case *parsed, const char *key, char *value)
         parsed->order = PARSE_CHOICE(value, "row", "column", "memory");
     else if (strcmp(key, "data") == 0)
         parsed->data = parse_choice(value, test_data_names);
+    else if (strcmp(key, "spread") == 0)
+        parsed->spread = PARSE_CHOICE(value, "even", "skewed", "equal", "patchy");
+    else if (strcmp(key, "key-type") == 0)
+        parsed->key_type = parse_type(value);
+    else if (strcmp(key, "key-strides") == 0)
+        parse_list(value, ',', parsed->key_strides = test_allocate(sizeof parsed->shape));
     else if (strcmp(key, "style") == 0)
         parsed->setup.style = PARSE_CHOICE(value, "own", "gpu", "cpu");
     else if (strcmp(key, "schedule") == 0)
@@ -196,7 +207,8 @@ const test_case *test_parse_case(const char *line)
     parsed->type = parse_type(type);
     parsed->rank = strcmp(shape, "scalar") == 0 ? 0 : parse_list(shape, 'x', parsed->shape);
     parsed->axes = SAMEFOLD_ALL_AXES;
-    parsed->room = -1;
+    parsed->room = parsed->segments = parsed->bins = -1;
+    parsed->key_type = SAMEFOLD_I32;
     parse_results(parsed, results);
     parsed->data = parsed->ops[0] == SAMEFOLD_PROD ? TEST_FACTORS : TEST_VARIED;
     for (char *word = strtok_r(NULL, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {

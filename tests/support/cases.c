@@ -13,9 +13,12 @@ static samefold_array *make_output(const test_case *parsed, int number, array_ma
     int64_t shape[SAMEFOLD_MAX_RANK];
     int64_t strides[SAMEFOLD_MAX_RANK];
     samefold_array *output = SAMEFOLD_ARRAY(.type = parsed->output_types[number], .shape = shape);
+    const int64_t bins = sf_max(parsed->segments, parsed->bins);
     for (int axis = 0; axis < parsed->rank; axis++) {
         if (parsed->scan || !(parsed->axes & SAMEFOLD_AXIS(axis)))
             shape[output->rank++] = parsed->shape[axis];
+        else if (bins >= 0 && axis == __builtin_ctz(parsed->axes))
+            shape[output->rank++] = bins;
         else if (parsed->keep)
             shape[output->rank++] = 1;
     }
@@ -30,6 +33,26 @@ static samefold_array *make_output(const test_case *parsed, int number, array_ma
         output->offset = (uint64_t)(test_random_between(&random, 0, 3) * ref_size(output->type));
     }
     return make(output);
+}
+
+static void add_groups(samefold_problem *problem, const test_case *parsed, array_maker *make)
+{
+    int64_t shape[SAMEFOLD_MAX_RANK] = {parsed->segments + 1};
+    samefold_array *array =
+        SAMEFOLD_ARRAY(.type = parsed->key_type, .shape = shape, .strides = parsed->key_strides);
+    if (parsed->segments >= 0) {
+        array->rank = 1;
+        problem->kind = SAMEFOLD_SEGMENTS;
+        problem->offsets = make(array);
+    } else if (parsed->bins >= 0) {
+        for (int axis = 0; axis < parsed->rank; axis++) {
+            if (parsed->axes & SAMEFOLD_AXIS(axis))
+                shape[array->rank++] = parsed->shape[axis];
+        }
+        problem->kind = SAMEFOLD_KEYS;
+        problem->keys = make(array);
+        problem->flags = parsed->drop ? SAMEFOLD_DROP_BAD_KEYS : 0;
+    }
 }
 
 static const samefold_problem *make_problem(const test_case *parsed, array_maker *make)
@@ -51,6 +74,7 @@ static const samefold_problem *make_problem(const test_case *parsed, array_maker
     samefold_problem *problem = TEST_KEEP(
         SAMEFOLD_PROBLEM(.order = parsed->order, .input_count = 1, .inputs = inputs,
                          .result_count = (uint32_t)parsed->result_count, .results = results));
+    add_groups(problem, parsed, make);
     if (parsed->scan)
         problem->kind = SAMEFOLD_SCAN;
     if (parsed->select) {
@@ -76,6 +100,12 @@ const samefold_problem *test_case_problem(const test_case *parsed)
     test_fill(problem->inputs[0], parsed->data, seed);
     if (problem->mask)
         test_fill(problem->mask, TEST_VARIED, ~seed);
+    if (problem->offsets)
+        test_fill_offsets(problem->offsets,
+                          sf_element_count(parsed->shape, parsed->rank, parsed->axes),
+                          parsed->spread, seed + 2);
+    if (problem->keys)
+        test_fill_keys(problem->keys, parsed->bins, parsed->spread, parsed->drop, seed + 2);
     for (int i = 0; i < parsed->result_count && (parsed->flags & SAMEFOLD_ACCUMULATE); i++)
         test_fill(problem->results[i]->output, TEST_VARIED, seed + 1);
     return problem;
@@ -128,6 +158,8 @@ static void check(const test_case *parsed)
     const samefold_problem *problem = test_case_problem(parsed);
     const samefold_problem *expected = test_expected(problem);
     test_apply(&parsed->setup);
+    if (parsed->prepared)
+        problem = test_prepared(problem);
     const char *schedule = parsed->setup.overrides.schedule;
     if (schedule && !test_uses_schedule(test_recipe(problem), schedule))
         test_fail("the schedule \"%s\" declined the problem", schedule);

@@ -7,19 +7,22 @@
  *
  *     The problem   axes=LIST (default: all; `axes=` is none), order=row|column|memory, skip-nan,
  *                   ddof=N, accumulate, mask (a random one), keep (reduced axes stay, as 1)
+ *     Segments      segments=N, spread=even|skewed|equal|patchy, key-type=TYPE (of the offsets;
+ *                   default i32), key-strides=LIST
+ *     Keys          bins=N, and the same; drop (some are bad), prepared
  *     Scans         scan, exclusive, in-place
  *     Selections    `select` or `positions` for an operator, and room=N (default: for everything)
  *     The data      data=varied|factors|ties|sparse|nans|extremes, seed=N
  *     The layout    strides=LIST, offset=ELEMENTS, scatter (random output strides and offset),
  *                   tight (no junk around the buffers), host (not device memory)
- *     The setup     style=gpu|cpu, group-limit=N, units=N, no-fp64, portable, waits
+ *     The setup     style=gpu|cpu, group-limit=N, units=N, cache=BYTES, no-fp64, portable, waits
  *     Overrides     schedule=NAME (which must then run), wide, group=N, width=N, height=N, steps=N,
  *                   rounds=N, lanes=N
  */
 #ifndef TEST_CASES_H
 #define TEST_CASES_H
 
-#include "support/device.h"
+#include "support/groups.h"
 
 typedef struct test_case {
     int result_count;
@@ -33,6 +36,12 @@ typedef struct test_case {
     samefold_order order;
     uint32_t flags; /* Of each result. */
     int ddof;
+    int segments, bins; /* Negative for a problem of another kind. */
+    test_spread spread;
+    samefold_type key_type;
+    int64_t *key_strides;
+    bool drop;
+    bool prepared;
     bool scan;
     bool in_place;
     bool select;

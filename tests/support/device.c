@@ -35,6 +35,8 @@ sf_capabilities test_masked(const sf_capabilities *device, const test_setup *set
         masked.max_group_size = sf_min(masked.max_group_size, setup->max_group_size);
     if (setup->compute_units)
         masked.compute_units = setup->compute_units;
+    if (setup->cache_size)
+        masked.cache_size = setup->cache_size;
     if (setup->no_fp64)
         masked.fp64 = false;
     if (setup->waits && !device->gpu)

@@ -15,6 +15,7 @@ typedef struct test_setup {
     test_style style; /* Plan as for a GPU or a CPU, whatever the device is. */
     int max_group_size;
     int compute_units;
+    int cache_size;
     bool no_fp64;
     bool portable; /* No shuffles, inline PTX or waiting between groups. */
     bool waits;    /* Let a CPU's groups wait for earlier ones: its threads run each to its end. */

@@ -6,6 +6,7 @@ test_support_dep = declare_dependency(
     'case_parser.c',
     'cases.c',
     'device.c',
+    'groups.c',
     'random.c',
     'runner.c',
     c_args: '-DTEST_CACHE_DIRECTORY="@0@"'.format(meson.project_build_root() / 'test-cache'),

@@ -132,7 +132,7 @@ static samefold_status plan_moves(const digit_pass *pass)
     sf_define(&draft, "SF_ITEMS", pass->items);
     sf_define(&draft, "SF_RESIDENT_GROUPS",
               draft.job->problem->flags & (1 << 29) ? 3
-                                                    : sf_override(draft.job->overrides->lanes, 3));
+                                                    : sf_override(draft.job->overrides->lanes, 2));
     sf_define(&draft, "SF_READS_INPUT", pass->first && sort->carries_values);
     sf_define(&draft, "SF_NUMBERS_ITEMS", pass->first && !sort->carries_values);
     sf_define(&draft, "SF_INVERTS", pass->last && sort->inverts);
