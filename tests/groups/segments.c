@@ -9,6 +9,7 @@ static void any_lengths_in_any_tiles(void **state)
         "1 segments=1 spread=equal",
         "700 segments=3000",
         "9001 segments=1500",
+        "9001 segments=4500",
         "9001 segments=1500 spread=patchy",
         "70001 segments=9000 spread=skewed",
         "70001 segments=9000 spread=equal",

@@ -23,10 +23,10 @@ FUNCTION sf_state sf_fold_roots(const sf_call *call, sf_index tile, bool first_p
 
 FUNCTION void sf_main(sf_call *call)
 {
-    const i64 place = sf_task() / sf_output_count(call);
-    const sf_index output = (sf_index)(sf_task() % sf_output_count(call));
-    const sf_index tile = (sf_index)(place / 2), stride = call->plan.stride;
-    const bool first_piece = place % 2;
+    const sf_index task = (sf_index)(sf_task() / 2), stride = call->plan.stride;
+    const sf_index tile = sf_divide(task, call->plan.kept[SF_KEPT_RANK - 1]);
+    const sf_index output = task - tile * sf_output_count(call);
+    const bool first_piece = sf_task() % 2;
     if (tile >= call->plan.tile_count || *sf_spoiled(call))
         return;
 

@@ -30,7 +30,7 @@ FUNCTION void sf_main(sf_call *call)
     const int width = SF_WIDTH == 1 ? 1 : (int)sf_min(sf_output_count(call) - output, SF_WIDTH);
     const sf_index first = sf_border(call, tile), last = sf_border(call, tile + 1);
     for (sf_index segment = first; segment <= last + 1; segment++)
-        if (!sf_check_offset(call, segment))
+        if (sf_checked_length(call, segment) < 0)
             return;
 
     sf_find_values(call);

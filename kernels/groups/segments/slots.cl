@@ -18,7 +18,7 @@ typedef struct {
     bool whole;      /* It is all of its segment. */
 } sf_piece;
 
-/* The caller's offsets may hold anything, until sf_check_offset() has passed them. */
+/* The caller's offsets may hold anything, until sf_checked_length() has passed them. */
 FUNCTION i64 sf_given_offset(const sf_call *call, sf_index segment)
 {
     GLOBAL const u8 *offsets = sf_area(call, call->plan.offset_area);
@@ -38,16 +38,17 @@ FUNCTION GLOBAL u32 *sf_spoiled(const sf_call *call)
     return (GLOBAL u32 *)sf_scratch(call, call->plan.spoiled);
 }
 
-FUNCTION bool sf_check_offset(const sf_call *call, sf_index segment)
+/* The length of the segment that an offset ends. A bad offset is reported, and gives -1. */
+FUNCTION i64 sf_checked_length(const sf_call *call, sf_index position)
 {
-    const i64 offset = sf_given_offset(call, segment);
-    const i64 before = sf_given_offset(call, sf_max(segment - 1, 0));
-    if (offset >= 0 && offset >= before && offset <= call->plan.position_count)
-        return true;
-    sf_report(call, SF_BAD_OFFSET, segment);
+    const i64 offset = sf_given_offset(call, position);
+    const i64 before = i64_max(sf_given_offset(call, sf_max(position - 1, 0)), 0);
+    if (offset >= before && offset <= call->plan.position_count)
+        return offset - before;
+    sf_report(call, SF_BAD_OFFSET, position);
     if (call->plan.tile_count > 1)
         sf_atomic_max(sf_spoiled(call), 1u);
-    return false;
+    return -1;
 }
 
 FUNCTION sf_index sf_first_slot(const sf_call *call, sf_index segment, sf_index offset)

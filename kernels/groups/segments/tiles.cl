@@ -8,20 +8,29 @@
 typedef struct {
     sf_state nodes[SF_SPREAD(2 * SF_TILE_NODES)]; /* By slot, and then by output. */
     sf_index offsets[SF_TILE_NODES + 2];          /* Of the tile's segments. */
-    u32 bad;
+    u32 worst;
 } sf_shared;
+
+/* What a tile's offsets can show, from best to worst. */
+enum { SF_SINGLE_RUNS, SF_SEVERAL_RUNS, SF_BAD_OFFSETS };
 
 typedef struct {
     sf_index number;
     sf_index first_segment, first_output;
     int segment_count; /* 0 if any of their offsets is bad. */
     int width;         /* Outputs side by side, some of which may be past the last. */
+    bool single_runs; /* No segment has more, so lanes can take segments instead of slots. */
 } sf_tile;
 
 /* A task is a row, which is a slot or a segment, for one of the tile's outputs. */
 FUNCTION int sf_row(const sf_call *call, int task)
 {
     return SF_ONE_OUTPUT ? task : (int)sf_divide(task, call->plan.tile_width);
+}
+
+FUNCTION bool sf_has_output(const sf_call *call, sf_tile tile, int across)
+{
+    return SF_ONE_OUTPUT || tile.first_output + across < sf_output_count(call);
 }
 
 FUNCTION sf_piece sf_tile_piece(const sf_call *call, LOCAL const sf_shared *shared, sf_tile tile,
@@ -60,44 +69,50 @@ FUNCTION sf_tile sf_open_tile(const sf_call *call, LOCAL sf_shared *shared)
     tile.first_segment = sf_border(call, tile.number);
     const sf_index count = sf_border(call, tile.number + 1) - tile.first_segment + 1;
     if (sf_lane() == 0)
-        shared->bad = 0;
+        shared->worst = SF_SINGLE_RUNS;
     sf_barrier();
 
     /* Only bad offsets can crowd more segments into a tile than there is room for. */
+    u32 worst = SF_SINGLE_RUNS;
     for (sf_index i = sf_lane(); i <= count; i += SF_GROUP_SIZE) {
-        const sf_index offset = (sf_index)sf_given_offset(call, tile.first_segment + i);
-        if (!sf_check_offset(call, tile.first_segment + i))
-            sf_atomic_max(&shared->bad, 1u);
+        const i64 length = sf_checked_length(call, tile.first_segment + i);
+        worst = u32_max(worst, length < 0 ? SF_BAD_OFFSETS : i > 0 && length > SF_HEIGHT);
         if (i < SF_TILE_NODES + 2)
-            shared->offsets[i] = offset;
+            shared->offsets[i] = (sf_index)sf_given_offset(call, tile.first_segment + i);
     }
+    if (worst != SF_SINGLE_RUNS)
+        sf_atomic_max(&shared->worst, worst);
     sf_barrier();
-    tile.segment_count = shared->bad ? 0 : (int)count;
+    tile.segment_count = shared->worst == SF_BAD_OFFSETS ? 0 : (int)count;
+    tile.single_runs = shared->worst != SF_SEVERAL_RUNS;
     return tile;
 }
 
-/* Returns the slot after the last that it has filled. */
+/* Returns the slot after the last that any level above will need. */
 FUNCTION int sf_fold_runs(sf_call *call, LOCAL sf_shared *shared, sf_tile tile)
 {
-    if (tile.segment_count == 0)
-        return 0;
-    const sf_piece first = sf_tile_piece(call, shared, tile, 0);
-    const sf_piece last = sf_piece_at(call, shared, tile, SF_TILE_NODES);
-    const int begin = first.length > 0 ? first.slot : 0;
-    const int end = last.length >= 0 ? last.slot + sf_run_count(last) : 0;
+    int begin = 0, end = tile.segment_count;
+    if (!tile.single_runs) {
+        const sf_piece first = sf_tile_piece(call, shared, tile, 0);
+        const sf_piece last = sf_piece_at(call, shared, tile, SF_TILE_NODES);
+        begin = first.length > 0 ? first.slot : 0;
+        end = last.length >= 0 ? last.slot + sf_run_count(last) : 0;
+    }
 
     NO_UNROLL
     for (int task = begin * tile.width + sf_lane(); task < end * tile.width;
          task += SF_GROUP_SIZE) {
-        const int slot = sf_row(call, task);
-        const sf_index output = tile.first_output + task - slot * tile.width;
-        const sf_piece piece = sf_piece_at(call, shared, tile, slot);
+        const int row = sf_row(call, task), across = task - row * tile.width;
+        const sf_piece piece = tile.single_runs ? sf_tile_piece(call, shared, tile, row)
+                                                : sf_piece_at(call, shared, tile, row);
+        const int slot = tile.single_runs ? piece.slot : row;
         const int skipped = (slot - piece.slot) * SF_HEIGHT;
-        if (skipped >= 0 && skipped < piece.length && output < sf_output_count(call))
-            shared->nodes[SF_SPREAD(task)] = sf_fold_run(
-                call, output, piece.start + skipped, i32_min(piece.length - skipped, SF_HEIGHT));
+        if (skipped >= 0 && skipped < piece.length && sf_has_output(call, tile, across))
+            shared->nodes[SF_SPREAD(slot * tile.width + across)] =
+                sf_fold_run(call, tile.first_output + across, piece.start + skipped,
+                            i32_min(piece.length - skipped, SF_HEIGHT));
     }
-    return end;
+    return tile.single_runs ? 0 : end;
 }
 
 /* The root of `count` nodes, `stride` entries apart, and then of `last` if it `follows`. */
@@ -125,7 +140,7 @@ FUNCTION void sf_fold_level(const sf_call *call, LOCAL sf_shared *shared, sf_til
         const int run = (row * span - piece.slot) & -span;
         const int first = (piece.slot + run) * tile.width + across;
         if (run >= 0 && (run + span - 1) * SF_HEIGHT < piece.length &&
-            tile.first_output + across < sf_output_count(call)) {
+            sf_has_output(call, tile, across)) {
             const sf_state root =
                 sf_fold_nodes(shared, first, span / 8 * tile.width, 8, false, sf_hole());
             shared->nodes[SF_SPREAD(first)] = root;
@@ -139,7 +154,7 @@ FUNCTION void sf_finish_pieces(const sf_call *call, LOCAL const sf_shared *share
     for (int task = sf_lane(); task < tile.segment_count * tile.width; task += SF_GROUP_SIZE) {
         const int segment = sf_row(call, task), across = task - segment * tile.width;
         const sf_piece piece = sf_tile_piece(call, shared, tile, segment);
-        if (piece.length < 0 || tile.first_output + across >= sf_output_count(call))
+        if (piece.length < 0 || !sf_has_output(call, tile, across))
             continue;
         const int runs = sf_run_count(piece);
         sf_state root = sf_hole();

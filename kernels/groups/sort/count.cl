@@ -5,31 +5,41 @@ typedef struct {
     u32 counts[SF_RADIX];
 } sf_shared;
 
-FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
+FUNCTION void sf_count_tile(const sf_call *call, LOCAL sf_shared *shared, sf_index tile)
 {
-    const sf_index end = sf_stretch_end(call);
-    for (int digit = sf_lane(); digit < SF_RADIX; digit += SF_GROUP_SIZE)
-        shared->counts[digit] = 0;
-    sf_barrier();
-
-    for (sf_index first = sf_stretch_begin(call) + sf_lane(); first < end;
-         first += SF_ITEMS * SF_GROUP_SIZE) {
+    const sf_index first = tile * call->plan.tile_length;
+    const int count = sf_tile_item_count(call, tile);
+    for (int own = sf_lane(); own < count; own += SF_ITEMS * SF_GROUP_SIZE) {
         sf_index keys[SF_ITEMS];
         UNROLL
         for (int i = 0; i < SF_ITEMS; i++)
-            keys[i] = sf_read_key(call, sf_min(first + i * SF_GROUP_SIZE, end - 1));
+            keys[i] = sf_read_key(call, first + i32_min(own + i * SF_GROUP_SIZE, count - 1));
         UNROLL
         for (int i = 0; i < SF_ITEMS; i++) {
-            const sf_index item = first + i * SF_GROUP_SIZE;
-            if (item < end && keys[i] >= 0)
+            const int item = own + i * SF_GROUP_SIZE;
+            if (item < count && keys[i] >= 0)
                 sf_local_add(&shared->counts[sf_digit(call, keys[i])], 1u);
 #if SF_FIRST_PASS
-            else if (item < end)
-                sf_reject_key(call, item);
+            else if (item < count)
+                sf_reject_key(call, first + item);
 #endif
         }
     }
-    sf_barrier();
+}
+
+FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
+{
+    const sf_index first = (sf_index)sf_group() * call->plan.stretch_tiles.size;
+    const sf_index end = sf_min(first + call->plan.stretch_tiles.size, call->plan.tile_count);
     for (int digit = sf_lane(); digit < SF_RADIX; digit += SF_GROUP_SIZE)
-        sf_table_row(call, digit)[sf_group()] = shared->counts[digit];
+        shared->counts[digit] = 0;
+    for (sf_index tile = first; tile < end; tile++) {
+        for (int digit = sf_lane(); digit < SF_RADIX; digit += SF_GROUP_SIZE)
+            sf_tile_row(call, tile)[digit] = shared->counts[digit];
+        sf_barrier();
+        sf_count_tile(call, shared, tile);
+        sf_barrier();
+    }
+    for (int digit = sf_lane(); digit < SF_RADIX; digit += SF_GROUP_SIZE)
+        sf_stretch_row(call, sf_group())[digit] = shared->counts[digit];
 }

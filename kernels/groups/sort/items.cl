@@ -5,22 +5,22 @@
 
 typedef SF_JOIN(u, SF_KEY_BITS) sf_key;
 
-/* How many items the first pass kept. */
-FUNCTION GLOBAL sf_index *sf_kept_count(const sf_call *call)
+/* The first pass writes the last offset, which is the number of items that it kept. */
+FUNCTION GLOBAL sf_listed *sf_bin_offsets(const sf_call *call)
 {
-    return (GLOBAL sf_index *)sf_scratch(call, call->plan.kept_count);
+    return sf_list(call, call->plan.offset_area);
 }
 
-FUNCTION sf_index sf_stretch_begin(const sf_call *call)
+FUNCTION sf_index sf_item_count(const sf_call *call)
 {
-    return (sf_index)sf_group() * call->plan.stretch_length;
+    return SF_FIRST_PASS ? call->plan.position_count
+                         : (sf_index)sf_bin_offsets(call)[call->plan.bin_count];
 }
 
-FUNCTION sf_index sf_stretch_end(const sf_call *call)
+FUNCTION int sf_tile_item_count(const sf_call *call, sf_index tile)
 {
-    const sf_index count = SF_FIRST_PASS ? call->plan.position_count : *sf_kept_count(call);
-    const sf_index begin = sf_stretch_begin(call);
-    return begin + sf_min(count - begin, call->plan.stretch_length);
+    const i64 left = sf_item_count(call) - (i64)tile * call->plan.tile_length;
+    return (int)i64_min(i64_max(left, 0), call->plan.tile_length);
 }
 
 /* Negative for a bad key. */

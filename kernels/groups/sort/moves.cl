@@ -27,8 +27,10 @@ FUNCTION void sf_write_item(const sf_call *call, sf_index destination, sf_key ke
 #endif
 }
 
-FUNCTION void sf_note_kept(const sf_call *call, sf_index count)
+/* `start` is where a digit's items begin, or for SF_RADIX where the last end. If the keys have only
+ * one digit, those are all the bins' offsets. */
+FUNCTION void sf_note_start(const sf_call *call, int digit, sf_index start)
 {
-    if (SF_FIRST_PASS && sf_task() == 0)
-        *sf_kept_count(call) = count;
+    if (SF_FIRST_PASS && sf_group() == 0 && (digit < call->plan.bin_count || digit == SF_RADIX))
+        sf_bin_offsets(call)[digit < SF_RADIX ? digit : call->plan.bin_count] = start;
 }

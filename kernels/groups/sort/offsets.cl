@@ -1,11 +1,11 @@
-/* Finds where each bin begins among the sorted items, and where the last ends. */
+/* Finds where each bin begins among the sorted items. */
 
 FUNCTION void sf_main(sf_call *call)
 {
-    if (sf_task() > call->plan.last_offset)
+    if (sf_task() >= call->plan.bin_count)
         return;
     const sf_index bin = (sf_index)sf_task();
-    sf_index low = 0, high = *sf_kept_count(call);
+    sf_index low = 0, high = sf_item_count(call);
     while (low < high) {
         const sf_index middle = low + (high - low) / 2;
         if (sf_read_key(call, middle) < bin)
@@ -13,5 +13,5 @@ FUNCTION void sf_main(sf_call *call)
         else
             high = middle;
     }
-    sf_list(call, call->plan.offset_area)[bin] = low;
+    sf_bin_offsets(call)[bin] = low;
 }

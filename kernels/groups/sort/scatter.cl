@@ -1,5 +1,5 @@
-/* Moves one stretch's items to their places on a GPU. It sorts a tile at a time in local memory, so
- * that neighbouring lanes write neighbouring items.
+/* Moves one tile's items to their places on a GPU. It sorts them in local memory first, so that
+ * neighbouring lanes write neighbouring items.
  *
  * Each team of lanes takes a part of the tile, and ranks each item among those of its digit. */
 
@@ -66,23 +66,27 @@ FUNCTION u32 sf_rank(LOCAL sf_shared *shared, int digit)
     return before + sf_count_ones(earlier);
 }
 
-/* A lane looks after a few digits, and its cursors say where the next item of each goes. */
-FUNCTION void sf_start_cursors(const sf_call *call, LOCAL sf_shared *shared, sf_index *cursors)
+/* A lane looks after a few digits. Its cursors say where the tile's first item of each goes. */
+FUNCTION void sf_find_cursors(const sf_call *call, LOCAL sf_shared *shared, sf_index *cursors)
 {
+    const int first_digit = sf_lane() * SF_DIGITS_PER_LANE;
     sf_index own = 0, total;
     for (int i = 0; i < SF_DIGITS_PER_LANE; i++) {
-        const int digit = sf_lane() * SF_DIGITS_PER_LANE + i;
-        cursors[i] = own + sf_table_row(call, digit)[sf_group()];
-        own += sf_digit_total(call, digit);
+        cursors[i] = sf_earlier_count(call, sf_group(), first_digit + i);
+        own += sf_digit_total(call, first_digit + i);
     }
-    const sf_index before = sf_index_prefix(&shared->prefix, own, &total);
-    for (int i = 0; i < SF_DIGITS_PER_LANE; i++)
-        cursors[i] += before;
-    sf_note_kept(call, total);
+    sf_index start = sf_index_prefix(&shared->prefix, own, &total);
+    for (int i = 0; i < SF_DIGITS_PER_LANE; i++) {
+        sf_note_start(call, first_digit + i, start);
+        cursors[i] += start;
+        start += sf_digit_total(call, first_digit + i);
+    }
+    if (sf_lane() == 0)
+        sf_note_start(call, SF_RADIX, total);
 }
 
 /* Turns the counts into places in the tile, and returns the number of items in it. */
-FUNCTION int sf_lay_out_tile(LOCAL sf_shared *shared, sf_index *cursors)
+FUNCTION int sf_lay_out_tile(LOCAL sf_shared *shared, const sf_index *cursors)
 {
     const int first_digit = sf_lane() * SF_DIGITS_PER_LANE;
     u32 own = 0, total;
@@ -91,43 +95,60 @@ FUNCTION int sf_lay_out_tile(LOCAL sf_shared *shared, sf_index *cursors)
             own += shared->counts[team][first_digit + i];
     int place = (int)sf_group_prefix(&shared->prefix, own, &total);
     for (int i = 0; i < SF_DIGITS_PER_LANE; i++) {
-        const sf_index shift = shared->shifts[first_digit + i] = cursors[i] - place;
+        shared->shifts[first_digit + i] = cursors[i] - place;
         for (int team = 0; team < SF_TEAM_COUNT; team++) {
             const int count = shared->counts[team][first_digit + i];
             shared->counts[team][first_digit + i] = (u16)place;
             place += count;
         }
-        cursors[i] = shift + place;
     }
     return (int)total;
 }
 
-/* Sorts the items from `first` into local memory, and returns how many there are. */
-FUNCTION int sf_sort_tile(const sf_call *call, LOCAL sf_shared *shared, sf_index first,
-                          sf_index end, sf_index *cursors)
+/* The place in the tile of a lane's item. A team reads its part a row at a time. */
+FUNCTION int sf_own_item(int number)
 {
     const int member = sf_lane() % SF_TEAM_SIZE;
-    const sf_index own = first + (sf_lane() - member) * SF_ITEMS + member;
-    const int left = (int)sf_min(end - own, SF_TILE_ITEMS);
-    sf_index keys[SF_ITEMS];
-    UNROLL
-    for (int i = 0; i < SF_ITEMS; i++)
-        keys[i] = sf_read_key(call, own + i32_min(i * SF_TEAM_SIZE, left - 1));
-    for (int digit = member; digit <= SF_NO_DIGIT; digit += SF_TEAM_SIZE)
-        sf_team_counts(shared)[digit] = 0;
+    return (sf_lane() - member) * SF_ITEMS + number * SF_TEAM_SIZE + member;
+}
 
-    u32 ranks[SF_ITEMS];
-    UNROLL_RANKING
+/* Places past the end repeat the last item, so that no load waits behind a branch. */
+FUNCTION void sf_read_items(const sf_call *call, int count, sf_index *keys, sf_payload *payloads)
+{
+    const sf_index first = (sf_index)sf_group() * SF_TILE_ITEMS;
+    UNROLL
     for (int i = 0; i < SF_ITEMS; i++) {
-        keys[i] = i * SF_TEAM_SIZE < left ? keys[i] : -1;
-        ranks[i] = sf_rank(shared, keys[i] >= 0 ? sf_digit(call, keys[i]) : SF_NO_DIGIT);
+        const int item = count == SF_TILE_ITEMS ? sf_own_item(i) : i32_min(sf_own_item(i), count - 1);
+        const sf_index key = sf_read_key(call, first + item);
+        keys[i] = item == sf_own_item(i) ? key : -1;
+        payloads[i] = sf_read_payload(call, first + item);
     }
+}
+
+/* Sorts the tile into local memory, and returns the number of good items. */
+FUNCTION int sf_sort_tile(const sf_call *call, LOCAL sf_shared *shared)
+{
+    const int count = sf_tile_item_count(call, sf_group());
+    sf_index keys[SF_ITEMS], cursors[SF_DIGITS_PER_LANE];
     sf_payload payloads[SF_ITEMS];
     UNROLL
     for (int i = 0; i < SF_ITEMS; i++)
-        payloads[i] = sf_read_payload(call, own + i32_min(i * SF_TEAM_SIZE, left - 1));
+        keys[i] = -1;
+    /* A whole tile's addresses differ by constants. */
+    if (count == SF_TILE_ITEMS)
+        sf_read_items(call, SF_TILE_ITEMS, keys, payloads);
+    else if (count > 0)
+        sf_read_items(call, count, keys, payloads);
+    for (int digit = sf_lane() % SF_TEAM_SIZE; digit <= SF_NO_DIGIT; digit += SF_TEAM_SIZE)
+        sf_team_counts(shared)[digit] = 0;
+    sf_find_cursors(call, shared, cursors);
+
+    u32 ranks[SF_ITEMS];
+    UNROLL_RANKING
+    for (int i = 0; i < SF_ITEMS; i++)
+        ranks[i] = sf_rank(shared, keys[i] >= 0 ? sf_digit(call, keys[i]) : SF_NO_DIGIT);
     sf_barrier();
-    const int count = sf_lay_out_tile(shared, cursors);
+    const int good_count = sf_lay_out_tile(shared, cursors);
     sf_barrier();
 
     UNROLL
@@ -139,24 +160,19 @@ FUNCTION int sf_sort_tile(const sf_call *call, LOCAL sf_shared *shared, sf_index
         }
     }
     sf_barrier();
-    return count;
+    return good_count;
 }
 
 FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
 {
-    const sf_index end = sf_stretch_end(call);
-    sf_index cursors[SF_DIGITS_PER_LANE];
-    sf_start_cursors(call, shared, cursors);
-    for (sf_index first = sf_stretch_begin(call); first < end; first += SF_TILE_ITEMS) {
-        const int left = sf_sort_tile(call, shared, first, end, cursors) - sf_lane();
-        UNROLL
-        for (int i = 0; i < SF_ITEMS; i++) {
-            const int place = i * SF_GROUP_SIZE + sf_lane();
-            if (i * SF_GROUP_SIZE < left) {
-                const sf_key key = shared->keys[place];
-                sf_write_item(call, shared->shifts[sf_digit(call, (sf_index)key)] + place, key,
-                              shared->payloads[place]);
-            }
+    const int count = sf_sort_tile(call, shared);
+    UNROLL
+    for (int i = 0; i < SF_ITEMS; i++) {
+        const int place = i * SF_GROUP_SIZE + sf_lane();
+        if (place < count) {
+            const sf_key key = shared->keys[place];
+            sf_write_item(call, shared->shifts[sf_digit(call, (sf_index)key)] + place, key,
+                          shared->payloads[place]);
         }
     }
 }

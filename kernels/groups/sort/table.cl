@@ -1,18 +1,33 @@
-/* A stable radix sort, from the lowest digit up. Each group takes one stretch of the items, and
- * each digit takes three launches, so that no group waits for another: count.cl fills a table with
- * each stretch's count of each digit, prefix.cl turns its rows into running totals, and scatter.cl
- * or serial.cl moves the items. */
+/* A stable radix sort, from the lowest digit up. Each digit takes three launches, so that no group
+ * waits for another:
+ *
+ *   1. count.cl counts the digits in each stretch of the items, and notes how far the counts had got
+ *      at the start of each of the stretch's tiles.
+ *   2. prefix.cl turns the stretches' counts into running totals.
+ *   3. scatter.cl or serial.cl moves the items, a tile to a group. Groups that run together then
+ *      write beside each other, and fill whole sectors before the cache lets them go. */
 
-/* A row has an entry for each stretch, and then one for its total. */
-FUNCTION GLOBAL sf_index *sf_table_row(const sf_call *call, int digit)
+/* The row after the last stretch's holds the totals. */
+FUNCTION GLOBAL sf_index *sf_stretch_row(const sf_call *call, sf_index stretch)
 {
-    return (GLOBAL sf_index *)sf_scratch(call, call->plan.table) +
-           (i64)digit * (call->plan.stretch_count + 1);
+    return (GLOBAL sf_index *)sf_scratch(call, call->plan.stretch_table) + (i64)stretch * SF_RADIX;
+}
+
+FUNCTION GLOBAL u32 *sf_tile_row(const sf_call *call, sf_index tile)
+{
+    return (GLOBAL u32 *)sf_scratch(call, call->plan.tile_table) + (i64)tile * SF_RADIX;
 }
 
 FUNCTION sf_index sf_digit_total(const sf_call *call, int digit)
 {
-    return sf_table_row(call, digit)[call->plan.stretch_count];
+    return sf_stretch_row(call, call->plan.stretch_count)[digit];
+}
+
+/* How many items with this digit the earlier tiles have. */
+FUNCTION sf_index sf_earlier_count(const sf_call *call, sf_index tile, int digit)
+{
+    return sf_stretch_row(call, sf_divide(tile, call->plan.stretch_tiles))[digit] +
+           sf_tile_row(call, tile)[digit];
 }
 
 /* As sf_group_prefix(), for counts that may pass 32 bits. It leaves `space` ready for reuse. */

@@ -162,6 +162,7 @@ static samefold_status plan_deposit(const sf_grouper *grouper, const cells *tabl
     sf_draft draft;
     sf_begin_step(&draft, grouper, group_size, 0);
     add_cells(&draft, table, SF_ELEMENTS);
+    sf_argument(&draft, "bin_count", job->problem->bin_count);
     sf_add_keys(&draft);
     sf_add_windows(&draft, patch, false);
     sf_add_patches(&draft, patch);

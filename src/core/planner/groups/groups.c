@@ -53,7 +53,6 @@ void sf_add_keys(sf_draft *draft)
     const int keys = sf_grouping_operand(problem);
     sf_text_format(&draft->definitions, "#define SF_KEYS sf_array%d\n#define SF_KEY_TYPE %s\n",
                    keys, sf_type(problem->operands[keys].layout.type)->name);
-    sf_argument(draft, "bin_count", problem->bin_count);
     sf_argument(draft, "drops_bad_keys", (problem->flags & SAMEFOLD_DROP_BAD_KEYS) != 0);
     sf_add_stream(draft, keys, SF_NO_CONSTANT_STEPS);
     sf_include(draft, "groups/keys.cl");

@@ -38,7 +38,7 @@ void sf_begin_step(sf_draft *draft, const sf_grouper *grouper, int64_t group_siz
 void sf_begin_tasks(sf_draft *draft, const sf_grouper *grouper, int area_operand);
 samefold_status sf_finish_tasks(sf_draft *draft, const char *file, int64_t task_count);
 
-/* groups/keys.cl, after the geometry. */
+/* groups/keys.cl, after the geometry and the argument bin_count. */
 void sf_add_keys(sf_draft *draft);
 
 /* ---- segments.c ---- */
@@ -65,21 +65,18 @@ typedef struct sf_items {
 typedef struct sf_sort {
     int first_bit, bit_count;
     int key_size;        /* As they are stored between passes. */
-    bool stores_keys;    /* Otherwise each pass looks them up by position. */
+    bool stores_keys;    /* Otherwise any later pass looks them up by position. */
     bool carries_values; /* The payload is the first input's element, rather than a position. */
     /* It sorts the list `source_keys`, which an earlier sort left, rather than the caller's keys;
      * and `sorted.payloads` lists where each item went. */
     bool inverts;
     int64_t source_keys;
     sf_items sorted;
-    int64_t kept_count; /* Where in the scratch the number of good keys is. */
+    int64_t offsets; /* Receives the bins' offsets, unless it `inverts`: then it reads the last. */
 } sf_sort;
 
 int sf_digit_count(int bit_count);
 samefold_status sf_plan_sort(const sf_grouper *grouper, const sf_sort *sort);
-
-/* Writes each bin's offset among the sorted items to an area. */
-samefold_status sf_plan_offsets(const sf_grouper *grouper, const sf_sort *sort, int64_t offsets);
 
 /* ---- atomics.c ---- */
 

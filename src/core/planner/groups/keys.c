@@ -67,10 +67,8 @@ static samefold_status fold_values(const sf_grouper *grouper, sf_segments segmen
     return sf_plan_segments(&dense, &segments);
 }
 
-/* A sort of the caller's keys, with room for its keys but not yet for its payloads. */
-static samefold_status start_sort(sf_job *job, sf_sort *sort)
+static samefold_status reserve_keys(sf_job *job, sf_sort *sort)
 {
-    SF_TRY(sf_reserve_scratch(job, 1, job->index_size, &sort->kept_count));
     return sf_reserve_scratch(job, sort->stores_keys ? job->geometry.reduced.count : 0,
                               sort->key_size, &sort->sorted.keys);
 }
@@ -80,7 +78,7 @@ static sf_sort sort_by_bin(const sf_problem *problem)
     const int bits = sf_ceil_log2(problem->bin_count);
     return (sf_sort){.bit_count = bits,
                      .key_size = (int)sf_ceil_power_of_two(sf_divide_up(bits, 8)),
-                     .stores_keys = true};
+                     .stores_keys = sf_digit_count(bits) > 1};
 }
 
 /* Whether keys can travel beside positions within the limit on scratch. */
@@ -91,9 +89,7 @@ static bool has_room_for_keys(const sf_grouper *grouper, const sf_sort *sort)
     for (int i = 0; i < problem->array_count; i++)
         if (sf_is_streamed(problem, &problem->operands[i]))
             input_size += sf_type(problem->operands[i].layout.type)->size;
-    const int64_t copies = sf_min(sf_digit_count(sort->bit_count), 2);
-    return copies * (sort->key_size + sf_type(grouper->position_type)->size) <
-           SCRATCH_RATIO * input_size;
+    return 2 * (sort->key_size + sf_type(grouper->position_type)->size) < SCRATCH_RATIO * input_size;
 }
 
 static samefold_status sort_and_fold(const sf_grouper *grouper)
@@ -102,19 +98,20 @@ static samefold_status sort_and_fold(const sf_grouper *grouper)
     const int position_size = sf_type(grouper->position_type)->size;
     sf_sort sort = sort_by_bin(job->problem);
     sort.carries_values = grouper->style != SF_GENERAL_STYLE && can_carry_values(job);
-    sort.stores_keys = sort.carries_values || has_room_for_keys(grouper, &sort);
-    SF_TRY(start_sort(job, &sort));
+    sort.stores_keys &= sort.carries_values || has_room_for_keys(grouper, &sort);
+    SF_TRY(reserve_keys(job, &sort));
     SF_TRY(sort.carries_values ? reserve_values(job, &sort.sorted.payloads)
                                : sf_reserve_scratch(job, job->geometry.reduced.count, position_size,
                                                     &sort.sorted.payloads));
-    sf_segments segments = {.offset_step = 1,
-                            .offset_type = grouper->position_type,
-                            .gathers = !sort.carries_values,
-                            .positions = sort.sorted.payloads,
-                            .values = sort.sorted.payloads};
-    SF_TRY(sf_reserve_scratch(job, job->problem->bin_count + 1, position_size, &segments.offsets));
+    SF_TRY(sf_reserve_scratch(job, job->problem->bin_count + 1, position_size, &sort.offsets));
     SF_TRY(sf_plan_sort(grouper, &sort));
-    SF_TRY(sf_plan_offsets(grouper, &sort, segments.offsets));
+
+    const sf_segments segments = {.offsets = sort.offsets,
+                                  .offset_step = 1,
+                                  .offset_type = grouper->position_type,
+                                  .gathers = !sort.carries_values,
+                                  .positions = sort.sorted.payloads,
+                                  .values = sort.sorted.payloads};
     return sort.carries_values ? fold_values(grouper, segments)
                                : sf_plan_segments(grouper, &segments);
 }
@@ -133,10 +130,10 @@ static samefold_status make_grouping(const sf_grouper *grouper)
 {
     sf_job *job = grouper->job;
     sf_sort sort = sort_by_bin(job->problem);
-    SF_TRY(start_sort(job, &sort));
+    SF_TRY(reserve_keys(job, &sort));
     sort.sorted.payloads = grouping_area(grouper, SF_SORTED_POSITIONS);
+    sort.offsets = grouping_area(grouper, SF_BIN_OFFSETS);
     SF_TRY(sf_plan_sort(grouper, &sort));
-    SF_TRY(sf_plan_offsets(grouper, &sort, grouping_area(grouper, SF_BIN_OFFSETS)));
     if (!(job->problem->flags & SF_ROUTED))
         return SAMEFOLD_OK;
 
@@ -151,7 +148,7 @@ static samefold_status make_grouping(const sf_grouper *grouper)
                                             .source_keys = sort.sorted.payloads,
                                             .sorted = {grouping_area(grouper, SF_FIRST_LEG),
                                                        grouping_area(grouper, SF_SECOND_LEG)},
-                                            .kept_count = sort.kept_count});
+                                            .offsets = sort.offsets});
 }
 
 static samefold_status plan_first_leg(const sf_grouper *grouper, int64_t values)

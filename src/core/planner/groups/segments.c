@@ -7,17 +7,17 @@
 
 enum {
     GROUP_SIZE = 256,
-    /* A tile's nodes, in bytes. It needs room for twice that, and for the offsets. */
-    TILE_BYTES = 4096,
-    MOST_TILE_NODES = 1024,
+    /* Local memory for one group, so that eight fit in a multiprocessor. */
+    LOCAL_BYTES = 26 << 10,
+    MOST_TILE_NODES = 2048,
+    /* Tiles give a lane more than one run only once there are this many to a multiprocessor. */
+    TILES_PER_UNIT = 16,
     /* Lanes across a tile, so that a warp reads one unbroken run... */
     LANES_ACROSS = 32,
     /* ...unless pieces would be so short that their roots crowd the scratch. */
     FEWEST_TILE_SLOTS = 16,
     /* The elements in a run that is read singly: one sf_fold_eight(). */
     SINGLE_HEIGHT = 8,
-    /* Runs grow past that only as far as they are still this many to the average segment. */
-    RUNS_PER_SEGMENT = 2,
     /* Enough slots for one work-item to hide its dispatch, and outputs to fill a cache line. */
     CPU_DEPTH = 12,
     CPU_WIDTH = 16,
@@ -36,11 +36,18 @@ typedef struct tiling {
     int64_t borders, spoiled, roots; /* In the scratch. */
 } tiling;
 
-/* The nodes that a GPU's tile has room for. */
+/* The nodes in a GPU's tile. Each needs an offset, and a twin for the pieces that run on. */
 static int64_t tile_nodes(const sf_job *job)
 {
-    return sf_floor_power_of_two(sf_clamp(TILE_BYTES * 2 / job->folds.state_size, 4,
-                                          sf_max(MOST_TILE_NODES, job->overrides->steps)));
+    const int64_t node_bytes = sf_divide_up(INT64_C(2) * 33 * job->folds.state_size, 32) + job->index_size;
+    const int64_t bytes = sf_min(LOCAL_BYTES, job->device->local_memory_size - 64);
+    return sf_floor_power_of_two(sf_min(bytes / node_bytes, MOST_TILE_NODES));
+}
+
+static int64_t slot_count(const tiling *tiles)
+{
+    const sf_job *job = tiles->grouper->job;
+    return job->geometry.reduced.count / tiles->height + job->problem->bin_count;
 }
 
 static bool reads_patches(const tiling *tiles)
@@ -48,26 +55,27 @@ static bool reads_patches(const tiling *tiles)
     return tiles->grouper->style == SF_GPU_STYLE && !tiles->segments->gathers;
 }
 
+/* As much as a lane can load at once, unless that is more than the average segment holds. */
+static int64_t patch_height(sf_job *job)
+{
+    const sf_stage stage = {.job = job, .geometry = &job->geometry};
+    const int64_t average = job->geometry.reduced.count / job->problem->bin_count;
+    const int64_t wanted = sf_min(SF_PATCH_BYTES / sf_total_reach(&stage, true), average);
+    return sf_floor_power_of_two(
+        sf_min(sf_override(job->overrides->height, sf_max(wanted, SINGLE_HEIGHT)), SF_MAX_PATCH));
+}
+
 static void tile_for_gpu(tiling *tiles)
 {
     sf_job *job = tiles->grouper->job;
-    const sf_geometry *geometry = &job->geometry;
-    const int64_t nodes = tile_nodes(job);
+    const int64_t outputs = job->geometry.kept.count, room = tile_nodes(job);
+    tiles->height = reads_patches(tiles) ? patch_height(job) : SINGLE_HEIGHT;
     tiles->width = 1;
-    if (!sf_runs_down(geometry))
-        tiles->width = sf_clamp(sf_override(job->overrides->lanes, LANES_ACROSS), 1,
-                                sf_min(geometry->kept.count, nodes / FEWEST_TILE_SLOTS));
-    tiles->slots = sf_min(sf_override(job->overrides->steps, nodes), nodes / tiles->width);
-
-    tiles->height = SINGLE_HEIGHT;
-    if (reads_patches(tiles)) {
-        const sf_stage stage = {.job = job, .geometry = geometry};
-        const int64_t average = geometry->reduced.count / job->problem->bin_count;
-        const int64_t wanted =
-            sf_min(SF_PATCH_BYTES / sf_total_reach(&stage, true), average / RUNS_PER_SEGMENT);
-        tiles->height = sf_min(sf_override(job->overrides->height, sf_max(wanted, SINGLE_HEIGHT)),
-                               SF_MAX_PATCH);
-    }
+    if (!sf_runs_down(&job->geometry))
+        tiles->width = sf_clamp(LANES_ACROSS, 1, sf_min(outputs, room / FEWEST_TILE_SLOTS));
+    const int64_t share = slot_count(tiles) * outputs / (job->device->compute_units * TILES_PER_UNIT);
+    const int64_t wanted = sf_max(sf_max(share, GROUP_SIZE) / tiles->width, FEWEST_TILE_SLOTS);
+    tiles->slots = sf_min(sf_override(job->overrides->steps, wanted), room / tiles->width);
 }
 
 static void tile_serially(tiling *tiles, int depth)
@@ -94,10 +102,8 @@ static samefold_status choose_tiling(tiling *tiles)
         tile_for_gpu(tiles);
     else
         tile_serially(tiles, serial_depth(tiles));
-    tiles->height = sf_floor_power_of_two(tiles->height);
     tiles->slots = sf_floor_power_of_two(tiles->slots);
-    tiles->count = sf_divide_up(
-        job->geometry.reduced.count / tiles->height + job->problem->bin_count, tiles->slots);
+    tiles->count = sf_divide_up(slot_count(tiles), tiles->slots);
     if (tiles->count == 1)
         return SAMEFOLD_OK;
     SF_TRY(sf_reserve_scratch(job, tiles->count + 1, job->index_size, &tiles->borders));
@@ -185,6 +191,8 @@ static samefold_status plan_pieces(const tiling *tiles)
         sf_define(&draft, "SF_DEPTH", serial_depth(tiles));
         return sf_finish_tasks(&draft, "groups/segments/serial.cl", tiles->count * tiles_across);
     }
+    if (job->overrides->lanes)
+        sf_define(&draft, "SF_RESIDENT_GROUPS", job->overrides->lanes > 4 ? job->overrides->lanes : 5);
     sf_define(&draft, "SF_TILE_NODES", tile_nodes(job));
     sf_define(&draft, "SF_ONE_OUTPUT", tiles->width == 1);
     sf_divisor_argument(&draft, "tile_width", tiles->width);
