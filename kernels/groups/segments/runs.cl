@@ -1,14 +1,7 @@
 /* The root of one run: `count` elements, from 1 to SF_HEIGHT, that start at `first`. */
 
-/* An earlier pass may have rearranged the first input, in the scratch. */
-FUNCTION void sf_find_values(sf_call *call)
-{
-    if (call->plan.values >= 0)
-        call->buffers[0] = sf_scratch(call, call->plan.values);
-}
-
 #if SF_PATCHES
-FUNCTION sf_state sf_fold_run(sf_call *call, sf_index output, sf_index first, int count)
+FUNCTION sf_state sf_run_root(sf_call *call, sf_index output, sf_index first, int count)
 {
     const sf_window window = {output, first, 1, count};
     sf_state root;
@@ -18,7 +11,7 @@ FUNCTION sf_state sf_fold_run(sf_call *call, sf_index output, sf_index first, in
 #else
 /* If SF_GATHERS, the run is of a list of positions. A short run repeats its last element, so that
  * no load waits behind a branch. */
-FUNCTION sf_state sf_fold_run(sf_call *call, sf_index output, sf_index first, int count)
+FUNCTION sf_state sf_run_root(sf_call *call, sf_index output, sf_index first, int count)
 {
     sf_state leaves[8];
     UNROLL

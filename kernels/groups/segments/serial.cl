@@ -9,7 +9,7 @@ FUNCTION void sf_fold_piece(sf_call *call, sf_piece piece, sf_index output, int 
     for (int run = 0; run < runs - 1; run++)
         for (int i = 0; i < width; i++)
             sf_push(stacks[i], run,
-                    sf_fold_run(call, output + i, piece.start + run * SF_HEIGHT, SF_HEIGHT), false);
+                    sf_run_root(call, output + i, piece.start + run * SF_HEIGHT, SF_HEIGHT), false);
 
     const int done = (runs - 1) * SF_HEIGHT;
     for (int i = 0; i < width; i++) {
@@ -17,7 +17,7 @@ FUNCTION void sf_fold_piece(sf_call *call, sf_piece piece, sf_index output, int 
         if (runs > 0)
             roots[i] = sf_push(
                 stacks[i], runs - 1,
-                sf_fold_run(call, output + i, piece.start + done, piece.length - done), true);
+                sf_run_root(call, output + i, piece.start + done, piece.length - done), true);
     }
 }
 
@@ -33,7 +33,6 @@ FUNCTION void sf_main(sf_call *call)
         if (sf_checked_length(call, segment) < 0)
             return;
 
-    sf_find_values(call);
     for (sf_index segment = first; segment <= last; segment++) {
         const sf_piece piece = sf_piece_of(call, tile, segment, sf_offset(call, segment),
                                            sf_offset(call, segment + 1));

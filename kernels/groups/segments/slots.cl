@@ -21,7 +21,7 @@ typedef struct {
 /* The caller's offsets may hold anything, until sf_checked_length() has passed them. */
 FUNCTION i64 sf_given_offset(const sf_call *call, sf_index segment)
 {
-    GLOBAL const u8 *offsets = sf_area(call, call->plan.offset_area);
+    GLOBAL const u8 *offsets = call->buffers[SF_OFFSETS_BUFFER];
     const sf_index at = segment * call->plan.offset_step;
     return call->plan.wide_offsets ? ((GLOBAL const i64 *)offsets)[at]
                                    : ((GLOBAL const i32 *)offsets)[at];

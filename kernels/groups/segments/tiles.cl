@@ -19,7 +19,7 @@ typedef struct {
     sf_index first_segment, first_output;
     int segment_count; /* 0 if any of their offsets is bad. */
     int width;         /* Outputs side by side, some of which may be past the last. */
-    bool single_runs; /* No segment has more, so lanes can take segments instead of slots. */
+    bool single_runs;  /* No segment has more, so lanes can take segments instead of slots. */
 } sf_tile;
 
 /* A task is a row, which is a slot or a segment, for one of the tile's outputs. */
@@ -109,7 +109,7 @@ FUNCTION int sf_fold_runs(sf_call *call, LOCAL sf_shared *shared, sf_tile tile)
         const int skipped = (slot - piece.slot) * SF_HEIGHT;
         if (skipped >= 0 && skipped < piece.length && sf_has_output(call, tile, across))
             shared->nodes[SF_SPREAD(slot * tile.width + across)] =
-                sf_fold_run(call, tile.first_output + across, piece.start + skipped,
+                sf_run_root(call, tile.first_output + across, piece.start + skipped,
                             i32_min(piece.length - skipped, SF_HEIGHT));
     }
     return tile.single_runs ? 0 : end;
@@ -171,7 +171,6 @@ FUNCTION void sf_finish_pieces(const sf_call *call, LOCAL const sf_shared *share
 
 FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
 {
-    sf_find_values(call);
     const sf_tile tile = sf_open_tile(call, shared);
     const int end = sf_fold_runs(call, shared, tile);
     sf_barrier();

@@ -8,7 +8,7 @@ typedef SF_JOIN(u, SF_KEY_BITS) sf_key;
 /* The first pass writes the last offset, which is the number of items that it kept. */
 FUNCTION GLOBAL sf_listed *sf_bin_offsets(const sf_call *call)
 {
-    return sf_list(call, call->plan.offset_area);
+    return (GLOBAL sf_listed *)sf_scratch(call, call->plan.bin_offsets);
 }
 
 FUNCTION sf_index sf_item_count(const sf_call *call)
@@ -29,9 +29,11 @@ FUNCTION sf_index sf_read_key(const sf_call *call, sf_index item)
 #if SF_FIRST_PASS
     return sf_bin_at(call, item);
 #elif SF_STORES_KEYS
-    return (sf_index)((GLOBAL const sf_key *)sf_area(call, call->plan.source_keys))[item];
+    return (sf_index)((GLOBAL const sf_key *)sf_scratch(call, call->plan.source_keys))[item];
 #else
-    return sf_bin_at(call, (sf_index)sf_list(call, call->plan.source_payloads)[item]);
+    GLOBAL const sf_listed *positions =
+        (GLOBAL sf_listed *)sf_scratch(call, call->plan.source_payloads);
+    return sf_bin_at(call, (sf_index)positions[item]);
 #endif
 }
 

@@ -9,7 +9,7 @@ FUNCTION sf_payload sf_read_payload(const sf_call *call, sf_index item)
 #elif SF_NUMBERS_ITEMS
     return item;
 #else
-    return ((GLOBAL const sf_payload *)sf_area(call, call->plan.source_payloads))[item];
+    return ((GLOBAL const sf_payload *)sf_scratch(call, call->plan.source_payloads))[item];
 #endif
 }
 
@@ -17,9 +17,9 @@ FUNCTION sf_payload sf_read_payload(const sf_call *call, sf_index item)
 FUNCTION void sf_write_item(const sf_call *call, sf_index destination, sf_key key,
                             sf_payload payload)
 {
-    GLOBAL sf_payload *payloads = (GLOBAL sf_payload *)sf_area(call, call->plan.target_payloads);
+    GLOBAL sf_payload *payloads = (GLOBAL sf_payload *)sf_scratch(call, call->plan.target_payloads);
     if (SF_STORES_KEYS)
-        ((GLOBAL sf_key *)sf_area(call, call->plan.target_keys))[destination] = key;
+        ((GLOBAL sf_key *)sf_scratch(call, call->plan.target_keys))[destination] = key;
 #if SF_INVERTS
     payloads[payload] = destination;
 #else

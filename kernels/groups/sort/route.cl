@@ -6,7 +6,7 @@ FUNCTION void sf_main(sf_call *call)
     GLOBAL const sf_listed *positions = sf_list(call, call->plan.positions);
     GLOBAL sf_array0_stored *values =
         (GLOBAL sf_array0_stored *)sf_scratch(call, call->plan.values);
-    const sf_index count = (sf_index)*sf_list(call, call->plan.last_offset);
+    const sf_index count = (sf_index)sf_list(call, 0)[call->plan.bin_count];
     const sf_index first = (sf_index)sf_group() * (SF_GROUP_SIZE * SF_ITEMS) + sf_lane();
     if (first >= count)
         return;

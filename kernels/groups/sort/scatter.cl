@@ -118,7 +118,8 @@ FUNCTION void sf_read_items(const sf_call *call, int count, sf_index *keys, sf_p
     const sf_index first = (sf_index)sf_group() * SF_TILE_ITEMS;
     UNROLL
     for (int i = 0; i < SF_ITEMS; i++) {
-        const int item = count == SF_TILE_ITEMS ? sf_own_item(i) : i32_min(sf_own_item(i), count - 1);
+        const int item =
+            count == SF_TILE_ITEMS ? sf_own_item(i) : i32_min(sf_own_item(i), count - 1);
         const sf_index key = sf_read_key(call, first + item);
         keys[i] = item == sf_own_item(i) ? key : -1;
         payloads[i] = sf_read_payload(call, first + item);

@@ -1,8 +1,8 @@
 /* A stable radix sort, from the lowest digit up. Each digit takes three launches, so that no group
  * waits for another:
  *
- *   1. count.cl counts the digits in each stretch of the items, and notes how far the counts had got
- *      at the start of each of the stretch's tiles.
+ *   1. count.cl counts the digits in each stretch of the items, and notes how far the counts had
+ * got at the start of each of the stretch's tiles.
  *   2. prefix.cl turns the stretches' counts into running totals.
  *   3. scatter.cl or serial.cl moves the items, a tile to a group. Groups that run together then
  *      write beside each other, and fill whole sectors before the cache lets them go. */

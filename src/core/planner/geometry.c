@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "core/base/numbers.h"
-#include "core/problem/grouping.h"
 
 void sf_axes_reset(sf_axes *axes, int64_t extent)
 {
@@ -117,8 +116,7 @@ void sf_geometry_make(sf_geometry *geometry, const sf_problem *problem, bool com
     count = list_axes(problem, problem->axes, problem->order == SAMEFOLD_COLUMN_MAJOR, list);
     if (commute)
         sort_axes(list, count, lead_steps);
-    else if (problem->order == SAMEFOLD_MEMORY_ORDER &&
-             (problem->operands[0].role == SF_INPUT || (problem->flags & SF_MAKES_GROUPING)))
+    else if (problem->order == SAMEFOLD_MEMORY_ORDER && problem->operands[0].role == SF_INPUT)
         sort_axes(list, count, problem->operands[0].steps);
     uint32_t reversed = 0;
     for (int axis = 0; commute && axis < problem->rank; axis++)

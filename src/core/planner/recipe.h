@@ -42,6 +42,14 @@ static inline int sf_head_words(const sf_problem *problem)
 enum { SF_BAD_TABLE_INDEX, SF_BAD_KEY, SF_BAD_OFFSET, SF_DATA_ERROR_KINDS };
 #define SF_NO_DATA_ERROR UINT32_MAX
 
+/* Something in the scratch that a pass is given in place of one of the problem's arrays. */
+typedef struct sf_stand_in {
+    int operand;
+    int64_t offset;
+} sf_stand_in;
+
+enum { SF_MAX_STAND_INS = 2 };
+
 /* One launch. */
 typedef struct sf_pass {
     const char *schedule; /* The strategy that shaped it, such as "rows". */
@@ -53,6 +61,8 @@ typedef struct sf_pass {
     bool starts_early; /* It can be set up on the device while the pass before it ends. */
     int word_count;    /* With the head. */
     int64_t words[SF_MAX_WORDS];
+    int stand_in_count;
+    sf_stand_in stand_ins[SF_MAX_STAND_INS];
 } sf_pass;
 
 /* Passes run in order, and expect nothing of what the scratch holds beforehand. A problem with no

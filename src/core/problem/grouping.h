@@ -11,7 +11,7 @@
 
 /* Flags of an sf_problem that are not the caller's to set. */
 enum {
-    SF_MAKES_GROUPING = 1 << 29, /* Its output is the buffer of a grouping, made from its keys. */
+    SF_MAKES_GROUPING = 1 << 29, /* It only groups its keys, at the start of the scratch. */
     SF_ROUTED = 1 << 30          /* The grouping has a route. */
 };
 
@@ -22,6 +22,11 @@ typedef enum sf_grouping_list {
     SF_SECOND_LEG,       /* Where each of the sorted positions is in the first leg. */
     SF_GROUPING_LISTS
 } sf_grouping_list;
+
+static inline sf_grouping_list sf_grouping_end(bool routed)
+{
+    return routed ? SF_GROUPING_LISTS : SF_FIRST_LEG;
+}
 
 /* In entries. */
 static inline int64_t sf_grouping_start(sf_grouping_list list, int64_t bin_count,

@@ -121,7 +121,7 @@ static void add_cells(sf_draft *draft, const cells *table, unsigned parts)
 static samefold_status plan_clear(const sf_grouper *grouper, const cells *table)
 {
     sf_draft draft;
-    sf_begin_tasks(&draft, grouper, 0);
+    sf_begin_tasks(&draft, grouper);
     sf_wide_argument(&draft, "cells", table->offset);
     sf_wide_argument(&draft, "word_count", table->count * table->words);
     sf_text_add(&draft.pass.summary, "clears the bins");
@@ -160,7 +160,7 @@ static samefold_status plan_deposit(const sf_grouper *grouper, const cells *tabl
     const int64_t stretch = group_size * sf_override(job->overrides->rounds, rounds);
 
     sf_draft draft;
-    sf_begin_step(&draft, grouper, group_size, 0);
+    sf_begin_step(&draft, grouper, group_size);
     add_cells(&draft, table, SF_ELEMENTS);
     sf_argument(&draft, "bin_count", job->problem->bin_count);
     sf_add_keys(&draft);
@@ -186,7 +186,7 @@ static samefold_status plan_deposit(const sf_grouper *grouper, const cells *tabl
 static samefold_status plan_finish(const sf_grouper *grouper, const cells *table)
 {
     sf_draft draft;
-    sf_begin_tasks(&draft, grouper, 0);
+    sf_begin_tasks(&draft, grouper);
     add_cells(&draft, table, SF_RESULTS);
     sf_text_add(&draft.pass.summary, "finishes the bins");
     return sf_finish_tasks(&draft, "groups/atomics/finish.cl", table->count);

@@ -1,5 +1,7 @@
 #include "core/planner/groups/groups.h"
 
+#include <string.h>
+
 #include "core/problem/types.h"
 
 enum { TASK_GROUP_SIZE = 128 };
@@ -28,18 +30,20 @@ sf_grouper sf_grouper_make(sf_job *job, const char *const *schedules)
                             job->folds.ordinal_size == 4 ? SAMEFOLD_I32 : SAMEFOLD_I64};
 }
 
-void sf_begin_step(sf_draft *draft, const sf_grouper *grouper, int64_t group_size, int area_operand)
+void sf_begin_step(sf_draft *draft, const sf_grouper *grouper, int64_t group_size)
 {
     sf_draft_begin(draft, grouper->job, grouper->schedule, group_size);
-    sf_define(draft, "SF_AREA_BUFFER", area_operand);
+    draft->pass.stand_in_count = grouper->stand_in_count;
+    memcpy(draft->pass.stand_ins, grouper->stand_ins, sizeof grouper->stand_ins);
+    sf_define(draft, "SF_OFFSETS_BUFFER", sf_grouping_operand(grouper->job->problem));
     sf_define(draft, "SF_POSITION_BITS", INT64_C(8) * sf_type(grouper->position_type)->size);
-    sf_include(draft, "groups/areas.cl");
+    sf_include(draft, "groups/lists.cl");
 }
 
-void sf_begin_tasks(sf_draft *draft, const sf_grouper *grouper, int area_operand)
+void sf_begin_tasks(sf_draft *draft, const sf_grouper *grouper)
 {
     const int64_t limit = sf_min(TASK_GROUP_SIZE, grouper->job->device->max_group_size);
-    sf_begin_step(draft, grouper, sf_floor_power_of_two(limit), area_operand);
+    sf_begin_step(draft, grouper, sf_floor_power_of_two(limit));
 }
 
 samefold_status sf_finish_tasks(sf_draft *draft, const char *file, int64_t task_count)

@@ -13,16 +13,12 @@ typedef struct sf_grouper {
     sf_style style;
     samefold_type
         position_type; /* Of the lists of positions, and of the offsets that go with them. */
+    int stand_in_count;
+    sf_stand_in stand_ins[SF_MAX_STAND_INS];
 } sf_grouper;
 
 /* `schedules` names each style's. It may widen the job's indices. */
 sf_grouper sf_grouper_make(sf_job *job, const char *const *schedules);
-
-/* An area is a byte offset into the scratch, or this: one into a pass's `area_operand`. */
-static inline int64_t sf_operand_area(int64_t offset)
-{
-    return ~offset;
-}
 
 /* The offsets, the keys or the grouping: whichever the problem has. */
 static inline int sf_grouping_operand(const sf_problem *problem)
@@ -30,12 +26,11 @@ static inline int sf_grouping_operand(const sf_problem *problem)
     return problem->results[0].output - 1;
 }
 
-/* Begins a draft, with groups/areas.cl. */
-void sf_begin_step(sf_draft *draft, const sf_grouper *grouper, int64_t group_size,
-                   int area_operand);
+/* Begins a draft, with groups/lists.cl and the grouper's stand-ins. */
+void sf_begin_step(sf_draft *draft, const sf_grouper *grouper, int64_t group_size);
 
 /* Likewise for a kernel with one task to a lane and no barriers, and its end. */
-void sf_begin_tasks(sf_draft *draft, const sf_grouper *grouper, int area_operand);
+void sf_begin_tasks(sf_draft *draft, const sf_grouper *grouper);
 samefold_status sf_finish_tasks(sf_draft *draft, const char *file, int64_t task_count);
 
 /* groups/keys.cl, after the geometry and the argument bin_count. */
@@ -43,21 +38,19 @@ void sf_add_keys(sf_draft *draft);
 
 /* ---- segments.c ---- */
 
+/* The offsets are the grouping operand's elements, or its stand-in's. */
 typedef struct sf_segments {
-    int64_t offsets; /* An area of the grouping operand, as is `positions`. */
-    int64_t offset_step;
     samefold_type offset_type;
-    bool gathers; /* The offsets cut up a list of positions, rather than the input itself. */
-    int64_t positions;
-    bool rearranged; /* The first input has been copied to the scratch, at `values`. */
-    int64_t values;
+    int64_t offset_step;
+    bool gathers;      /* They cut up a list of positions, rather than the input itself... */
+    int64_t positions; /* ...which lies this many bytes from them. */
 } sf_segments;
 
 samefold_status sf_plan_segments(const sf_grouper *grouper, const sf_segments *segments);
 
 /* ---- sort.c ---- */
 
-/* Areas of the first output. */
+/* Byte offsets into the scratch, as are the other places in a sort. */
 typedef struct sf_items {
     int64_t keys, payloads;
 } sf_items;

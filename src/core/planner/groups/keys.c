@@ -42,8 +42,10 @@ static samefold_status reserve_values(sf_job *job, int64_t *offset)
                               sf_type(job->problem->operands[0].layout.type)->size, offset);
 }
 
-/* Plans the folds as if the first input were its dense copy in the scratch. */
-static samefold_status fold_values(const sf_grouper *grouper, sf_segments segments)
+/* Plans the folds with a dense copy in the scratch, at `values`, standing in for the first input.
+ */
+static samefold_status fold_values(const sf_grouper *grouper, const sf_segments *segments,
+                                   int64_t values)
 {
     const int64_t count = grouper->job->geometry.reduced.count;
     sf_problem problem = *grouper->job->problem;
@@ -63,8 +65,8 @@ static samefold_status fold_values(const sf_grouper *grouper, sf_segments segmen
 
     sf_grouper dense = *grouper;
     dense.job = &job;
-    segments.rearranged = true;
-    return sf_plan_segments(&dense, &segments);
+    dense.stand_ins[dense.stand_in_count++] = (sf_stand_in){0, values};
+    return sf_plan_segments(&dense, segments);
 }
 
 static samefold_status reserve_keys(sf_job *job, sf_sort *sort)
@@ -89,7 +91,8 @@ static bool has_room_for_keys(const sf_grouper *grouper, const sf_sort *sort)
     for (int i = 0; i < problem->array_count; i++)
         if (sf_is_streamed(problem, &problem->operands[i]))
             input_size += sf_type(problem->operands[i].layout.type)->size;
-    return 2 * (sort->key_size + sf_type(grouper->position_type)->size) < SCRATCH_RATIO * input_size;
+    return 2 * (sort->key_size + sf_type(grouper->position_type)->size) <
+           SCRATCH_RATIO * input_size;
 }
 
 static samefold_status sort_and_fold(const sf_grouper *grouper)
@@ -106,35 +109,37 @@ static samefold_status sort_and_fold(const sf_grouper *grouper)
     SF_TRY(sf_reserve_scratch(job, job->problem->bin_count + 1, position_size, &sort.offsets));
     SF_TRY(sf_plan_sort(grouper, &sort));
 
-    const sf_segments segments = {.offsets = sort.offsets,
+    sf_grouper sorted = *grouper;
+    sorted.stand_ins[sorted.stand_in_count++] =
+        (sf_stand_in){sf_grouping_operand(job->problem), sort.offsets};
+    const sf_segments segments = {.offset_type = grouper->position_type,
                                   .offset_step = 1,
-                                  .offset_type = grouper->position_type,
                                   .gathers = !sort.carries_values,
-                                  .positions = sort.sorted.payloads,
-                                  .values = sort.sorted.payloads};
-    return sort.carries_values ? fold_values(grouper, segments)
-                               : sf_plan_segments(grouper, &segments);
+                                  .positions = sort.sorted.payloads - sort.offsets};
+    return sort.carries_values ? fold_values(&sorted, &segments, sort.sorted.payloads)
+                               : sf_plan_segments(&sorted, &segments);
 }
 
 /* ---- Prepared groupings: see core/problem/grouping.h ---- */
 
-static int64_t grouping_area(const sf_grouper *grouper, sf_grouping_list list)
+/* In bytes. */
+static int64_t list_start(const sf_grouper *grouper, sf_grouping_list list)
 {
     const sf_job *job = grouper->job;
-    return sf_operand_area(
-        sf_grouping_start(list, job->problem->bin_count, job->geometry.reduced.count) *
-        sf_type(grouper->position_type)->size);
+    return sf_grouping_start(list, job->problem->bin_count, job->geometry.reduced.count) *
+           sf_type(grouper->position_type)->size;
 }
 
 static samefold_status make_grouping(const sf_grouper *grouper)
 {
     sf_job *job = grouper->job;
     sf_sort sort = sort_by_bin(job->problem);
+    const bool routed = job->problem->flags & SF_ROUTED;
+    SF_TRY(sf_reserve_scratch(job, list_start(grouper, sf_grouping_end(routed)), 1, &sort.offsets));
     SF_TRY(reserve_keys(job, &sort));
-    sort.sorted.payloads = grouping_area(grouper, SF_SORTED_POSITIONS);
-    sort.offsets = grouping_area(grouper, SF_BIN_OFFSETS);
+    sort.sorted.payloads = list_start(grouper, SF_SORTED_POSITIONS);
     SF_TRY(sf_plan_sort(grouper, &sort));
-    if (!(job->problem->flags & SF_ROUTED))
+    if (!routed)
         return SAMEFOLD_OK;
 
     const int bits = sf_ceil_log2(job->geometry.reduced.count);
@@ -146,8 +151,8 @@ static samefold_status make_grouping(const sf_grouper *grouper)
                                             .stores_keys = true,
                                             .inverts = true,
                                             .source_keys = sort.sorted.payloads,
-                                            .sorted = {grouping_area(grouper, SF_FIRST_LEG),
-                                                       grouping_area(grouper, SF_SECOND_LEG)},
+                                            .sorted = {list_start(grouper, SF_FIRST_LEG),
+                                                       list_start(grouper, SF_SECOND_LEG)},
                                             .offsets = sort.offsets});
 }
 
@@ -155,40 +160,37 @@ static samefold_status plan_first_leg(const sf_grouper *grouper, int64_t values)
 {
     const sf_job *job = grouper->job;
     const int64_t group_size =
-        grouper->style == SF_GPU_STYLE ? sf_group_size(job, ROUTE_GROUP_SIZE) : ROUTE_ITEMS;
+        sf_group_size(job, grouper->style == SF_GPU_STYLE ? ROUTE_GROUP_SIZE : ROUTE_ITEMS);
     sf_draft draft;
-    sf_begin_step(&draft, grouper, sf_min(group_size, job->device->max_group_size),
-                  sf_grouping_operand(job->problem));
+    sf_begin_step(&draft, grouper, group_size);
     sf_add_geometry(&draft, &job->geometry);
     sf_add_stream(&draft, 0, SF_NO_CONSTANT_STEPS);
     sf_define(&draft, "SF_ITEMS", ROUTE_ITEMS);
-    sf_wide_argument(&draft, "positions", grouping_area(grouper, SF_FIRST_LEG));
+    sf_wide_argument(&draft, "positions", list_start(grouper, SF_FIRST_LEG));
     sf_wide_argument(&draft, "values", values);
-    sf_wide_argument(
-        &draft, "last_offset",
-        sf_operand_area(job->problem->bin_count * sf_type(grouper->position_type)->size));
+    sf_argument(&draft, "bin_count", job->problem->bin_count);
     sf_text_add(&draft.pass.summary, "sorts the values within chunks");
     return sf_finish_tasks(&draft, "groups/sort/route.cl",
-                           sf_divide_up(job->geometry.reduced.count, ROUTE_ITEMS) +
-                               draft.pass.group_size);
+                           sf_divide_up(job->geometry.reduced.count, ROUTE_ITEMS));
 }
 
 static samefold_status use_grouping(const sf_grouper *grouper)
 {
     sf_job *job = grouper->job;
-    sf_segments segments = {.offsets = grouping_area(grouper, SF_BIN_OFFSETS),
-                            .offset_step = 1,
-                            .offset_type = grouper->position_type,
-                            .gathers = true,
-                            .positions = grouping_area(grouper, SF_SORTED_POSITIONS)};
-    if (!(job->problem->flags & SF_ROUTED) || grouper->style == SF_GENERAL_STYLE ||
-        !can_carry_values(job))
+    const bool routed = (job->problem->flags & SF_ROUTED) && grouper->style != SF_GENERAL_STYLE &&
+                        can_carry_values(job);
+    const sf_segments segments = {
+        .offset_type = grouper->position_type,
+        .offset_step = 1,
+        .gathers = true,
+        .positions = list_start(grouper, routed ? SF_SECOND_LEG : SF_SORTED_POSITIONS)};
+    if (!routed)
         return sf_plan_segments(grouper, &segments);
 
-    SF_TRY(reserve_values(job, &segments.values));
-    SF_TRY(plan_first_leg(grouper, segments.values));
-    segments.positions = grouping_area(grouper, SF_SECOND_LEG);
-    return fold_values(grouper, segments);
+    int64_t values;
+    SF_TRY(reserve_values(job, &values));
+    SF_TRY(plan_first_leg(grouper, values));
+    return fold_values(grouper, &segments, values);
 }
 
 static samefold_status plan(sf_job *job)

@@ -39,7 +39,8 @@ typedef struct tiling {
 /* The nodes in a GPU's tile. Each needs an offset, and a twin for the pieces that run on. */
 static int64_t tile_nodes(const sf_job *job)
 {
-    const int64_t node_bytes = sf_divide_up(INT64_C(2) * 33 * job->folds.state_size, 32) + job->index_size;
+    const int64_t node_bytes =
+        sf_divide_up(INT64_C(2) * 33 * job->folds.state_size, 32) + job->index_size;
     const int64_t bytes = sf_min(LOCAL_BYTES, job->device->local_memory_size - 64);
     return sf_floor_power_of_two(sf_min(bytes / node_bytes, MOST_TILE_NODES));
 }
@@ -73,7 +74,8 @@ static void tile_for_gpu(tiling *tiles)
     tiles->width = 1;
     if (!sf_runs_down(&job->geometry))
         tiles->width = sf_clamp(LANES_ACROSS, 1, sf_min(outputs, room / FEWEST_TILE_SLOTS));
-    const int64_t share = slot_count(tiles) * outputs / (job->device->compute_units * TILES_PER_UNIT);
+    const int64_t share =
+        slot_count(tiles) * outputs / (job->device->compute_units * TILES_PER_UNIT);
     const int64_t wanted = sf_max(sf_max(share, GROUP_SIZE) / tiles->width, FEWEST_TILE_SLOTS);
     tiles->slots = sf_min(sf_override(job->overrides->steps, wanted), room / tiles->width);
 }
@@ -115,7 +117,6 @@ static samefold_status choose_tiling(tiling *tiles)
 static void add_slots(sf_draft *draft, const tiling *tiles)
 {
     const sf_job *job = draft->job;
-    sf_wide_argument(draft, "offset_area", tiles->segments->offsets);
     sf_wide_argument(draft, "borders", tiles->borders);
     sf_wide_argument(draft, "spoiled", tiles->spoiled);
     sf_argument(draft, "offset_step", tiles->segments->offset_step);
@@ -141,7 +142,7 @@ static void add_roots(sf_draft *draft, const tiling *tiles, unsigned parts, sf_c
 static samefold_status plan_borders(const tiling *tiles)
 {
     sf_draft draft;
-    sf_begin_tasks(&draft, tiles->grouper, sf_grouping_operand(tiles->grouper->job->problem));
+    sf_begin_tasks(&draft, tiles->grouper);
     add_slots(&draft, tiles);
     sf_text_add(&draft.pass.summary, "finds each tile's first segment");
     return sf_finish_tasks(&draft, "groups/segments/borders.cl", tiles->count + 1);
@@ -150,7 +151,6 @@ static samefold_status plan_borders(const tiling *tiles)
 static void add_runs(sf_draft *draft, const tiling *tiles)
 {
     const sf_segments *segments = tiles->segments;
-    sf_wide_argument(draft, "values", segments->rearranged ? segments->values : -1);
     sf_wide_argument(draft, "positions", segments->positions);
     sf_define(draft, "SF_GATHERS", segments->gathers);
     sf_define(draft, "SF_PATCHES", reads_patches(tiles));
@@ -170,15 +170,14 @@ static samefold_status plan_pieces(const tiling *tiles)
 {
     const sf_grouper *grouper = tiles->grouper;
     const sf_job *job = grouper->job;
-    const int operand = sf_grouping_operand(job->problem);
     const int64_t tiles_across = sf_divide_up(job->geometry.kept.count, tiles->width);
     const bool cpu = grouper->style == SF_CPU_STYLE;
 
     sf_draft draft;
     if (grouper->style == SF_GENERAL_STYLE)
-        sf_begin_tasks(&draft, grouper, operand);
+        sf_begin_tasks(&draft, grouper);
     else
-        sf_begin_step(&draft, grouper, cpu ? 1 : sf_group_size(job, GROUP_SIZE), operand);
+        sf_begin_step(&draft, grouper, cpu ? 1 : sf_group_size(job, GROUP_SIZE));
     add_roots(&draft, tiles, SF_ELEMENTS | SF_RESULTS, SF_NO_CONSTANT_STEPS);
     add_runs(&draft, tiles);
     sf_divisor_argument(&draft, "tiles_across", tiles_across);
@@ -192,7 +191,8 @@ static samefold_status plan_pieces(const tiling *tiles)
         return sf_finish_tasks(&draft, "groups/segments/serial.cl", tiles->count * tiles_across);
     }
     if (job->overrides->lanes)
-        sf_define(&draft, "SF_RESIDENT_GROUPS", job->overrides->lanes > 4 ? job->overrides->lanes : 5);
+        sf_define(&draft, "SF_RESIDENT_GROUPS",
+                  job->overrides->lanes > 4 ? job->overrides->lanes : 5);
     sf_define(&draft, "SF_TILE_NODES", tile_nodes(job));
     sf_define(&draft, "SF_ONE_OUTPUT", tiles->width == 1);
     sf_divisor_argument(&draft, "tile_width", tiles->width);
@@ -203,7 +203,7 @@ static samefold_status plan_merge(const tiling *tiles, int64_t stride)
 {
     const sf_job *job = tiles->grouper->job;
     sf_draft draft;
-    sf_begin_tasks(&draft, tiles->grouper, sf_grouping_operand(job->problem));
+    sf_begin_tasks(&draft, tiles->grouper);
     sf_define(&draft, "SF_MERGED", MERGED);
     add_roots(&draft, tiles, SF_RESULTS, SF_NO_CONSTANT_STEPS);
     sf_argument(&draft, "stride", stride);
@@ -235,9 +235,8 @@ static samefold_status plan(sf_job *job)
 {
     const sf_layout *offsets = &job->problem->operands[sf_grouping_operand(job->problem)].layout;
     const sf_grouper grouper = sf_grouper_make(job, schedules);
-    return sf_plan_segments(&grouper, &(sf_segments){.offsets = sf_operand_area(0),
-                                                     .offset_step = offsets->strides[0],
-                                                     .offset_type = offsets->type});
+    return sf_plan_segments(
+        &grouper, &(sf_segments){.offset_type = offsets->type, .offset_step = offsets->strides[0]});
 }
 
 static const char *schedule_name(int position)

@@ -74,7 +74,7 @@ static void choose_tiles(digit_pass *pass)
 
 static void begin(sf_draft *draft, const digit_pass *pass)
 {
-    sf_begin_step(draft, pass->grouper, pass->group_size, pass->grouper->job->problem->results[0].output);
+    sf_begin_step(draft, pass->grouper, pass->group_size);
     sf_define(draft, "SF_RADIX", RADIX);
     sf_wide_argument(draft, "tile_table", pass->tile_table);
     sf_wide_argument(draft, "stretch_table", pass->stretch_table);
@@ -96,7 +96,7 @@ static void add_items(sf_draft *draft, const digit_pass *pass)
     sf_define(draft, "SF_FIRST_PASS", reads_keys);
     sf_define(draft, "SF_STORES_KEYS", pass->sort->stores_keys);
     sf_define(draft, "SF_KEY_BITS", INT64_C(8) * pass->sort->key_size);
-    sf_wide_argument(draft, "offset_area", pass->sort->offsets);
+    sf_wide_argument(draft, "bin_offsets", pass->sort->offsets);
     sf_wide_argument(draft, "source_keys", pass->source.keys);
     sf_wide_argument(draft, "source_payloads", pass->source.payloads);
     sf_argument(draft, "position_count", draft->job->geometry.reduced.count);
@@ -147,9 +147,9 @@ static samefold_status plan_moves(const digit_pass *pass)
     sf_text_format(&draft.pass.summary, "moves %s%s, in tiles of %" PRId64,
                    sort->stores_keys ? "keys and " : "",
                    sort->carries_values ? "values" : "positions", pass->tile_length);
-    return sf_draft_finish(&draft,
-                           pass->group_size > 1 ? "groups/sort/scatter.cl" : "groups/sort/serial.cl",
-                           pass->tile_count);
+    return sf_draft_finish(
+        &draft, pass->group_size > 1 ? "groups/sort/scatter.cl" : "groups/sort/serial.cl",
+        pass->tile_count);
 }
 
 /* After the last digit. */
@@ -157,7 +157,7 @@ static samefold_status plan_offsets(const digit_pass *pass)
 {
     const sf_problem *problem = pass->grouper->job->problem;
     sf_draft draft;
-    sf_begin_tasks(&draft, pass->grouper, problem->results[0].output);
+    sf_begin_tasks(&draft, pass->grouper);
     add_items(&draft, pass);
     sf_text_add(&draft.pass.summary, "finds where each bin begins");
     return sf_finish_tasks(&draft, "groups/sort/offsets.cl", problem->bin_count);

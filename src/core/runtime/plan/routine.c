@@ -124,17 +124,28 @@ void sf_problem_places(const sf_problem *problem, sf_place *places)
         places[i] = problem->operands[i].place;
 }
 
+/* Gives each of the problem's arrays its buffer and offset for one pass. */
+static void locate_arrays(const sf_pass *pass, const sf_problem *problem, const sf_place *places,
+                          const sf_workspace *workspace, void **buffers, int64_t *words)
+{
+    for (int i = 0; i < problem->array_count; i++) {
+        const bool present = places[i].memory == SAMEFOLD_DEVICE;
+        buffers[i] = present ? places[i].data : NULL;
+        words[i] = present ? (int64_t)places[i].offset : 0;
+    }
+    for (int i = 0; i < pass->stand_in_count; i++) {
+        const sf_stand_in *stand_in = &pass->stand_ins[i];
+        buffers[stand_in->operand] = workspace->scratch;
+        words[stand_in->operand] = (int64_t)workspace->scratch_offset + stand_in->offset;
+    }
+}
+
 samefold_status sf_routine_enqueue(const sf_routine *routine, const samefold_context *context,
                                    const sf_problem *problem, const sf_place *places,
                                    const sf_workspace *workspace, void *stream)
 {
     void *buffers[SF_MAX_BUFFERS];
     int64_t words[SF_MAX_WORDS];
-    for (int i = 0; i < problem->array_count; i++) {
-        const bool present = places[i].memory == SAMEFOLD_DEVICE;
-        buffers[i] = present ? places[i].data : NULL;
-        words[i] = present ? (int64_t)places[i].offset : 0;
-    }
     buffers[sf_scratch_buffer(problem)] = workspace->scratch;
     words[sf_scratch_buffer(problem)] = (int64_t)workspace->scratch_offset;
     buffers[sf_error_buffer(problem)] = workspace->errors;
@@ -145,6 +156,7 @@ samefold_status sf_routine_enqueue(const sf_routine *routine, const samefold_con
 
     for (int i = 0; i < routine->recipe.pass_count; i++) {
         const sf_pass *pass = &routine->recipe.passes[i];
+        locate_arrays(pass, problem, places, workspace, buffers, words);
         memcpy(&words[head], &pass->words[head], (size_t)(pass->word_count - head) * sizeof *words);
         const sf_launch launch = {
             .group_count = pass->group_count,
