@@ -144,18 +144,20 @@ FUNCTION int sf_sort_tile(const sf_call *call, LOCAL sf_shared *shared)
         sf_team_counts(shared)[digit] = 0;
     sf_find_cursors(call, shared, cursors);
 
-    u32 ranks[SF_ITEMS];
+    u32 ranks[SF_ITEMS]; /* Each with its digit above it, to spare registers. */
     UNROLL_RANKING
-    for (int i = 0; i < SF_ITEMS; i++)
-        ranks[i] = sf_rank(shared, keys[i] >= 0 ? sf_digit(call, keys[i]) : SF_NO_DIGIT);
+    for (int i = 0; i < SF_ITEMS; i++) {
+        const int digit = keys[i] >= 0 ? sf_digit(call, keys[i]) : SF_NO_DIGIT;
+        ranks[i] = sf_rank(shared, digit) + (digit << 16);
+    }
     sf_barrier();
     const int good_count = sf_lay_out_tile(shared, cursors);
     sf_barrier();
 
     UNROLL
     for (int i = 0; i < SF_ITEMS; i++) {
-        if (keys[i] >= 0) {
-            const int place = sf_team_counts(shared)[sf_digit(call, keys[i])] + ranks[i];
+        if (ranks[i] >> 16 != SF_NO_DIGIT) {
+            const int place = sf_team_counts(shared)[ranks[i] >> 16] + (u16)ranks[i];
             shared->keys[place] = (sf_key)keys[i];
             shared->payloads[place] = payloads[i];
         }
