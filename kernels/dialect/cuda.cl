@@ -26,6 +26,7 @@ typedef uint4 sf_u32x4;
 #define LOCAL
 #define LOCAL_VARIABLE __shared__
 #define UNROLL _Pragma("unroll")
+#define VECTORISE
 #define NO_UNROLL _Pragma("unroll 1")
 
 #define INFINITY __int_as_float(0x7f800000)
@@ -34,6 +35,7 @@ typedef uint4 sf_u32x4;
 #define sf_lane() ((int)threadIdx.x)
 #define sf_group() blockIdx.x
 #define sf_barrier() __syncthreads()
+#define sf_prefetch(address)
 
 #define f32_to_bits(x) __float_as_uint(x)
 #define f32_from_bits(x) __uint_as_float(x)

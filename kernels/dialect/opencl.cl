@@ -26,9 +26,26 @@ typedef uint4 sf_u32x4;
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
 
+/* For a loop whose iterations are independent, where a CPU's schedule has set SF_VECTOR_LANES. */
+#if defined(__clang__) && SF_VECTOR_LANES > 1
+#define SF_PRAGMA(text) _Pragma(#text)
+#define SF_VECTORISE(lanes)                                                                        \
+    SF_PRAGMA(clang loop vectorize(assume_safety) vectorize_width(lanes) interleave_count(1))
+#define VECTORISE SF_VECTORISE(SF_VECTOR_LANES)
+#else
+#define VECTORISE NO_UNROLL
+#endif
+
 #define sf_lane() ((int)get_local_id(0))
 #define sf_group() ((u32)get_group_id(0))
 #define sf_barrier() barrier(CLK_LOCAL_MEM_FENCE)
+
+/* A hint, which reads nothing, so any integer will do as the address. */
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#define sf_prefetch(address) __builtin_prefetch((const void *)(address), 0, 3)
+#else
+#define sf_prefetch(address)
+#endif
 
 #define f32_to_bits(x) as_uint((f32)(x))
 #define f32_from_bits(x) as_float((u32)(x))

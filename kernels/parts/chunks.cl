@@ -4,12 +4,15 @@
 /* A schedule passes its chunk's number through this first, for the sake of parts/pieces.cl. */
 FUNCTION sf_index sf_enter_chunk(sf_call *call, sf_index chunk) { return chunk; }
 
-FUNCTION void sf_emit(const sf_call *call, sf_index output, sf_index chunk, sf_state root)
+/* The root of a chunk of the output `across` on from the given one, within its line. */
+FUNCTION void sf_emit(const sf_call *call, sf_index output, sf_index across, sf_index chunk,
+                      sf_state root)
 {
 #if SF_LAST_PASS
-    sf_store_results(call, output, 0, root, call->plan.element_count);
+    sf_store_results_near(call, output, across, 0, root, call->plan.element_count);
 #else
     GLOBAL sf_state *roots = (GLOBAL sf_state *)sf_scratch(call, call->plan.destination);
-    roots[output * call->plan.destination_across + chunk * call->plan.destination_down] = root;
+    roots[(output + across) * call->plan.destination_across + chunk * call->plan.destination_down] =
+        root;
 #endif
 }

@@ -1,15 +1,21 @@
-/* A tile's nodes in local memory. A node of several words is split among as many planes, so that
- * lanes which take neighbouring nodes use different banks whatever its size. */
+/* An array of SF_NODE_COUNT nodes in local memory. Each is split among SF_PLANES arrays of words,
+ * so that neighbouring nodes are neighbours in every one: on a GPU they then lie in different
+ * banks, and on a CPU in one vector. */
 
-#define SF_NODE_CAPACITY SF_SPREAD(SF_TILE_SLOTS *SF_WIDTH)
+#if SF_SPREADS
+#define SF_PLACE(entry) SF_SPREAD(entry)
+#else
+#define SF_PLACE(entry) (entry)
+#endif
 
-#if SF_PLANES > 1
+typedef SF_JOIN(u, SF_PLANE_BITS) sf_plane_word;
+
 typedef struct {
-    u32 words[SF_PLANES][SF_NODE_CAPACITY];
+    sf_plane_word words[SF_PLANES][SF_PLACE(SF_NODE_COUNT)];
 } sf_nodes;
 
 typedef union {
-    u32 words[SF_PLANES];
+    sf_plane_word words[SF_PLANES];
     sf_state node;
 } sf_node_words;
 
@@ -18,7 +24,7 @@ FUNCTION sf_state sf_get_node(LOCAL const sf_nodes *nodes, int entry)
     sf_node_words image;
     UNROLL
     for (int i = 0; i < SF_PLANES; i++)
-        image.words[i] = nodes->words[i][SF_SPREAD(entry)];
+        image.words[i] = nodes->words[i][SF_PLACE(entry)];
     return image.node;
 }
 
@@ -28,20 +34,5 @@ FUNCTION void sf_put_node(LOCAL sf_nodes *nodes, int entry, sf_state node)
     image.node = node;
     UNROLL
     for (int i = 0; i < SF_PLANES; i++)
-        nodes->words[i][SF_SPREAD(entry)] = image.words[i];
+        nodes->words[i][SF_PLACE(entry)] = image.words[i];
 }
-#else
-typedef struct {
-    sf_state entries[SF_NODE_CAPACITY];
-} sf_nodes;
-
-FUNCTION sf_state sf_get_node(LOCAL const sf_nodes *nodes, int entry)
-{
-    return nodes->entries[SF_SPREAD(entry)];
-}
-
-FUNCTION void sf_put_node(LOCAL sf_nodes *nodes, int entry, sf_state node)
-{
-    nodes->entries[SF_SPREAD(entry)] = node;
-}
-#endif

@@ -30,8 +30,10 @@ FUNCTION sf_index sf_enter_chunk(sf_call *call, sf_index chunk)
     return 0;
 }
 
-FUNCTION void sf_emit(const sf_call *call, sf_index output, sf_index chunk, sf_state root)
+FUNCTION void sf_emit(const sf_call *call, sf_index output, sf_index across, sf_index chunk,
+                      sf_state root)
 {
+    output += across;
     if (call->chunk >= call->plan.whole_count) {
         sf_save_node(sf_record(call, output), call->node, root);
         return;

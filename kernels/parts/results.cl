@@ -1,15 +1,22 @@
 /* Finishes a root, and stores it in every folded output. */
 
-#define SF_RESULT(array) array##_near(call, output, 0, 0, 0)[bin * call->plan.array##_bin_step]
+#define SF_RESULT(array) array##_near(call, output, 0, 0, across)[bin * call->plan.array##_bin_step]
 #define SF_READ_RESULT(array) outputs.array = SF_RESULT(array);
 #define SF_WRITE_RESULT(array) SF_RESULT(array) = outputs.array;
 
-/* `count` is the number of positions under the root; `bin` its segment or bin, if any. */
-FUNCTION void sf_store_results(const sf_call *call, sf_index output, sf_index bin, sf_state root,
-                               sf_ordinal count)
+/* For the output `across` on from the given one, within its line. */
+FUNCTION void sf_store_results_near(const sf_call *call, sf_index output, sf_index across,
+                                    sf_index bin, sf_state root, sf_ordinal count)
 {
     sf_outputs outputs;
     SF_ACCUMULATED(SF_READ_RESULT)
     sf_finish(call, root, count, &outputs);
     SF_FINISHED(SF_WRITE_RESULT)
+}
+
+/* `count` is the number of positions under the root; `bin` its segment or bin, if any. */
+FUNCTION void sf_store_results(const sf_call *call, sf_index output, sf_index bin, sf_state root,
+                               sf_ordinal count)
+{
+    sf_store_results_near(call, output, 0, bin, root, count);
 }

@@ -1,45 +1,99 @@
-/* The CPU schedule for outputs that are neighbours in memory, and for maps. A work-item takes one
- * chunk of a wide pack. Every inner loop runs across the pack, so it becomes vector code. */
+/* The CPU schedule for outputs that are neighbours in memory, for tiny rows, and for maps. A
+ * work-item takes one chunk of a few wide packs. Every vector loop runs across a pack. */
 
-FUNCTION void sf_fold_window(sf_call *call, sf_window window, bool whole, sf_state *nodes)
+#define SF_SHARES
+typedef sf_nodes
+    sf_shared; /* A pack of nodes for each level of the stack, and one for the roots. */
+
+FUNCTION int sf_width(sf_window window) { return SF_WHOLE_WIDTH ? SF_WIDTH : window.width; }
+
+/* One output's node, over a window of the full height. */
+FUNCTION sf_state sf_fold_column(sf_call *call, sf_window window, int across)
 {
-    for (int across = 0; across < window.width; across++) {
+    sf_state runs[8];
+    UNROLL
+    for (int first = 0; first < SF_HEIGHT; first += 8) {
         sf_state leaves[8];
         UNROLL
-        for (int down = 0; down < SF_HEIGHT; down++)
-            if (whole || down < window.height)
-                leaves[down] = sf_leaf_near(call, window.output, window.position + down, 0, across);
-        nodes[across] = sf_fold_eight(leaves, whole ? SF_HEIGHT : window.height);
+        for (int i = 0; i < 8; i++)
+            if (first + i < SF_HEIGHT)
+                leaves[i] =
+                    SF_CROSSES_LINES
+                        ? sf_leaf_near(call, window.output, window.position + first + i, 0, across)
+                        : sf_leaf_near(call, window.output, window.position, first + i, across);
+        runs[first / 8] = sf_fold_eight(leaves, SF_HEIGHT - first);
+    }
+    return sf_fold_eight(runs, (SF_HEIGHT + 7) / 8);
+}
+
+/* As sf_push(), for a whole pack: where node `number` must be put, and then its joins. */
+
+FUNCTION int sf_pack_entry(int number, bool last)
+{
+    return (last ? SF_DEPTH : 31 - sf_leading_zeros(~number & (number + 1))) * SF_WIDTH;
+}
+
+FUNCTION void sf_join_packs(LOCAL sf_shared *shared, int width, int entry, int number)
+{
+    for (int left = 0; left < entry; left += SF_WIDTH, number >>= 1) {
+        if (number & 1) {
+            VECTORISE
+            for (int i = 0; i < width; i++)
+                sf_put_node(shared, entry + i,
+                            sf_join(sf_get_node(shared, left + i), sf_get_node(shared, entry + i)));
+        }
     }
 }
 
-FUNCTION void sf_main(sf_call *call)
+/* Whole windows are pushed as they come. A last one that is cut short is pushed a row at a time,
+ * which the levels below theirs are kept for. */
+FUNCTION void sf_fold_pack(sf_call *call, LOCAL sf_shared *shared, sf_window window, sf_index chunk)
+{
+    const sf_index first = chunk * call->plan.steps;
+    const int count = (int)sf_min(sf_patch_count(call) - first, call->plan.steps);
+    for (int step = 0; step < count; step++) {
+        sf_move_down(call, &window, first + step);
+        const int rows = window.height == SF_HEIGHT ? 1 : window.height;
+        for (int row = 0; row < rows; row++) {
+            const int number =
+                step * SF_HEIGHT + (window.height == SF_HEIGHT ? SF_HEIGHT - 1 : row);
+            const int entry = sf_pack_entry(number, step == count - 1 && row == rows - 1);
+            if (window.height == SF_HEIGHT) {
+                sf_prefetch_leaves(call, window.output, window.position, SF_HEIGHT);
+                VECTORISE
+                for (int i = 0; i < sf_width(window); i++)
+                    sf_put_node(shared, entry + i, sf_fold_column(call, window, i));
+            } else {
+                VECTORISE
+                for (int i = 0; i < sf_width(window); i++)
+                    sf_put_node(shared, entry + i,
+                                sf_leaf_near(call, window.output, window.position + row, 0, i));
+            }
+            sf_join_packs(shared, sf_width(window), entry, step * SF_HEIGHT + row);
+        }
+    }
+    VECTORISE
+    for (int i = 0; i < sf_width(window); i++)
+        sf_emit(call, window.output, i, chunk, sf_get_node(shared, SF_DEPTH * SF_WIDTH + i));
+}
+
+FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
 {
     const sf_index tile_row = sf_divide(sf_group(), call->plan.tiles_across);
     const sf_index chunk = sf_enter_chunk(call, tile_row);
-    const sf_index first = chunk * call->plan.steps;
-    const int count = (int)sf_min(sf_patch_count(call) - first, call->plan.steps);
-    sf_window window;
-    sf_move_across(call, &window, sf_group() - tile_row * call->plan.tiles_across.size);
-
-    /* As sf_push(), for a whole pack at once. */
-    sf_state nodes[SF_WIDTH], stack[SF_DEPTH][SF_WIDTH];
-    for (int step = 0; step < count; step++) {
-        sf_move_down(call, &window, first + step);
-        if (window.height == SF_HEIGHT)
-            sf_fold_window(call, window, true, nodes);
-        else
-            sf_fold_window(call, window, false, nodes);
-        const bool last = step == count - 1;
-        int level = 0;
-        for (int number = step; last ? number != 0 : number & 1; number >>= 1, level++)
-            if (number & 1)
-                for (int i = 0; i < window.width; i++)
-                    nodes[i] = sf_join(stack[level][i], nodes[i]);
-        if (!last)
-            for (int i = 0; i < window.width; i++)
-                stack[level][i] = nodes[i];
+    const sf_index tile = sf_group() - tile_row * call->plan.tiles_across.size;
+    const sf_index first = tile * call->plan.packs_per_tile;
+    const sf_index count = sf_min(call->plan.pack_count - first, call->plan.packs_per_tile);
+    for (sf_index pack = first; pack < first + count; pack++) {
+        sf_window window;
+        sf_move_across(call, &window, pack);
+#if SF_DEPTH == 0
+        sf_move_down(call, &window, 0);
+        VECTORISE
+        for (int i = 0; i < sf_width(window); i++)
+            sf_emit(call, window.output, i, chunk, sf_fold_column(call, window, i));
+#else
+        sf_fold_pack(call, shared, window, chunk);
+#endif
     }
-    for (int i = 0; i < window.width; i++)
-        sf_emit(call, window.output + i, chunk, nodes[i]);
 }

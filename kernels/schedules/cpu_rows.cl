@@ -1,52 +1,106 @@
 /* The CPU schedule for positions that are neighbours in memory. A work-item takes one chunk of a
- * few outputs, and folds it a block at a time, in loops that the compiler turns into vector code.
- */
+ * few outputs, a block at a time. One vector loop turns each SF_RADIX leaves into a node, and one
+ * for each further level joins the nodes in pairs. Short rows go through those levels together. */
 
-/* The root of `count` leaves, at most SF_HEIGHT. */
-FUNCTION sf_state sf_fold_block(sf_call *call, sf_index output, sf_index position, int count)
+#define SF_SHARES
+typedef sf_nodes sf_shared;
+
+/* A level's parents are written to the other of two regions, of SF_BLOCK_NODES and half that. */
+#define SF_OTHER_REGION(region) (SF_BLOCK_NODES - (region))
+
+/* Makes `count` nodes from whole runs of leaves, within one line. Where the order is free, a node
+ * takes leaves that are `count` apart, which needs no shuffling. */
+FUNCTION void sf_fold_runs(sf_call *call, LOCAL sf_shared *shared, int entry, sf_index output,
+                           sf_index position, int count)
 {
-    sf_state nodes[SF_HEIGHT], parents[SF_HEIGHT / 2];
-    for (int done = 0; done < count;) {
-        const int length = (int)sf_min(count - done, sf_rest_of_line(call, position + done));
-        for (int i = 0; i < length; i++)
-            nodes[done + i] = sf_leaf_near(call, output, position + done, i, 0);
-        done += length;
+    VECTORISE
+    for (int i = 0; i < count; i++) {
+        sf_state leaves[8];
+        UNROLL
+        for (int k = 0; k < SF_RADIX; k++)
+            leaves[k] = sf_leaf_near(call, output, position,
+                                     SF_COMMUTES ? i + k * count : i * SF_RADIX + k, 0);
+        sf_put_node(shared, entry + i, sf_fold_eight(leaves, SF_RADIX));
     }
-    while (count > 1) {
-        for (int i = 0; i < count / 2; i++)
-            parents[i] = sf_join(nodes[2 * i], nodes[2 * i + 1]);
-        if (count % 2)
-            parents[count / 2] = nodes[count - 1];
-        count = (count + 1) / 2;
-        for (int i = 0; i < count / 2; i++)
-            nodes[i] = sf_join(parents[2 * i], parents[2 * i + 1]);
-        if (count % 2)
-            nodes[count / 2] = parents[count - 1];
-        count = (count + 1) / 2;
-    }
-    return nodes[0];
 }
 
-FUNCTION void sf_main(sf_call *call)
+/* Fills `width` entries with the nodes of `length` leaves, and then with holes. */
+FUNCTION void sf_fill_row(sf_call *call, LOCAL sf_shared *shared, int entry, int width,
+                          sf_index output, sf_index position, int length)
+{
+    const int end = entry + width;
+    while (length > 0) {
+        int runs = (int)sf_min(length, sf_rest_of_line(call, position)) / SF_RADIX;
+        if (runs > 0) {
+            runs = i32_min(runs, SF_BURST_NODES);
+            sf_prefetch_leaves(call, output, position, runs * SF_RADIX);
+            sf_fold_runs(call, shared, entry, output, position, runs);
+        } else {
+            /* A run that is cut short, or that crosses into the next line. */
+            const int count = i32_min(length, SF_RADIX);
+            sf_state stack[3], node = sf_hole();
+            NO_UNROLL
+            for (int k = 0; k < count; k++)
+                node = sf_push(stack, k, sf_leaf_near(call, output, position + k, 0, 0),
+                               k == count - 1);
+            sf_put_node(shared, entry, node);
+            runs = 1;
+        }
+        entry += runs;
+        position += runs * SF_RADIX;
+        length -= runs * SF_RADIX;
+    }
+    for (; entry < end; entry++)
+        sf_put_node(shared, entry, sf_hole());
+}
+
+/* Folds a block of each of `rows` outputs. Returns the entry of the first one's root. */
+FUNCTION int sf_fold_blocks(sf_call *call, LOCAL sf_shared *shared, sf_index output, int rows,
+                            sf_index position, int length)
+{
+    int width = 1, region = 0;
+    while (width * SF_RADIX < length)
+        width *= 2;
+    for (int row = 0; row < rows; row++)
+        sf_fill_row(call, shared, row * width, width, output + row, position, length);
+    for (; width > 1; width /= 2, region = SF_OTHER_REGION(region)) {
+        VECTORISE
+        for (int i = 0; i < rows * width / 2; i++)
+            sf_put_node(shared, SF_OTHER_REGION(region) + i,
+                        sf_join(sf_get_node(shared, region + 2 * i),
+                                sf_get_node(shared, region + 2 * i + 1)));
+    }
+    return region;
+}
+
+FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
 {
     const sf_index tile_row = sf_divide(sf_group(), call->plan.tiles_across);
     const sf_index chunk = sf_enter_chunk(call, tile_row);
     const sf_index tile = sf_group() - tile_row * call->plan.tiles_across.size;
-    const sf_index first_output = tile * call->plan.outputs_per_tile;
-    const sf_index outputs =
-        sf_min(sf_output_count(call) - first_output, call->plan.outputs_per_tile);
     const sf_index skipped = chunk * call->plan.chunk_length;
     const sf_index first = sf_range_start(call) + skipped;
     const sf_index length = sf_min(sf_range_length(call) - skipped, call->plan.chunk_length);
+    const int block = SF_BLOCK_NODES * SF_RADIX;
 
-    for (sf_index output = first_output; output < first_output + outputs; output++) {
-        sf_state stack[SF_DEPTH], root = sf_hole();
-        for (sf_index done = 0; done < length; done += SF_HEIGHT) {
-            const int count = (int)sf_min(length - done, SF_HEIGHT);
-            root =
-                sf_push(stack, done / SF_HEIGHT, sf_fold_block(call, output, first + done, count),
-                        done + count == length);
+    /* Rows go together only if each is a single block, so one stack serves. */
+    sf_index output = tile * call->plan.outputs_per_tile;
+    const sf_index end =
+        output + sf_min(sf_output_count(call) - output, call->plan.outputs_per_tile);
+    for (; output < end; output += call->plan.rows_together) {
+        const int rows = (int)sf_min(end - output, call->plan.rows_together);
+        sf_state stack[SF_DEPTH];
+        for (sf_index done = 0; done < length; done += block) {
+            const bool last = length - done <= block;
+            const int roots = sf_fold_blocks(call, shared, output, rows, first + done,
+                                             (int)sf_min(length - done, block));
+            NO_UNROLL
+            for (int row = 0; row < rows; row++) {
+                const sf_state root =
+                    sf_push(stack, done / block, sf_get_node(shared, roots + row), last);
+                if (last)
+                    sf_emit(call, output + row, 0, chunk, root);
+            }
         }
-        sf_emit(call, output, chunk, root);
     }
 }

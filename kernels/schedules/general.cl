@@ -15,5 +15,5 @@ FUNCTION void sf_main(sf_call *call)
     sf_state stack[SF_DEPTH], root = sf_hole();
     for (sf_index i = 0; i < count; i++)
         root = sf_push(stack, i, sf_leaf_near(call, output, first + i, 0, 0), i == count - 1);
-    sf_emit(call, output, chunk, root);
+    sf_emit(call, output, 0, chunk, root);
 }

@@ -42,6 +42,6 @@ FUNCTION void sf_main(sf_call *call)
         const bool last = number == (1 << SF_DEPTH) - 1 || position + count == end;
         const sf_state root = sf_push(stack, number, sf_fold_eight(leaves, count), last);
         if (last)
-            sf_emit(call, output, position / SF_CHUNK_LENGTH, root);
+            sf_emit(call, output, 0, position / SF_CHUNK_LENGTH, root);
     }
 }

@@ -122,7 +122,7 @@ FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
         sf_window window;
         if (sf_find_pack(call, tile, output / SF_WIDTH, &window) &&
             output % SF_WIDTH < window.width)
-            sf_emit(call, window.output + output % SF_WIDTH, chunk,
+            sf_emit(call, window.output, output % SF_WIDTH, chunk,
                     sf_fold_shared(shared, output * slots, stride, count));
     }
 }

@@ -141,7 +141,7 @@ void sf_folds_make(sf_folds *folds, const sf_problem *problem, int64_t longest)
     longest = whole ? longest : INT64_MAX;
     *folds =
         (sf_folds){.ordinal_size = longest <= INT32_MAX ? 4 : 8, .exact = whole, .commute = whole};
-    int alignment = 1;
+    folds->alignment = 1;
     for (int i = 0; i < problem->result_count; i++) {
         const sf_result *result = &problem->results[i];
         int found = 0;
@@ -156,9 +156,9 @@ void sf_folds_make(sf_folds *folds, const sf_problem *problem, int64_t longest)
         folds->folds[folds->count++] = fold;
         folds->exact &= fold.exact;
         folds->commute &= fold.exact && sf_operator(fold.op)->family != SF_POSITION;
-        add_member(&folds->state_size, &alignment, 1, fold.node_size, fold.alignment);
+        add_member(&folds->state_size, &folds->alignment, 1, fold.node_size, fold.alignment);
     }
-    folds->state_size = (int)sf_round_up(sf_max(folds->state_size, 1), alignment);
+    folds->state_size = (int)sf_round_up(sf_max(folds->state_size, 1), folds->alignment);
 }
 
 sf_fold sf_merger(const sf_folds *folds, const sf_result *result)

@@ -27,8 +27,9 @@ typedef struct sf_folds {
     int of_result[SAMEFOLD_MAX_RESULTS]; /* Each result's fold, or -1. */
     int ordinal_size;                    /* Bytes in a position or a count. */
     int state_size;                      /* At least sizeof(sf_state), which holds every node. */
-    bool exact;                          /* All are. */
-    bool commute;                        /* Even the order of the elements does not matter. */
+    int alignment;
+    bool exact;   /* All are. */
+    bool commute; /* Even the order of the elements does not matter. */
 } sf_folds;
 
 /* No output has more than `longest` elements. A smaller bound allows narrower states. */

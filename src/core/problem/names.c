@@ -21,7 +21,7 @@ static const char reserved_words[] =
     " this thread_local throw true try typeid typename using virtual wchar_t char16_t char32_t xor"
     " xor_eq constant generic global half kernel local pipe read_only read_write write_only uchar"
     " uint ulong ushort size_t vec_step linux unix result COMPLEX FUNCTION GLOBAL INFINITY KERNEL"
-    " LOCAL LOCAL_VARIABLE MAXFLOAT NAN NO_UNROLL NULL REAL THIS UNROLL VALUE ";
+    " LOCAL LOCAL_VARIABLE MAXFLOAT NAN NO_UNROLL NULL REAL THIS UNROLL VALUE VECTORISE ";
 
 static const char *const reserved_prefixes[] = {"_",    "sf_", "SF_",  "cl_", "CL_",
                                                 "CLK_", "M_",  "FLT_", "DBL_"};

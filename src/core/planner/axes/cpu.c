@@ -7,28 +7,54 @@
 enum {
     /* Elements for one work-item: enough to hide its dispatch, and few enough to share evenly. */
     TILE_ELEMENTS = 1 << 18,
-    /* A block of nodes stays in the first-level cache. */
+    VECTOR_BYTES = 64,
+    /* A block's nodes stay in the first-level cache. */
     BLOCK_BYTES = 4096,
+    /* What is read between one round of prefetches and the next. */
+    BURST_BYTES = 512,
     ROWS_DEPTH = 8,
-    /* Rows that are read side by side: more streams than this defeat the prefetchers. */
+    /* Compilers turn loads into shuffles only where they repeat within this many elements. */
+    LONGEST_PATTERN = 8,
+    /* A row up to this long is unrolled whole, and the vectors run across the rows. */
+    TINY_ROW = 40,
+    /* Fewer outputs in a line than this do not fill a vector. */
+    NARROW_LINE = 8,
+    /* A line up to this long is one pack, with its width in the kernel's text. */
+    SHORT_LINE = 32,
+    /* Rows that are read side by side: more streams than this defeat the prefetchers. Short lines
+     * are one stream, however many. */
     COLUMNS_HEIGHT = 8,
-    COLUMNS_DEPTH = 5,
-    /* A shorter loop does not fill a vector. */
-    SHORTEST_LOOP = 16
+    SHORT_LINES_HEIGHT = 32,
+    COLUMNS_DEPTH = 10,
+    /* A pack's row is a page or two, and its stack stays in the second-level cache. */
+    PACK_BYTES = 8192,
+    STACK_BYTES = 128 << 10
 };
 
 bool sf_suits_cpu_rows(const sf_stage *stage)
 {
     const sf_geometry *geometry = stage->geometry;
     const int64_t down = geometry->reduced.axes[0].extent, across = geometry->kept.axes[0].extent;
-    if (down < SHORTEST_LOOP || across < SHORTEST_LOOP)
+    if (across < NARROW_LINE)
         return down >= across;
-    return sf_runs_down(geometry);
+    return sf_runs_down(geometry) &&
+           (geometry->reduced.rank > 1 ? down >= NARROW_LINE : down > TINY_ROW);
 }
 
-static int64_t block_length(const sf_stage *stage)
+/* Vector loops are dear to compile, so small problems go without. */
+static void define_lanes(sf_draft *draft, const sf_stage *stage, int64_t longest_loop)
 {
-    return sf_floor_power_of_two(sf_clamp(BLOCK_BYTES / stage->job->folds.state_size, 2, 1024));
+    const sf_folds *folds = &stage->job->folds;
+    const int64_t word = folds->count > 0 ? folds->alignment : sf_max(sf_lead_reach(stage, 1), 2);
+    const int64_t lanes =
+        sf_floor_power_of_two(sf_min(VECTOR_BYTES / sf_min(word, 8), longest_loop));
+    sf_define(draft, "SF_VECTOR_LANES", sf_deserves_own_kernel(stage) ? lanes : 1);
+}
+
+/* The most nodes that local memory holds, up to `bytes` of it. */
+static int64_t nodes_within(const sf_stage *stage, int64_t bytes)
+{
+    return sf_min(bytes, stage->job->device->local_memory_size) / stage->job->folds.state_size;
 }
 
 static samefold_status finish(sf_draft *draft, sf_stage *stage, const char *file, int64_t outputs,
@@ -46,23 +72,36 @@ samefold_status sf_plan_cpu_rows(sf_stage *stage)
 {
     const sf_geometry *geometry = stage->geometry;
     const sf_overrides *forced = stage->job->overrides;
-    const int64_t block =
-        sf_floor_power_of_two(sf_max(sf_override(forced->height, block_length(stage)), 2));
+    const bool commutes = stage->job->folds.commute;
+    const int64_t step = stage->first ? sf_abs(sf_step_down(geometry, geometry->lead)) : 1;
+    const int64_t radix = commutes ? 8 : 4 * step <= LONGEST_PATTERN ? 4 : 2;
+    const int64_t room = sf_floor_power_of_two(sf_max(nodes_within(stage, BLOCK_BYTES), 2));
+    const int64_t nodes =
+        sf_floor_power_of_two(sf_clamp(sf_override(forced->height, room), 2, room));
+    const int64_t block = nodes * radix;
+
     /* Outputs that are interleaved in memory share a tile, so that it is read only once. */
-    const int64_t together =
-        stage->first && !sf_runs_down(geometry) ? sf_min(geometry->kept.count, SHORTEST_LOOP) : 1;
-    const int64_t blocks = sf_override(forced->steps, TILE_ELEMENTS / together / block);
+    const int64_t sharing =
+        stage->first && !sf_runs_down(geometry) ? sf_min(geometry->kept.count, NARROW_LINE) : 1;
+    const int64_t blocks = sf_override(forced->steps, TILE_ELEMENTS / sharing / sharing / block);
     const int64_t chunk = block * sf_floor_power_of_two(sf_min(blocks, 1 << ROWS_DEPTH));
-    const int64_t outputs = sf_clamp(TILE_ELEMENTS / sf_min(chunk, geometry->reduced.count),
-                                     together, geometry->kept.count);
+    const int64_t length = sf_min(chunk, geometry->reduced.count);
+    const int64_t outputs = sf_clamp(TILE_ELEMENTS / length, sharing, geometry->kept.count);
 
     sf_draft draft;
     sf_draft_begin(&draft, stage->job, stage->schedule, 1);
-    sf_define(&draft, "SF_HEIGHT", block);
+    define_lanes(&draft, stage, geometry->reduced.axes[0].extent / radix / 2);
+    sf_define(&draft, "SF_BLOCK_NODES", nodes);
+    sf_define(&draft, "SF_BURST_NODES", BURST_BYTES / sf_min(sf_lead_reach(stage, 1), 8) / radix);
+    sf_define(&draft, "SF_RADIX", radix);
+    sf_define(&draft, "SF_COMMUTES", commutes);
     sf_define(&draft, "SF_DEPTH", ROWS_DEPTH);
     sf_argument(&draft, "outputs_per_tile", outputs);
+    sf_argument(&draft, "rows_together",
+                sf_max(block / sf_ceil_power_of_two(sf_max(length, radix)), 1));
     sf_argument(&draft, "chunk_length", chunk);
-    sf_add_leaves(&draft, stage, (sf_constant_steps){.down = SHORTEST_LOOP, .across = -1});
+    sf_add_leaves(&draft, stage, (sf_constant_steps){.down = LONGEST_PATTERN, .across = -1});
+    sf_add_nodes(&draft, nodes + nodes / 2, false);
     return finish(&draft, stage, "schedules/cpu_rows.cl", outputs, chunk,
                   sf_divide_up(geometry->kept.count, outputs));
 }
@@ -71,20 +110,39 @@ samefold_status sf_plan_cpu_columns(sf_stage *stage)
 {
     const sf_geometry *geometry = stage->geometry;
     const sf_overrides *forced = stage->job->overrides;
+    const int64_t positions = geometry->reduced.count, line = geometry->kept.axes[0].extent;
     const bool tailored = sf_deserves_own_kernel(stage);
-    const bool whole = geometry->reduced.count <= (tailored ? COLUMNS_HEIGHT : 1);
-    const sf_patch patch = {.width = sf_override(forced->width, block_length(stage)),
-                            .height = whole ? geometry->reduced.count : COLUMNS_HEIGHT};
-    const int64_t steps =
-        sf_floor_power_of_two(sf_min(sf_override(forced->steps, INT32_MAX), 1 << COLUMNS_DEPTH));
+    const int64_t tallest = !tailored ? 1 : sf_runs_down(geometry) ? TINY_ROW : COLUMNS_HEIGHT;
+    const bool one_patch = positions <= tallest && !sf_is_ranged(stage->job->problem);
+    const int64_t depth = one_patch ? 0 : COLUMNS_DEPTH;
+
+    const int64_t widest = sf_min(nodes_within(stage, STACK_BYTES) / (depth + 1),
+                                  PACK_BYTES / sf_max(sf_lead_reach(stage, 1), 4));
+    const bool short_line = tailored && line <= sf_min(SHORT_LINE, widest) && !forced->width;
+    const sf_patch patch = {.width = short_line ? line
+                                                : sf_floor_power_of_two(sf_min(
+                                                      sf_override(forced->width, widest), widest)),
+                            .height = one_patch    ? positions
+                                      : short_line ? SHORT_LINES_HEIGHT
+                                                   : COLUMNS_HEIGHT};
+    const int64_t steps = sf_floor_power_of_two(
+        sf_min(sf_override(forced->steps, 4 * TILE_ELEMENTS / (patch.width * patch.height)),
+               (1 << depth) / patch.height));
+    const int64_t pack_elements =
+        sf_min(patch.width, line) * sf_min(steps * patch.height, positions);
+    const int64_t packs = sf_max(TILE_ELEMENTS / 4 / pack_elements, 1);
 
     sf_draft draft;
     sf_draft_begin(&draft, stage->job, stage->schedule, 1);
-    sf_define(&draft, "SF_DEPTH", COLUMNS_DEPTH);
+    define_lanes(&draft, stage, sf_min(line, patch.width));
+    sf_define(&draft, "SF_DEPTH", depth);
+    sf_define(&draft, "SF_WHOLE_WIDTH", short_line);
     sf_argument(&draft, "steps", steps);
-    sf_add_leaves(&draft, stage,
-                  (sf_constant_steps){.down = -1, .across = tailored ? SHORTEST_LOOP : 1});
-    sf_add_windows(&draft, patch, whole);
-    return finish(&draft, stage, "schedules/cpu_columns.cl", patch.width, steps * patch.height,
-                  sf_pack_count(geometry, patch));
+    sf_argument(&draft, "packs_per_tile", packs);
+    const int64_t constant = tailored ? TINY_ROW : -1;
+    sf_add_leaves(&draft, stage, (sf_constant_steps){.down = constant, .across = constant});
+    sf_add_windows(&draft, patch, one_patch);
+    sf_add_nodes(&draft, one_patch ? 1 : (depth + 1) * patch.width, false);
+    return finish(&draft, stage, "schedules/cpu_columns.cl", packs * patch.width,
+                  steps * patch.height, sf_divide_up(sf_pack_count(geometry, patch), packs));
 }

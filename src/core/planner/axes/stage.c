@@ -89,6 +89,17 @@ int64_t sf_add_chunks(sf_draft *draft, sf_stage *stage, int64_t count, int64_t l
     return count;
 }
 
+void sf_add_nodes(sf_draft *draft, int64_t count, bool banked)
+{
+    const sf_folds *folds = &draft->job->folds;
+    const int64_t word = sf_min(folds->alignment, banked ? 4 : 8);
+    sf_define(draft, "SF_NODE_COUNT", count);
+    sf_define(draft, "SF_SPREADS", banked);
+    sf_define(draft, "SF_PLANE_BITS", 8 * word);
+    sf_define(draft, "SF_PLANES", folds->state_size / word);
+    sf_include(draft, "parts/nodes.cl");
+}
+
 static int choose_schedule(const sf_stage *stage)
 {
     const sf_job *job = stage->job;
@@ -110,6 +121,12 @@ static int choose_schedule(const sf_stage *stage)
     return sf_has_channels(stage) ? CHANNELS : COLUMNS;
 }
 
+/* A GPU's rows schedule takes roots in either layout; a CPU has a schedule for each. */
+static int merger(const schedule *last, const sf_stage *next)
+{
+    return last->merger == CPU_ROWS && next->reads_rows ? CPU_COLUMNS : last->merger;
+}
+
 static samefold_status plan(sf_job *job)
 {
     const sf_part *part = &job->problem->part;
@@ -120,7 +137,7 @@ static samefold_status plan(sf_job *job)
     const schedule *chosen = &schedules[choose_schedule(&stage)];
     if (chosen->merger == ROWS && job->folds.count > 0 && !sf_is_ranged(job->problem))
         stage.band = sf_arrange_bands(job);
-    for (sf_geometry roots = job->geometry;; chosen = &schedules[chosen->merger]) {
+    for (sf_geometry roots = job->geometry;; chosen = &schedules[merger(chosen, &stage)]) {
         stage.schedule = chosen->name;
         SF_TRY(chosen->plan(&stage));
         if (stage.chunk_count <= 1)

@@ -207,7 +207,6 @@ static int64_t add_tile(sf_draft *draft, const sf_stage *stage, sf_patch patch, 
     sf_divisor_argument(draft, "packs_per_tile", *packs);
     sf_divisor_argument(draft, "tiles_across", tiles);
     sf_include(draft, "parts/tile.cl");
-    sf_include(draft, "parts/nodes.cl");
     return tiles;
 }
 
@@ -219,15 +218,12 @@ samefold_status sf_plan_tiles(sf_stage *stage, sf_patch patch, bool lanes_run_do
     const int64_t patches = sf_patch_count(geometry, patch);
     const int64_t line =
         patch.restarts ? geometry->reduced.axes[0].extent : geometry->reduced.count;
-    const int state_size = stage->job->folds.state_size;
     const bool tailored = stage->first && sf_deserves_own_kernel(stage);
 
     sf_draft draft;
     sf_draft_begin(&draft, stage->job, stage->schedule, tile.group_size);
-    sf_define(&draft, "SF_TILE_SLOTS", tile.group_size * tile.most_rounds);
     if (stage->first && RESIDENT_LANES != 0)
         sf_define(&draft, "SF_RESIDENT_GROUPS", RESIDENT_LANES / sf_max(tile.group_size, 128));
-    sf_define(&draft, "SF_PLANES", state_size % 4 == 0 ? state_size / 4 : 1);
     sf_define(&draft, "SF_RADIX", sf_has_large_state(stage) ? 4 : 8);
     sf_define(&draft, "SF_DEPTH", tile.depth);
     sf_define(&draft, "SF_LANES_RUN_DOWN", lanes_run_down);
@@ -245,6 +241,7 @@ samefold_status sf_plan_tiles(sf_stage *stage, sf_patch patch, bool lanes_run_do
     else
         sf_include(&draft, "parts/partial_patch.cl");
     sf_include(&draft, "parts/patch_fold.cl");
+    sf_add_nodes(&draft, tile.group_size * tile.most_rounds * patch.width, true);
     const int64_t tiles_across = add_tile(&draft, stage, patch, &tile.packs);
     const int64_t length = tile.slots * tile.steps;
     const int64_t chunks =
