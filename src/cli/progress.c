@@ -28,7 +28,6 @@ void progress_update(cli_progress *self, uint64_t done, uint64_t total)
 {
     if (!self->on_terminal || done == 0 || done >= total)
         return;
-    flockfile(stderr); /* The stream's lock guards the struct too. */
     const double time = now();
     if (time >= self->next_time) {
         const double fraction = (double)done / (double)total;
@@ -37,10 +36,9 @@ void progress_update(cli_progress *self, uint64_t done, uint64_t total)
         self->drawn = true;
         self->next_time = time + redraw_seconds;
     }
-    funlockfile(stderr);
 }
 
-void progress_finish(const cli_progress *self)
+void progress_erase(const cli_progress *self)
 {
     if (self->drawn)
         fprintf(stderr, "\r%*s\r", LINE_WIDTH, "");

@@ -14,10 +14,7 @@ typedef struct cli_progress {
 
 cli_progress progress_start(void);
 
-/* Any thread may call this. */
 void progress_update(cli_progress *self, uint64_t done, uint64_t total);
-
-/* Erases the line. */
-void progress_finish(const cli_progress *self);
+void progress_erase(const cli_progress *self);
 
 #endif

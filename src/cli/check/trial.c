@@ -11,6 +11,8 @@
 
 enum { MAX_WORDS = 24 };
 
+/* ---- The data -------------------------------------------------------------------------------- */
+
 static uint64_t random_bits(uint64_t seed, uint64_t index)
 {
     return XXH3_64bits_withSeed(&index, sizeof index, seed);
@@ -104,7 +106,7 @@ static outcome allocate(cli_array *visited, void *unused)
 
 outcome trial_open(check_trial *self, const check_case *which)
 {
-    *self = (check_trial){0};
+    *self = (check_trial){.data = which->data};
     snprintf(self->words, sizeof self->words, "%s", which->command);
     char *words[MAX_WORDS];
     char *rest;
@@ -133,4 +135,41 @@ uint64_t trial_digest(check_trial *self)
 {
     job_trim_output(&self->job);
     return XXH3_64bits(self->job.output.view.data, self->job.output.size);
+}
+
+/* ---- What a case needs of a device ----------------------------------------------------------- */
+
+static bool uses_f64(const cli_job *job)
+{
+    return part_type(inputs_widest_type(&job->inputs)) == SAMEFOLD_F64 ||
+           part_type(job->output.view.type) == SAMEFOLD_F64;
+}
+
+static bool divides(const cli_job *job)
+{
+    switch (job->result.op) {
+    case SAMEFOLD_MEAN:
+    case SAMEFOLD_VAR:
+    case SAMEFOLD_STD:
+    case SAMEFOLD_NORM2:
+    case SAMEFOLD_LOGSUMEXP:
+        return true;
+    case SAMEFOLD_NORM1:
+    case SAMEFOLD_NORMINF:
+        return kind_of(inputs_widest_type(&job->inputs)) == KIND_COMPLEX;
+    default:
+        return job->result.value && strchr(job->result.value, '/');
+    }
+}
+
+const char *trial_find_lack(const check_trial *self, uint32_t device_flags)
+{
+    const cli_job *job = &self->job;
+    if (!(device_flags & SAMEFOLD_DEVICE_FP64) && uses_f64(job))
+        return "f64";
+    if (!(device_flags & SAMEFOLD_DEVICE_DENORMALS) && self->data == TINY)
+        return "denormals";
+    if (!(device_flags & SAMEFOLD_DEVICE_EXACT_DIVIDE) && divides(job))
+        return "correctly rounded divide and square root";
+    return NULL;
 }

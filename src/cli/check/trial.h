@@ -22,6 +22,7 @@ typedef struct check_case {
 } check_case;
 
 typedef struct check_trial {
+    check_data data;
     char words[256]; /* The job's strings point here. */
     cli_job job;
 } check_trial;
@@ -29,6 +30,9 @@ typedef struct check_trial {
 /* Makes the case's job, with every array on the host. The caller closes the job, even after a
  * failure. */
 outcome trial_open(check_trial *self, const check_case *which);
+
+/* What the case needs that a device with these SAMEFOLD_DEVICE_* flags lacks, or NULL. */
+const char *trial_find_lack(const check_trial *self, uint32_t device_flags);
 
 /* Of the results, once they have been computed. */
 uint64_t trial_digest(check_trial *self);

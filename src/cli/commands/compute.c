@@ -75,7 +75,7 @@ static outcome run_plan(cli_job *job, samefold_plan *plan)
     watcher watch = {.job = job, .progress = progress_start()};
     const samefold_status status =
         samefold_plan_run(plan, SAMEFOLD_RUN(.progress = after_slab, .progress_data = &watch));
-    progress_finish(&watch.progress);
+    progress_erase(&watch.progress);
     TRY_LIBRARY(status);
     TRY_LIBRARY(samefold_plan_wait(plan, NULL));
     job_trim_output(job);
