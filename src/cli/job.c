@@ -13,14 +13,16 @@ enum { LARGE_OUTPUT_SIZE = 16 << 20 };
 static outcome refuse_shapes(const cli_job *self)
 {
     failure_set_message("the inputs' shapes do not broadcast:");
+    bool may_mean_scalar = false;
     for (uint32_t i = 0; i < self->inputs.array_count; i++) {
         const samefold_array *view = self->inputs.arrays[i];
-        failure_set_message("%s%s %s is (", failure_message(), i ? "," : "", view->name);
-        for (int axis = 0; axis < view->rank; axis++)
-            failure_set_message("%s%s%" PRId64, failure_message(), axis ? ", " : "",
-                                view->shape[axis]);
-        failure_set_message("%s)", failure_message());
+        const shape_text shape = format_shape(view);
+        failure_set_message("%s%s %s is %s", failure_message(), i ? "," : "", view->name,
+                            shape.text);
+        may_mean_scalar |= view->rank == 1 && !view->data;
     }
+    if (may_mean_scalar)
+        failure_set_message("%s; write n=i32:+5 for a scalar", failure_message());
     return REFUSED;
 }
 

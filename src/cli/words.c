@@ -100,6 +100,16 @@ outcome parse_integers(const char *text, char separator, integer_list *list)
     return DONE;
 }
 
+shape_text format_shape(const samefold_array *view)
+{
+    shape_text shape = {"("};
+    char *end = shape.text + 1;
+    for (int axis = 0; axis < view->rank; axis++)
+        end += sprintf(end, "%s%" PRId64, axis ? ", " : "", view->shape[axis]);
+    sprintf(end, view->rank == 1 ? ",)" : ")");
+    return shape;
+}
+
 void print_json_string(const char *text)
 {
     putchar('"');

@@ -26,6 +26,12 @@ typedef struct integer_list {
 /* The list may be empty, and may end with a separator. */
 outcome parse_integers(const char *text, char separator, integer_list *list);
 
+/* As Python writes a tuple: "()", "(3,)" or "(2, 3)". */
+typedef struct shape_text {
+    char text[SAMEFOLD_MAX_RANK * sizeof "9223372036854775807, "];
+} shape_text;
+shape_text format_shape(const samefold_array *view);
+
 /* Prints `text` as a JSON string. */
 void print_json_string(const char *text);
 

@@ -48,7 +48,8 @@ static void a_device_skips_only_what_it_lacks(void **state)
         check_trial trial;
         assert_int_equal(trial_open(&trial, &cases[i].given), DONE);
         for (uint32_t flags = 0; flags <= strong; flags++)
-            assert_int_equal(trial_find_lack(&trial, flags) != NULL, (cases[i].needs & ~flags) != 0);
+            assert_int_equal(trial_find_lack(&trial, flags) != NULL,
+                             (cases[i].needs & ~flags) != 0);
         job_close(&trial.job);
     }
 }

@@ -81,6 +81,13 @@ static outcome compute_on_host(cli_job *job, cli_array *values, cli_array *mask)
         job->problem.input_count = 1;
         job->result.value = NULL;
     }
+    if (job->problem.input_count == 0) {
+        /* A histogram counts true values, which the reference wants as an array. */
+        TRY(array_describe(values, SAMEFOLD_BOOL, 0, NULL));
+        TRY(array_allocate(values));
+        *(uint8_t *)values->view.data = 1;
+        job->inputs.arrays[job->problem.input_count++] = &values->view;
+    }
     ref_compute(&job->problem);
     return DONE;
 }

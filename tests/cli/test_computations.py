@@ -66,6 +66,26 @@ class Map(Computations):
         self.assertGreater(len(set(first)), 3990)
 
 
+class Groups(Computations):
+    def test_offsets(self):
+        self.save("offsets.npy", [0, 2, 2, 6], "<i4")
+        self.assert_prints("reduce sum v.npy --offsets offsets.npy", "4 0 19")
+        self.save("offsets.npy", [0, 4, 2, 6], "<i4")
+        self.assert_fails("reduce sum v.npy --offsets offsets.npy", "offset")
+        self.assert_fails("reduce sum v.npy --offsets i32:4", "cannot be random")
+
+    def test_keys(self):
+        self.save("keys.npy", [0, 1, 0, 1, 2, -1], "<i4")
+        command = "reduce sum v.npy --keys keys.npy --bins 4"
+        self.assert_fails(command, "5")
+        self.assert_prints(command + " --drop-bad-keys", "7 2 5 0")
+
+    def test_a_histogram_needs_only_keys(self):
+        counts = [int(word) for word in self.output("reduce count --keys u8:4000 --bins 4").split()]
+        self.assertEqual((len(counts), sum(counts)), (4, 4000))
+        self.assertGreater(min(counts), 900)
+
+
 class Scans(Computations):
     def test_scan(self):
         self.assert_prints("scan sum m.npy", "3 4 8\n1 6 15")

@@ -45,6 +45,7 @@ BAD_INPUT = {
     "reduce sum .": "directory",
     "reduce sum m.npy m.npy": "two inputs are called x",
     "reduce sum m.npy y=f32:2x2": "x is (2, 3), y is (2, 2)",
+    "reduce sum f32:3 k=i32:2": "x is (3,), k is (2,); write n=i32:+5",
     "reduce sum f32:1.5": "not a shape",
     "reduce sum f32:4294967296x4294967296": "overflows",
     "reduce sum f32:" + "1x" * 16 + "1": "rank limit of 16",

@@ -5,10 +5,10 @@
 #include "npy.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "../words.h"
 #include "types.h"
 
 static const char magic[] = "\x93NUMPY";
@@ -245,12 +245,10 @@ size_t npy_format(const samefold_array *array, char bytes[NPY_MAX_WRITTEN_SIZE])
 {
     const size_t start = dictionary_start(1);
     char *end = bytes + start;
-    end += sprintf(end, "{'descr': '%c%s', 'fortran_order': %s, 'shape': (",
+    const shape_text shape = format_shape(array);
+    end += sprintf(end, "{'descr': '%c%s', 'fortran_order': %s, 'shape': %s, }",
                    samefold_type_size(array->type) == 1 ? '|' : native_order(),
-                   type_codes[array->type], is_column_major(array) ? "True" : "False");
-    for (int axis = 0; axis < array->rank; axis++)
-        end += sprintf(end, "%s%" PRId64, axis ? ", " : "", array->shape[axis]);
-    end += sprintf(end, "%s), }", array->rank == 1 ? "," : "");
+                   type_codes[array->type], is_column_major(array) ? "True" : "False", shape.text);
     while ((end + 1 - bytes) % DATA_ALIGNMENT != 0)
         *end++ = ' ';
     *end++ = '\n';

@@ -72,6 +72,17 @@ static const check_case check_cases[] = {
     {VARIED, "map x/y x=f32:30011 y=f32:30011"},
     {VARIED, "map t*x+y x=f32:30011 y=f32:30011 t=1.7 --map-type f32 --dtype f16"},
 
+    /* Segments. */
+    {VARIED, "reduce sum f32:200003 --offsets i32:3001"},
+    {VARIED, "reduce var f32:20011x3 --offsets i64:101"},
+    {TIES, "reduce argmin i32:50021 --offsets i64:5003"},
+
+    /* Keys. */
+    {VARIED, "reduce sum f32:200003 --keys i32:200003 --bins 256"},
+    {VARIED, "reduce sum f32:50021x3 --keys i32:50021 --bins 70001"},
+    {VARIED, "reduce max i32:201x301 --keys u16:201x301 --bins 40 --drop-bad-keys"},
+    {VARIED, "reduce count --keys u8:100003 --bins 200"},
+
     /* Scans. */
     {VARIED, "scan sum f32:300007"},
     {VARIED, "scan sum f64:1001x67 --axis 0 --exclusive"},

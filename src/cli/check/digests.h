@@ -58,12 +58,19 @@ static const uint64_t check_digests[] = {
     0x6e6608c655aa7e7f, /* case 51 */
     0x1249fbfe14b33d89, /* case 52 */
     0x63d330d4f8119766, /* case 53 */
-    0x216ba69c7269b27e, /* case 54 */
-    0x8524593c26ae37d3, /* case 55 */
-    0x480a93509f38f10c, /* case 56 */
-    0x1e29bf843310583f, /* case 57 */
-    0x62eed9c47d9e261f, /* case 58 */
-    0xa42fa04b6cb50f43, /* case 59 */
+    0x5451cd181393d959, /* case 54 */
+    0x2d239c9e71d6af8d, /* case 55 */
+    0x078e8dc55cdb7efc, /* case 56 */
+    0xe38e017280748726, /* case 57 */
+    0x5786094de7733d6d, /* case 58 */
+    0x0bee73d0d1608bac, /* case 59 */
+    0xc26ec12c9b92dbb2, /* case 60 */
+    0x216ba69c7269b27e, /* case 61 */
+    0x8524593c26ae37d3, /* case 62 */
+    0x480a93509f38f10c, /* case 63 */
+    0x1e29bf843310583f, /* case 64 */
+    0x62eed9c47d9e261f, /* case 65 */
+    0xa42fa04b6cb50f43, /* case 66 */
 };
 
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "../arrays/types.h"
+#include "../words.h"
 #include "commands.h"
 
 static void print_lines(const char *text)
@@ -13,10 +14,9 @@ static void print_lines(const char *text)
 
 static void print_array(const char *label, const samefold_array *view)
 {
-    printf("%s: %s (", label, samefold_type_name(view->type));
-    for (int axis = 0; axis < view->rank; axis++)
-        printf("%s%" PRId64, axis ? ", " : "", view->shape[axis]);
-    puts(is_column_major(view) ? "), column-major" : ")");
+    const shape_text shape = format_shape(view);
+    printf("%s: %s %s%s\n", label, samefold_type_name(view->type), shape.text,
+           is_column_major(view) ? ", column-major" : "");
 }
 
 static outcome print_plan(const cli_job *job, samefold_context *context, samefold_plan *plan,
@@ -32,6 +32,8 @@ static outcome print_plan(const cli_job *job, samefold_context *context, samefol
         fputs("input ", stdout);
         print_array(job->inputs.arrays[i]->name, job->inputs.arrays[i]);
     }
+    if (job->groups.array.view.type)
+        print_array(job->problem.keys ? "keys" : "offsets", &job->groups.array.view);
     print_array("output", &job->output.view);
     printf("bytes: %" PRIu64 " read, %" PRIu64 " written\n", info.bytes_read, info.bytes_written);
     printf("launches: %" PRIu32 "\n", info.launch_count);
