@@ -1,26 +1,42 @@
-/* The root of one run: `count` elements, from 1 to SF_HEIGHT, that start at `first`. */
+/* sf_run_root() folds one run: `count` elements from `first`, at least 1 and at most SF_HEIGHT, of
+ * the output that lies `across` from `output` on its line. */
 
 #if SF_PATCHES
-FUNCTION sf_state sf_run_root(sf_call *call, sf_index output, sf_index first, int count)
+FUNCTION sf_state sf_run_root(sf_call *call, sf_index output, int across, sf_index first, int count)
 {
-    const sf_window window = {output, first, 1, count};
+    const sf_window window = {output + across, first, 1, count};
     sf_state root;
     sf_fold_patch(call, window, &root);
     return root;
 }
 #else
-/* If SF_GATHERS, the run is of a list of positions. A short run repeats its last element, so that
- * no load waits behind a branch. */
-FUNCTION sf_state sf_run_root(sf_call *call, sf_index output, sf_index first, int count)
+/* If SF_GATHERS, `first` counts in a list of positions. Where there are fewer than eight elements
+ * the last is read again, so that no load waits behind a branch. */
+FUNCTION sf_state sf_eight_root(sf_call *call, sf_index output, int across, sf_index first,
+                                int count)
 {
     sf_state leaves[8];
     UNROLL
-    for (int i = 0; i < SF_HEIGHT; i++) {
+    for (int i = 0; i < 8 && i < SF_HEIGHT; i++) {
         const sf_index item = first + i32_min(i, count - 1);
         const sf_index position =
             SF_GATHERS ? (sf_index)sf_list(call, call->plan.positions)[item] : item;
-        leaves[i] = sf_leaf_near(call, output, position, 0, 0);
+        leaves[i] = sf_leaf_near(call, output, position, 0, across);
     }
     return sf_fold_eight(leaves, i32_min(count, SF_HEIGHT));
+}
+
+FUNCTION sf_state sf_run_root(sf_call *call, sf_index output, int across, sf_index first, int count)
+{
+    const int before = SF_HEIGHT > 8 ? (count - 1) / 8 : 0;
+    const sf_state last =
+        sf_eight_root(call, output, across, first + 8 * before, count - 8 * before);
+    if (before == 0)
+        return last;
+    sf_state eighths[8];
+    for (int i = 0; i < before; i++)
+        eighths[i] = sf_eight_root(call, output, across, first + 8 * i, 8);
+    eighths[before] = last;
+    return sf_fold_eight(eighths, before + 1);
 }
 #endif

@@ -1,23 +1,38 @@
 /* The schedule for segments on a CPU, and with runs of one element the plainest: a lane takes a
- * whole tile, for SF_WIDTH neighbouring outputs, and folds its pieces one after another. */
+ * whole tile, for one pack of outputs, and folds its pieces one after another. */
 
-FUNCTION void sf_fold_piece(sf_call *call, sf_piece piece, sf_index output, int width,
-                            sf_state *roots)
+/* As sf_push(), for the `width` nodes of a whole pack at once, in loops that become vector code.
+ * The `last` nodes are replaced by the roots. */
+FUNCTION void sf_push_pack(sf_state (*stack)[SF_WIDTH], int number, sf_state *nodes, int width,
+                           bool last)
 {
-    sf_state stacks[SF_WIDTH][SF_DEPTH];
-    const int runs = (piece.length + SF_HEIGHT - 1) / SF_HEIGHT;
-    for (int run = 0; run < runs - 1; run++)
+    int level = 0;
+    for (; last ? number != 0 : number & 1; number >>= 1, level++)
+        if (number & 1)
+            for (int i = 0; i < width; i++)
+                nodes[i] = sf_join(stack[level][i], nodes[i]);
+    if (!last)
         for (int i = 0; i < width; i++)
-            sf_push(stacks[i], run,
-                    sf_run_root(call, output + i, piece.start + run * SF_HEIGHT, SF_HEIGHT), false);
+            stack[level][i] = nodes[i];
+}
 
-    const int done = (runs - 1) * SF_HEIGHT;
-    for (int i = 0; i < width; i++) {
-        roots[i] = sf_hole();
-        if (runs > 0)
-            roots[i] = sf_push(
-                stacks[i], runs - 1,
-                sf_run_root(call, output + i, piece.start + done, piece.length - done), true);
+FUNCTION void sf_fold_piece(sf_call *call, sf_piece piece, sf_window pack, sf_state *roots)
+{
+    sf_state stack[SF_DEPTH][SF_WIDTH];
+    if (piece.length == 0)
+        for (int i = 0; i < pack.width; i++)
+            roots[i] = sf_hole();
+    for (int done = 0; done < piece.length; done += SF_HEIGHT) {
+        const int left = piece.length - done;
+        /* A whole run of eight has no tests left in it, so the loop across becomes vector code. */
+        if (SF_WIDTH > 1 && left >= SF_HEIGHT)
+            for (int i = 0; i < pack.width; i++)
+                roots[i] = sf_run_root(call, pack.output, i, piece.start + done, SF_HEIGHT);
+        else
+            for (int i = 0; i < pack.width; i++)
+                roots[i] =
+                    sf_run_root(call, pack.output, i, piece.start + done, i32_min(left, SF_HEIGHT));
+        sf_push_pack(stack, done / SF_HEIGHT, roots, pack.width, left <= SF_HEIGHT);
     }
 }
 
@@ -26,8 +41,8 @@ FUNCTION void sf_main(sf_call *call)
     if (sf_task() >= (i64)call->plan.tile_count * call->plan.tiles_across.size)
         return;
     const sf_index tile = sf_divide((sf_index)sf_task(), call->plan.tiles_across);
-    const sf_index output = ((sf_index)sf_task() - tile * call->plan.tiles_across.size) * SF_WIDTH;
-    const int width = SF_WIDTH == 1 ? 1 : (int)sf_min(sf_output_count(call) - output, SF_WIDTH);
+    sf_window pack;
+    sf_move_across(call, &pack, (sf_index)sf_task() - tile * call->plan.tiles_across.size);
     const sf_index first = sf_border(call, tile), last = sf_border(call, tile + 1);
     for (sf_index segment = first; segment <= last + 1; segment++)
         if (sf_checked_length(call, segment) < 0)
@@ -39,8 +54,8 @@ FUNCTION void sf_main(sf_call *call)
         if (piece.length < 0)
             continue;
         sf_state roots[SF_WIDTH];
-        sf_fold_piece(call, piece, output, width, roots);
-        for (int i = 0; i < width; i++)
-            sf_emit_piece(call, tile, segment, piece, output + i, roots[i]);
+        sf_fold_piece(call, piece, pack, roots);
+        for (int i = 0; i < pack.width; i++)
+            sf_emit_piece(call, tile, segment, piece, pack.output + i, roots[i]);
     }
 }

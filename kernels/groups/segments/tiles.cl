@@ -109,7 +109,7 @@ FUNCTION int sf_fold_runs(sf_call *call, LOCAL sf_shared *shared, sf_tile tile)
         const int skipped = (slot - piece.slot) * SF_HEIGHT;
         if (skipped >= 0 && skipped < piece.length && sf_has_output(call, tile, across))
             shared->nodes[SF_SPREAD(slot * tile.width + across)] =
-                sf_run_root(call, tile.first_output + across, piece.start + skipped,
+                sf_run_root(call, tile.first_output + across, 0, piece.start + skipped,
                             i32_min(piece.length - skipped, SF_HEIGHT));
     }
     return tile.single_runs ? 0 : end;

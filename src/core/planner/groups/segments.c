@@ -18,10 +18,12 @@ enum {
     FEWEST_TILE_SLOTS = 16,
     /* The elements in a run that is read singly: one sf_fold_eight(). */
     SINGLE_HEIGHT = 8,
-    /* Enough slots for one work-item to hide its dispatch, and outputs to fill a cache line. */
-    CPU_DEPTH = 12,
-    CPU_WIDTH = 16,
-    CPU_STATE_BYTES = 1024, /* Of those outputs together. */
+    /* A CPU's run down a single output: two levels of sf_fold_eight(). */
+    CPU_HEIGHT = 64,
+    /* The nodes of a CPU's pack stay in the first-level cache. */
+    CPU_PACK_BYTES = 1024,
+    /* Slots for one work-item: enough to hide its dispatch, and few enough to share evenly. */
+    CPU_DEPTH = 10,
     GENERAL_DEPTH = 8,
     MERGED = 64 /* Two levels of sf_fold_eight(). */
 };
@@ -80,21 +82,22 @@ static void tile_for_gpu(tiling *tiles)
     tiles->slots = sf_min(sf_override(job->overrides->steps, wanted), room / tiles->width);
 }
 
-static void tile_serially(tiling *tiles, int depth)
-{
-    const sf_job *job = tiles->grouper->job;
-    const bool cpu = tiles->grouper->style == SF_CPU_STYLE;
-    tiles->height = cpu ? SINGLE_HEIGHT : 1;
-    tiles->width = cpu && !sf_runs_down(&job->geometry)
-                       ? sf_clamp(CPU_STATE_BYTES / job->folds.state_size, 1, CPU_WIDTH)
-                       : 1;
-    tiles->slots =
-        sf_min(sf_override(job->overrides->steps, (1 << depth) / tiles->width), 1 << depth);
-}
-
 static int serial_depth(const tiling *tiles)
 {
     return tiles->grouper->style == SF_CPU_STYLE ? CPU_DEPTH : GENERAL_DEPTH;
+}
+
+static void tile_serially(tiling *tiles)
+{
+    const sf_job *job = tiles->grouper->job;
+    const int64_t slots = INT64_C(1) << serial_depth(tiles);
+    tiles->slots = sf_min(sf_override(job->overrides->steps, slots), slots);
+    tiles->width = tiles->height = 1;
+    if (tiles->grouper->style == SF_GENERAL_STYLE)
+        return;
+    if (!sf_runs_down(&job->geometry))
+        tiles->width = sf_max(CPU_PACK_BYTES / job->folds.state_size, 1);
+    tiles->height = tiles->width > 1 ? SINGLE_HEIGHT : CPU_HEIGHT;
 }
 
 static samefold_status choose_tiling(tiling *tiles)
@@ -103,7 +106,7 @@ static samefold_status choose_tiling(tiling *tiles)
     if (tiles->grouper->style == SF_GPU_STYLE)
         tile_for_gpu(tiles);
     else
-        tile_serially(tiles, serial_depth(tiles));
+        tile_serially(tiles);
     tiles->slots = sf_floor_power_of_two(tiles->slots);
     tiles->count = sf_divide_up(slot_count(tiles), tiles->slots);
     if (tiles->count == 1)
@@ -148,48 +151,37 @@ static samefold_status plan_borders(const tiling *tiles)
     return sf_finish_tasks(&draft, "groups/segments/borders.cl", tiles->count + 1);
 }
 
-static void add_runs(sf_draft *draft, const tiling *tiles)
+/* `patch` is what a lane takes at once. */
+static void add_runs(sf_draft *draft, const tiling *tiles, sf_patch patch, int64_t tiles_across)
 {
-    const sf_segments *segments = tiles->segments;
-    sf_wide_argument(draft, "positions", segments->positions);
-    sf_define(draft, "SF_GATHERS", segments->gathers);
-    sf_define(draft, "SF_PATCHES", reads_patches(tiles));
+    const bool vectorises = tiles->grouper->style == SF_CPU_STYLE && patch.width > 1;
+    add_roots(draft, tiles, SF_ELEMENTS | SF_RESULTS,
+              vectorises ? (sf_constant_steps){.down = -1, .across = 1} : SF_NO_CONSTANT_STEPS);
+    sf_add_windows(draft, patch, false);
     if (reads_patches(tiles)) {
-        const sf_patch patch = {.width = 1, .height = tiles->height, .floats = true};
         sf_define(draft, "SF_RAGGED", true);
-        sf_add_windows(draft, patch, false);
         sf_add_patches(draft, patch);
         sf_include(draft, "parts/patch_fold.cl");
-    } else {
-        sf_define(draft, "SF_HEIGHT", tiles->height);
     }
+    sf_define(draft, "SF_PATCHES", reads_patches(tiles));
+    sf_define(draft, "SF_GATHERS", tiles->segments->gathers);
+    sf_wide_argument(draft, "positions", tiles->segments->positions);
+    sf_divisor_argument(draft, "tiles_across", tiles_across);
     sf_include(draft, "groups/segments/runs.cl");
-}
-
-static samefold_status plan_pieces(const tiling *tiles)
-{
-    const sf_grouper *grouper = tiles->grouper;
-    const sf_job *job = grouper->job;
-    const int64_t tiles_across = sf_divide_up(job->geometry.kept.count, tiles->width);
-    const bool cpu = grouper->style == SF_CPU_STYLE;
-
-    sf_draft draft;
-    if (grouper->style == SF_GENERAL_STYLE)
-        sf_begin_tasks(&draft, grouper);
-    else
-        sf_begin_step(&draft, grouper, cpu ? 1 : sf_group_size(job, GROUP_SIZE));
-    add_roots(&draft, tiles, SF_ELEMENTS | SF_RESULTS, SF_NO_CONSTANT_STEPS);
-    add_runs(&draft, tiles);
-    sf_divisor_argument(&draft, "tiles_across", tiles_across);
-    sf_text_format(&draft.pass.summary,
+    sf_text_format(&draft->pass.summary,
                    "%s tiles of %" PRId64 " outputs by %" PRId64 " runs of %" PRId64,
                    tiles->segments->gathers ? "gathers and folds" : "folds", tiles->width,
                    tiles->slots, tiles->height);
-    if (grouper->style != SF_GPU_STYLE) {
-        sf_define(&draft, "SF_WIDTH", tiles->width);
-        sf_define(&draft, "SF_DEPTH", serial_depth(tiles));
-        return sf_finish_tasks(&draft, "groups/segments/serial.cl", tiles->count * tiles_across);
-    }
+}
+
+static samefold_status plan_gpu_pieces(const tiling *tiles)
+{
+    const sf_job *job = tiles->grouper->job;
+    const int64_t tiles_across = sf_divide_up(job->geometry.kept.count, tiles->width);
+    sf_draft draft;
+    sf_begin_step(&draft, tiles->grouper, sf_group_size(job, GROUP_SIZE));
+    add_runs(&draft, tiles, (sf_patch){.width = 1, .height = tiles->height, .floats = true},
+             tiles_across);
     if (job->overrides->lanes)
         sf_define(&draft, "SF_RESIDENT_GROUPS",
                   job->overrides->lanes > 4 ? job->overrides->lanes : 5);
@@ -197,6 +189,20 @@ static samefold_status plan_pieces(const tiling *tiles)
     sf_define(&draft, "SF_ONE_OUTPUT", tiles->width == 1);
     sf_divisor_argument(&draft, "tile_width", tiles->width);
     return sf_draft_finish(&draft, "groups/segments/tiles.cl", tiles->count * tiles_across);
+}
+
+static samefold_status plan_serial_pieces(const tiling *tiles)
+{
+    const sf_patch patch = {.width = tiles->width, .height = tiles->height};
+    const int64_t packs = sf_pack_count(&tiles->grouper->job->geometry, patch);
+    sf_draft draft;
+    if (tiles->grouper->style == SF_CPU_STYLE)
+        sf_begin_step(&draft, tiles->grouper, 1);
+    else
+        sf_begin_tasks(&draft, tiles->grouper);
+    add_runs(&draft, tiles, patch, packs);
+    sf_define(&draft, "SF_DEPTH", serial_depth(tiles));
+    return sf_finish_tasks(&draft, "groups/segments/serial.cl", tiles->count * packs);
 }
 
 static samefold_status plan_merge(const tiling *tiles, int64_t stride)
@@ -221,7 +227,7 @@ samefold_status sf_plan_segments(const sf_grouper *grouper, const sf_segments *s
     SF_TRY(choose_tiling(&tiles));
     if (tiles.count > 1)
         SF_TRY(plan_borders(&tiles));
-    SF_TRY(plan_pieces(&tiles));
+    SF_TRY(grouper->style == SF_GPU_STYLE ? plan_gpu_pieces(&tiles) : plan_serial_pieces(&tiles));
     const int64_t most_pieces =
         sf_divide_up(grouper->job->geometry.reduced.count, tiles.slots * tiles.height);
     for (int64_t stride = 1; stride < most_pieces; stride *= MERGED)
