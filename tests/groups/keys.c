@@ -9,8 +9,8 @@ static void sums_keep_input_order(void **state)
     (void)state;
     /* One digit and three; and lengths around a tile, and over several stretches. */
     static const char *const sizes[] = {
-        "0 bins=3",    "1 bins=1",    "4095 bins=255",           "4096 bins=256",
-        "4097 bins=2", "8193 bins=9", "20011 bins=200 rounds=2", "20011 bins=65537"};
+        "0 bins=3",    "1 bins=1",    "5119 bins=255",           "5120 bins=256",
+        "5121 bins=2", "8193 bins=9", "20011 bins=200 rounds=2", "20011 bins=65537"};
     static const char *const schedules[] = {"sort", "cpu_sort", "general"};
     for (size_t i = 0; i < SF_LENGTH(schedules); i++) {
         for (size_t size = 0; size < SF_LENGTH(sizes); size++) {

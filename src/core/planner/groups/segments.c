@@ -10,6 +10,9 @@ enum {
     /* Local memory for one group, so that eight fit in a multiprocessor. */
     LOCAL_BYTES = 26 << 10,
     MOST_TILE_NODES = 2048,
+    /* Elements that are read singly need the caches. Smaller tiles leave more of the first level,
+     * and keep what the resident groups gather within the last. */
+    MOST_SINGLE_NODES = 1024,
     /* Tiles give a lane more than one run only once there are this many to a multiprocessor. */
     TILES_PER_UNIT = 16,
     /* Lanes across a tile, so that a warp reads one unbroken run... */
@@ -38,24 +41,27 @@ typedef struct tiling {
     int64_t borders, spoiled, roots; /* In the scratch. */
 } tiling;
 
-/* The nodes in a GPU's tile. Each needs an offset, and a twin for the pieces that run on. */
-static int64_t tile_nodes(const sf_job *job)
+static bool reads_patches(const tiling *tiles)
 {
+    return tiles->grouper->style == SF_GPU_STYLE && !tiles->segments->gathers;
+}
+
+/* The nodes in a GPU's tile. Each needs an offset, and a twin for the pieces that run on. */
+static int64_t tile_nodes(const tiling *tiles)
+{
+    const sf_job *job = tiles->grouper->job;
+    const bool spans = reads_patches(tiles) && sf_runs_down(&job->geometry);
     const int64_t node_bytes =
         sf_divide_up(INT64_C(2) * 33 * job->folds.state_size, 32) + job->index_size;
     const int64_t bytes = sf_min(LOCAL_BYTES, job->device->local_memory_size - 64);
-    return sf_floor_power_of_two(sf_min(bytes / node_bytes, MOST_TILE_NODES));
+    return sf_floor_power_of_two(
+        sf_min(bytes / node_bytes, spans ? MOST_TILE_NODES : MOST_SINGLE_NODES));
 }
 
 static int64_t slot_count(const tiling *tiles)
 {
     const sf_job *job = tiles->grouper->job;
     return job->geometry.reduced.count / tiles->height + job->problem->bin_count;
-}
-
-static bool reads_patches(const tiling *tiles)
-{
-    return tiles->grouper->style == SF_GPU_STYLE && !tiles->segments->gathers;
 }
 
 /* As much as a lane can load at once, unless that is more than the average segment holds. */
@@ -71,7 +77,7 @@ static int64_t patch_height(sf_job *job)
 static void tile_for_gpu(tiling *tiles)
 {
     sf_job *job = tiles->grouper->job;
-    const int64_t outputs = job->geometry.kept.count, room = tile_nodes(job);
+    const int64_t outputs = job->geometry.kept.count, room = tile_nodes(tiles);
     tiles->height = reads_patches(tiles) ? patch_height(job) : SINGLE_HEIGHT;
     tiles->width = 1;
     if (!sf_runs_down(&job->geometry))
@@ -182,10 +188,7 @@ static samefold_status plan_gpu_pieces(const tiling *tiles)
     sf_begin_step(&draft, tiles->grouper, sf_group_size(job, GROUP_SIZE));
     add_runs(&draft, tiles, (sf_patch){.width = 1, .height = tiles->height, .floats = true},
              tiles_across);
-    if (job->overrides->lanes)
-        sf_define(&draft, "SF_RESIDENT_GROUPS",
-                  job->overrides->lanes > 4 ? job->overrides->lanes : 5);
-    sf_define(&draft, "SF_TILE_NODES", tile_nodes(job));
+    sf_define(&draft, "SF_TILE_NODES", tile_nodes(tiles));
     sf_define(&draft, "SF_ONE_OUTPUT", tiles->width == 1);
     sf_divisor_argument(&draft, "tile_width", tiles->width);
     return sf_draft_finish(&draft, "groups/segments/tiles.cl", tiles->count * tiles_across);

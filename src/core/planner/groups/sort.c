@@ -10,14 +10,16 @@ enum {
     DIGIT_BITS = 8,
     RADIX = 1 << DIGIT_BITS,
     GROUP_SIZE = RADIX,
-    MOST_ITEMS = 16, /* For each lane, in registers. */
+    /* Long tiles write long runs, which gains more than a third group in a multiprocessor would. */
+    MOST_ITEMS = 20,
+    RESIDENT_GROUPS = 2,
     COUNTED_ITEMS = 8,
     /* The local memory that scatter.cl needs beside its items. */
     OVERHEAD_BYTES = 9 << 10,
     /* Smaller groups would have tiles hardly longer than their rows of counts. */
     SMALLEST_GROUP = 32,
     /* Enough groups to fill the device, and few enough that adding up their counts is quick. */
-    STRETCHES_PER_UNIT = 16,
+    STRETCHES_PER_UNIT = 8,
     /* A lone lane's tile is long beside its row of counts, and fits the room left by indices. */
     SHORTEST_SERIAL_TILE = 8192,
     LONGEST_SERIAL_TILE = 1 << 20,
@@ -135,7 +137,7 @@ static samefold_status plan_moves(const digit_pass *pass)
     if (pass->first && sort->carries_values)
         sf_add_stream(&draft, 0, SF_NO_CONSTANT_STEPS);
     sf_define(&draft, "SF_ITEMS", pass->items);
-    sf_define(&draft, "SF_RESIDENT_GROUPS", sf_override(draft.job->overrides->lanes, 2));
+    sf_define(&draft, "SF_RESIDENT_GROUPS", RESIDENT_GROUPS);
     sf_define(&draft, "SF_READS_INPUT", pass->first && sort->carries_values);
     sf_define(&draft, "SF_NUMBERS_ITEMS", pass->first && !sort->carries_values);
     sf_define(&draft, "SF_INVERTS", pass->last && sort->inverts);
