@@ -7,8 +7,8 @@ static void built_in_operators_among_holes(void **state)
 {
     (void)state;
     static const char *const cases[] = {
-        "sum,prod,min,max,logsumexp f32 3x701 axes=1 scan mask skip-nan data=nans exclusive "
-        "style=gpu units=1 group=16",
+        ("sum,prod,min,max,logsumexp f32 3x701 axes=1 scan mask skip-nan data=nans exclusive "
+         "style=gpu units=1 group=16"),
         "sum:f64,min,max,logsumexp bf16 301x21 axes=0 scan data=extremes style=cpu units=1",
         "prod c64 2x301 axes=1 scan mask style=cpu units=1",
     };

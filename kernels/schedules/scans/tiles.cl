@@ -50,7 +50,7 @@ FUNCTION int sf_fresh_lane(void)
 FUNCTION sf_tile sf_take_tile(const sf_call *call, LOCAL sf_shared *shared)
 {
 #if SF_LOOKS_BACK
-    sf_prefetch_tile(call, SF_GROUP_SIZE * SF_ROUNDS * SF_HEIGHT);
+    sf_warm_tile(call, SF_GROUP_SIZE * SF_ROUNDS * SF_HEIGHT);
     const sf_index group = sf_take_ticket(call, &shared->look_back);
 #else
     const sf_index group = sf_group();
@@ -184,7 +184,7 @@ FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
             UNROLL
             for (int down = 0; down < (SF_LANES_RUN_DOWN ? 1 : SF_HEIGHT); down++)
                 if (task.in_problem && step + 1 < steps)
-                    sf_prefetch_element(call, task.window.output, task.window.position + down);
+                    sf_warm_element(call, task.window.output, task.window.position + down);
         }
 #endif
 #if !SF_ONE_SLOT

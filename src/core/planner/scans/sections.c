@@ -178,7 +178,7 @@ void sf_begin_scan_pass(sf_draft *draft, const sf_scan *scan, sf_constant_steps 
         const sf_overrides *forced = scan->stage.job->overrides;
         const int64_t reach = sf_total_reach(&scan->stage, true);
         sf_define(draft, "SF_RADIX_BITS", sf_override(forced->lanes % 10, 2));
-        sf_define(draft, "SF_PREFETCH_SPACING", sf_max(sf_override(forced->width, 32) / reach, 1));
+        sf_define(draft, "SF_WARM_SPACING", sf_max(sf_override(forced->width, 32) / reach, 1));
         sf_argument(draft, "record_size", record_size(scan->stage.job));
         sf_argument(draft, "pause", INT64_C(100) * (forced->lanes / 100 % 10));
         sf_argument(draft, "groups_ahead",
