@@ -46,7 +46,9 @@ static int64_t choose_width(const sf_stage *stage)
         sf_min(SF_VECTOR_SIZE / lead, 2 * SF_VECTOR_SIZE / sf_total_reach(stage, false));
     width = sf_floor_power_of_two(sf_min(width, sf_widest_patch(stage)));
     /* A stack of large nodes leaves room for few warps, and their arithmetic needs many. */
-    if (sf_has_large_state(stage) && geometry->reduced.count >= 2 * SPAN_HEIGHT)
+    const sf_folds *folds = &stage->job->folds;
+    if (sf_has_large_state(stage) ? geometry->reduced.count >= 2 * SPAN_HEIGHT
+                                  : !folds->exact && folds->state_size >= 4 * lead)
         width = sf_min(width, sf_floor_power_of_two(LARGE_STATE_ROW_BYTES / lead));
     /* The last pack of each line may be mostly empty. */
     while (width > 1 && 4 * line < 3 * sf_round_up(line, width))
@@ -54,16 +56,21 @@ static int64_t choose_width(const sf_stage *stage)
     return width;
 }
 
+bool sf_takes_whole_lines(const sf_stage *stage)
+{
+    const int64_t line = stage->geometry->reduced.axes[0].extent;
+    return line <= SF_MAX_PATCH && (stage->job->folds.exact || line == sf_floor_power_of_two(line));
+}
+
 /* For outputs whose short lines of positions lie side by side. */
 static sf_patch choose_lines(const sf_stage *stage)
 {
     const int64_t line = stage->geometry->reduced.axes[0].extent;
-    const bool exact = stage->job->folds.exact;
-    if (line > SF_MAX_PATCH || (!exact && line != sf_floor_power_of_two(line)))
+    if (!sf_takes_whole_lines(stage))
         return (sf_patch){.width = 1, .height = SPAN_HEIGHT};
     return (sf_patch){.width = sf_fill_width(stage, line * sf_total_reach(stage, true)),
                       .height = line,
-                      .restarts = exact};
+                      .restarts = stage->job->folds.exact};
 }
 
 samefold_status sf_plan_columns(sf_stage *stage)
@@ -86,7 +93,9 @@ samefold_status sf_plan_columns(sf_stage *stage)
         patch.height = ELEMENT_HEIGHT;
     else if (row_bytes >= SF_VECTOR_SIZE && !aligned)
         patch.height = SHIFTED_HEIGHT;
-    if (geometry->reduced.count < 2 * patch.height && tailored)
+    if (geometry->reduced.count <
+            2 * sf_max(patch.height, row_bytes < SF_VECTOR_SIZE ? SPAN_HEIGHT : 0) &&
+        tailored)
         patch.height = geometry->reduced.count;
     return sf_plan_tiles(stage, patch, false);
 }

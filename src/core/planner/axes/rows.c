@@ -8,7 +8,8 @@ enum {
     /* If an output has several lines, and those of this many outputs lie side by side, each at most
      * this far from the last, lanes are better placed across the outputs. */
     FEWEST_LINES = 8,
-    SHORT_LINE_BYTES = 32,
+    SHORT_LINE_BYTES = 40,
+    SHORT_SPAN_BYTES = 112, /* Likewise, where each line is read as one span. */
     /* Elements that are read singly: few enough in a row that a warp stays on a few cache lines,
      * and enough side by side that they share the arithmetic of their offsets. */
     GATHER_HEIGHT = 4,
@@ -23,15 +24,17 @@ enum {
 bool sf_suits_rows(const sf_stage *stage)
 {
     const sf_geometry *geometry = stage->geometry;
-    const int64_t across = sf_lead_reach(stage, sf_step_across(geometry, geometry->lead));
-    const sf_axis *closest =
-        &geometry->reduced.axes[sf_closest_axis(&geometry->reduced, 0, geometry->lead)];
-    /* Lanes across outputs that are far apart share nothing, whatever the positions do. */
-    if (across > SHORT_LINE_BYTES && sf_lead_reach(stage, closest->steps[geometry->lead]) < across)
+    const sf_axes *reduced = &geometry->reduced;
+    const int lead = geometry->lead;
+    const int64_t across = sf_lead_reach(stage, sf_step_across(geometry, lead));
+    if (!sf_runs_down(geometry)) {
+        /* Lanes across outputs that are far apart share nothing, whatever the positions do. */
+        const sf_axis *closest = &reduced->axes[sf_closest_axis(reduced, 0, lead)];
+        return across > SHORT_LINE_BYTES && sf_lead_reach(stage, closest->steps[lead]) < across;
+    }
+    if (reduced->rank == 1 || geometry->kept.axes[0].extent < FEWEST_LINES)
         return true;
-    return sf_runs_down(geometry) &&
-           (geometry->reduced.rank == 1 || geometry->kept.axes[0].extent < FEWEST_LINES ||
-            across > SHORT_LINE_BYTES);
+    return across > (sf_takes_whole_lines(stage) ? SHORT_SPAN_BYTES : SHORT_LINE_BYTES);
 }
 
 int64_t sf_fill_width(const sf_stage *stage, int64_t column_bytes)
@@ -49,16 +52,13 @@ static int64_t fit_height(int64_t height, int64_t line)
 /* For several short lines, where the order cuts patches without regard to their ends. */
 static sf_patch choose_for_crossing(const sf_stage *stage, int64_t line, int64_t reach)
 {
-    /* Each column of a patch leaves a node, which is worth more elements the dearer it is. */
-    const bool dear = stage->job->folds.state_size >= 4 * reach || sf_has_large_state(stage);
     const int64_t factor = line & -line;
-    if (factor * reach >= SF_VECTOR_SIZE && (factor >= GATHER_HEIGHT || !dear))
+    if (factor * reach >= SF_VECTOR_SIZE && (factor >= GATHER_HEIGHT || !sf_has_large_state(stage)))
         return (sf_patch){.width = sf_fill_width(stage, factor * reach), .height = factor};
 
     const bool several = stage->geometry->kept.axes[0].extent >= GATHER_WIDTH;
-    const int64_t height = reach <= 4 && (dear || !several) ? 2 * GATHER_HEIGHT : GATHER_HEIGHT;
-    return (sf_patch){.width = sf_fill_width(stage, GATHER_HEIGHT * sf_max(reach, 4)),
-                      .height = height};
+    const int64_t height = reach <= 4 && !several ? 2 * GATHER_HEIGHT : GATHER_HEIGHT;
+    return (sf_patch){.width = sf_fill_width(stage, height * sf_max(reach, 4)), .height = height};
 }
 
 static sf_patch choose_patch(const sf_stage *stage)

@@ -18,7 +18,8 @@ enum {
      * Large states need so many registers that only four fit anyway. */
     LOCAL_BYTES = 17 << 10,
     LARGE_STATE = 12,
-    RESIDENT_LANES = 0,
+    RESIDENT_DOWN = 0,
+    RESIDENT_ACROSS = 768,
     MOST_ROUNDS = 8,
     /* Registers for a lane's nodes and for its stack of them, in bytes. */
     NODE_BYTES = 64,
@@ -222,8 +223,9 @@ samefold_status sf_plan_tiles(sf_stage *stage, sf_patch patch, bool lanes_run_do
 
     sf_draft draft;
     sf_draft_begin(&draft, stage->job, stage->schedule, tile.group_size);
-    if (stage->first && RESIDENT_LANES != 0)
-        sf_define(&draft, "SF_RESIDENT_GROUPS", RESIDENT_LANES / sf_max(tile.group_size, 128));
+    const int64_t resident = lanes_run_down ? RESIDENT_DOWN : RESIDENT_ACROSS;
+    if (stage->first && resident != 0)
+        sf_define(&draft, "SF_RESIDENT_GROUPS", sf_max(resident / sf_max(tile.group_size, 128), 1));
     sf_define(&draft, "SF_RADIX", sf_has_large_state(stage) ? 4 : 8);
     sf_define(&draft, "SF_DEPTH", tile.depth);
     sf_define(&draft, "SF_LANES_RUN_DOWN", lanes_run_down);

@@ -17,6 +17,9 @@ bool sf_has_large_state(const sf_stage *stage);
 /* The most outputs whose nodes a lane can afford to keep. */
 int64_t sf_widest_patch(const sf_stage *stage);
 
+/* Whether the order lets a patch be exactly one line of positions. */
+bool sf_takes_whole_lines(const sf_stage *stage);
+
 /* Enough neighbouring outputs to bring a patch of short columns up to its size. */
 int64_t sf_fill_width(const sf_stage *stage, int64_t column_bytes);
 
