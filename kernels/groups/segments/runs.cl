@@ -5,9 +5,9 @@
 FUNCTION sf_state sf_run_root(sf_call *call, sf_index output, int across, sf_index first, int count)
 {
     const sf_window window = {output + across, first, 1, count};
-    sf_state root;
-    sf_fold_patch(call, window, &root);
-    return root;
+    sf_state roots[1];
+    sf_fold_patch(call, window, roots);
+    return roots[0];
 }
 #else
 /* If SF_GATHERS, `first` counts in a list of positions. Where there are fewer than eight elements
