@@ -26,7 +26,7 @@ static void cpu_rows(void **state)
 static void rows(void **state)
 {
     (void)state;
-    check_schedule("schedule=rows group=4 height=4 steps=2");
+    check_schedule("schedule=rows group=4 height=2 rounds=2 steps=2");
 }
 
 static void look_back(void **state)

@@ -25,8 +25,7 @@ FUNCTION void sf_warm_tile(const sf_call *call, int length)
     if (tile >= call->plan.section_count || call->plan.groups_ahead == 0)
         return;
     const sf_index output = group - tile * call->plan.tiles_across.size;
-    for (int i = sf_lane() * SF_WARM_SPACING; i < length;
-         i += SF_GROUP_SIZE * SF_WARM_SPACING)
+    for (int i = sf_lane() * SF_WARM_SPACING; i < length; i += SF_GROUP_SIZE * SF_WARM_SPACING)
         sf_warm_element(call, output, tile * length + i);
 }
 #endif

@@ -1,7 +1,8 @@
-/* The GPU schedule for selections. A group walks a section, a tile at a time. Each lane tests one
- * patch; the group gathers what passes in local memory, and writes that out as one unbroken run. */
+/* The GPU schedule for selections. A group walks a section, a tile at a time. Each lane tests
+ * SF_ROUNDS patches; the group gathers what passes in local memory, and writes that out as one
+ * unbroken run. */
 
-#define SF_TILE_LENGTH (SF_GROUP_SIZE * SF_HEIGHT)
+#define SF_TILE_LENGTH (SF_GROUP_SIZE * SF_ROUNDS * SF_HEIGHT)
 
 #define SF_SHARES
 typedef struct {
@@ -13,18 +14,15 @@ typedef struct {
 #endif
 } sf_shared;
 
-/* Gives a bit for each element of this lane's patch that passes. */
-FUNCTION u32 sf_select_patch(sf_call *call, sf_index tile, sf_selected *selected)
-{
-    const sf_index number = tile * SF_GROUP_SIZE + sf_lane();
-    if (number >= call->plan.patch_count)
-        return 0;
-    sf_window window;
-    sf_move_across(call, &window, 0);
-    sf_move_down(call, &window, number);
-    sf_patch loaded, *patch = &loaded;
-    sf_load_patch(call, window, patch);
+/* A lane's share of a tile. */
+typedef struct {
+    sf_selected selected[SF_ROUNDS][SF_HEIGHT];
+    u32 passed[SF_ROUNDS]; /* A bit for each element. */
+} sf_share;
 
+FUNCTION u32 sf_select_patch(sf_call *call, sf_window window, const sf_patch *patch,
+                             sf_selected *selected)
+{
     u32 passed = 0;
     UNROLL
     for (int down = 0; down < SF_HEIGHT; down++) {
@@ -38,14 +36,39 @@ FUNCTION u32 sf_select_patch(sf_call *call, sf_index tile, sf_selected *selected
     return passed;
 }
 
+/* Gives how many pass in each of at most two rounds, in the halves of a word. */
+FUNCTION u32 sf_select_share(sf_call *call, sf_index tile, sf_share *share)
+{
+    sf_window windows[SF_ROUNDS];
+    sf_patch patches[SF_ROUNDS] = {0};
+    UNROLL
+    for (int round = 0; round < SF_ROUNDS; round++) {
+        const sf_index number = (tile * SF_ROUNDS + round) * SF_GROUP_SIZE + sf_lane();
+        sf_move_across(call, &windows[round], 0);
+        sf_move_down(call, &windows[round], number);
+        if (windows[round].height > 0)
+            sf_load_patch(call, windows[round], &patches[round]);
+    }
+    u32 counts = 0;
+    UNROLL
+    for (int round = 0; round < SF_ROUNDS; round++) {
+        share->passed[round] =
+            sf_select_patch(call, windows[round], &patches[round], share->selected[round]);
+        counts += (u32)sf_count_ones(share->passed[round]) << 16 * round;
+    }
+    return counts;
+}
+
+FUNCTION u32 sf_add_halves(u32 counts) { return (counts & 0xffff) + (counts >> 16); }
+
 #if SF_TOTALS
 FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
 {
     u32 count = 0, total;
     NO_UNROLL
     for (int step = 0; step < call->plan.steps; step++) {
-        sf_selected unused[SF_HEIGHT];
-        count += sf_count_ones(sf_select_patch(call, sf_group() * call->plan.steps + step, unused));
+        sf_share share;
+        count += sf_add_halves(sf_select_share(call, sf_group() * call->plan.steps + step, &share));
     }
     sf_group_prefix(&shared->prefix, count, &total);
     if (sf_lane() == 0)
@@ -55,19 +78,25 @@ FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
 /* Gives the number gathered. */
 FUNCTION u32 sf_gather(sf_call *call, LOCAL sf_shared *shared, sf_index tile)
 {
-    sf_selected selected[SF_HEIGHT];
-    const u32 passed = sf_select_patch(call, tile, selected);
-    u32 total, place = sf_group_prefix(&shared->prefix, sf_count_ones(passed), &total);
+    sf_share share = {0};
+    u32 totals;
+    const u32 before =
+        sf_group_prefix(&shared->prefix, sf_select_share(call, tile, &share), &totals);
 #if SF_LOOKS_BACK
-    sf_publish(call, &shared->look_back, 0, tile, sf_counted(total));
+    sf_publish(call, &shared->look_back, 0, tile, sf_counted(sf_add_halves(totals)));
 #endif
     UNROLL
-    for (int down = 0; down < SF_HEIGHT; down++) {
-        if (passed >> down & 1)
-            shared->gathered[SF_SPREAD(place)] = selected[down];
-        place += passed >> down & 1;
+    for (int round = 0; round < SF_ROUNDS; round++) {
+        u32 place = round == 0 ? before & 0xffff : (totals & 0xffff) + (before >> 16);
+        UNROLL
+        for (int down = 0; down < SF_HEIGHT; down++) {
+            if (share.passed[round] >> down & 1) {
+                shared->gathered[SF_SPREAD(place)] = share.selected[round][down];
+                place++;
+            }
+        }
     }
-    return total;
+    return sf_add_halves(totals);
 }
 
 FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)

@@ -9,8 +9,9 @@
 enum {
     GROUP_SIZE = 256,
     /* A lane's values wait in registers, and a bit of one word says whether each has passed. */
-    HELD_BYTES = 64,
+    HELD_BYTES = 80,
     MOST_HEIGHT = 32,
+    MOST_ROUNDS = 2,
     /* A CPU's gathered values stay in the first-level cache. */
     CPU_STEP_BYTES = 4096,
     CPU_DEPTH = 24,
@@ -51,7 +52,7 @@ static bool fits_local_memory(const sf_scan *scan)
     /* A lane's values and its count. Local memory spreads 32 of them over the room of 33, and
      * twice that slack holds the teams' counts too. */
     const int64_t lane =
-        scan->patch.height * selected_size(job->problem) + (int64_t)sizeof(uint32_t);
+        scan->rounds * scan->patch.height * selected_size(job->problem) + (int64_t)sizeof(uint32_t);
     return (scan->group_size + 2) * lane * 34 / 32 + sf_look_back_bytes(scan) <=
            job->device->local_memory_size;
 }
@@ -65,11 +66,16 @@ static void choose_tiles(sf_scan *scan)
     scan->patch =
         (sf_patch){.width = 1, .height = sf_floor_power_of_two(sf_min(height, MOST_HEIGHT))};
     scan->group_size = sf_group_size(job, GROUP_SIZE);
+    scan->rounds = sf_min(
+        sf_override(job->overrides->rounds, sf_deserves_own_kernel(&scan->stage) ? MOST_ROUNDS : 1),
+        MOST_ROUNDS);
+    if (!fits_local_memory(scan))
+        scan->rounds = 1;
     while (!fits_local_memory(scan) && scan->patch.height > 1)
         scan->patch.height /= 2;
     while (!fits_local_memory(scan) && scan->group_size > 1)
         scan->group_size /= 2;
-    scan->slots = scan->group_size;
+    scan->slots = scan->group_size * scan->rounds;
     scan->depth = GPU_DEPTH;
     sf_choose_gpu_sections(scan);
 }
@@ -78,6 +84,7 @@ static samefold_status add_tiles(const sf_scan *scan)
 {
     sf_draft draft;
     begin_pass(&draft, scan, SF_NO_CONSTANT_STEPS);
+    sf_define(&draft, "SF_ROUNDS", scan->rounds);
     sf_add_windows(&draft, scan->patch, scan->totals);
     sf_add_patches(&draft, scan->patch);
     sf_include(&draft, "parts/prefix.cl");

@@ -188,9 +188,10 @@ static samefold_status add_tiles(const sf_scan *scan, bool lanes_run_down)
 
     sf_draft draft;
     sf_begin_scan_pass(&draft, scan, SF_NO_CONSTANT_STEPS);
-    sf_define(&draft, "SF_RESIDENT_GROUPS",
-              sf_override(scan->stage.job->overrides->lanes / 1000 % 10,
-                          RESIDENT_LANES / sf_max(scan->group_size, 64)));
+    if (scan->stage.job->folds.state_size <= SF_VECTOR_SIZE)
+        sf_define(&draft, "SF_RESIDENT_GROUPS",
+                  sf_override(scan->stage.job->overrides->lanes / 1000 % 10,
+                              RESIDENT_LANES / sf_max(scan->group_size, 64)));
     sf_define(&draft, "SF_PREFETCHES",
               scan->stage.first && scan->stage.job->overrides->lanes >= 10000);
     sf_define(&draft, "SF_ROUNDS", scan->rounds);
