@@ -18,8 +18,6 @@ enum {
      * Large states need so many registers that only four fit anyway. */
     LOCAL_BYTES = 17 << 10,
     LARGE_STATE = 12,
-    RESIDENT_DOWN = 0,
-    RESIDENT_ACROSS = 768,
     MOST_ROUNDS = 8,
     /* Registers for a lane's nodes and for its stack of them, in bytes. */
     NODE_BYTES = 64,
@@ -149,9 +147,9 @@ static tiling choose_tiling(const sf_stage *stage, sf_patch patch, bool lanes_ru
     tile.most_rounds = sf_clamp(room / tile.group_size, 1, MOST_ROUNDS);
 
     work todo = {sf_pack_count(stage->geometry, patch), sf_patch_count(stage->geometry, patch), 0};
-    const int64_t groups_per_unit = !lanes_run_down ? GROUPS_PER_UNIT_ACROSS
-                                    : large         ? GROUPS_PER_UNIT_LARGE
-                                                    : GROUPS_PER_UNIT_DOWN;
+    const int64_t groups_per_unit = !lanes_run_down                         ? GROUPS_PER_UNIT_ACROSS
+                                    : large || sf_lead_reach(stage, 1) <= 2 ? GROUPS_PER_UNIT_LARGE
+                                                                            : GROUPS_PER_UNIT_DOWN;
     todo.share = sf_floor_power_of_two(todo.packs * todo.patches / tile.group_size /
                                        (job->device->compute_units * groups_per_unit));
     const int64_t most_depth =
@@ -181,6 +179,16 @@ static sf_patch settle_patch(const sf_stage *stage, sf_patch patch)
     if (patch.height < stage->geometry->reduced.count && !job->folds.exact)
         patch.height = sf_floor_power_of_two(patch.height);
     return patch;
+}
+
+/* Left alone, the compiler saves registers by not having a whole patch's loads in flight. Only the
+ * widest patches, of bytes, gain more from the warps that this buys. */
+static void ration_registers(sf_draft *draft, const sf_stage *stage, sf_patch patch,
+                             int64_t group_size)
+{
+    const int64_t lanes = stage->job->folds.state_size >= 2 * LARGE_STATE ? 512 : 768;
+    if (patch.width < SF_VECTOR_SIZE)
+        sf_define(draft, "SF_RESIDENT_GROUPS", sf_max(lanes / sf_max(group_size, 128), 1));
 }
 
 /* Adds parts/tile.cl, perhaps with a little fewer packs. Returns the number of tiles across. */
@@ -223,9 +231,8 @@ samefold_status sf_plan_tiles(sf_stage *stage, sf_patch patch, bool lanes_run_do
 
     sf_draft draft;
     sf_draft_begin(&draft, stage->job, stage->schedule, tile.group_size);
-    const int64_t resident = lanes_run_down ? RESIDENT_DOWN : RESIDENT_ACROSS;
-    if (stage->first && resident != 0)
-        sf_define(&draft, "SF_RESIDENT_GROUPS", sf_max(resident / sf_max(tile.group_size, 128), 1));
+    if (stage->first && !lanes_run_down)
+        ration_registers(&draft, stage, patch, tile.group_size);
     sf_define(&draft, "SF_RADIX", sf_has_large_state(stage) ? 4 : 8);
     sf_define(&draft, "SF_DEPTH", tile.depth);
     sf_define(&draft, "SF_LANES_RUN_DOWN", lanes_run_down);
