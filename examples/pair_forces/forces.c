@@ -7,19 +7,45 @@
 #define INTEGER(label, value)                                                                      \
     SAMEFOLD_ARRAY(.name = (label), .type = SAMEFOLD_I32, .data = &(int32_t){value})
 
+/* A pair's look-ups land anywhere in the tables, so their cost is the loads and cache lines that
+ * they take. Packing puts all twelve corners of a cell side by side: for each table two edges along
+ * y, each of which one 8-byte load fetches. */
+enum { EDGES = 6 };
+
+samefold_status forces_plan_packing(samefold_context *context, const forces_buffers *buffers,
+                                    samefold_plan **plan)
+{
+    const samefold_result *edge =
+        SAMEFOLD_RESULT(.value = "index2 < 2 ? EDGE(f) : index2 < 4 ? EDGE(dfdx) : EDGE(dfdy)",
+                        .output = ON_DEVICE(NULL, SAMEFOLD_C64, buffers->packed, TABLE_CELLS,
+                                            TABLE_CELLS, EDGES));
+    const samefold_problem *problem = SAMEFOLD_PROBLEM(
+        SAMEFOLD_SHAPE(TABLE_CELLS, TABLE_CELLS, EDGES),
+        SAMEFOLD_TABLES(TABLE("f", buffers->f), TABLE("dfdx", buffers->dfdx),
+                        TABLE("dfdy", buffers->dfdy)),
+        .source = "#define EDGE(table) c64_make(table(i, j), table(i, j + 1))",
+        .body = "const i32 i = index0 + index2 % 2, j = index1;", SAMEFOLD_RESULTS(edge));
+    return samefold_plan_create(context, problem, 0, plan);
+}
+
 static const char interpolation[] =
+    "enum { F = 0, DFDX = 2, DFDY = 4 };\n"
     "FUNCTION f32 blend(f32 a, f32 b, f32 share) { return fma(share, b - a, a); }\n"
-    "#define BILINEAR(table) blend(blend(table(i, j), table(i, j + 1), v - j), \\\n"
-    "                              blend(table(i + 1, j), table(i + 1, j + 1), v - j), u - i)\n";
+    "FUNCTION f32 along(u64 edge, f32 share)\n"
+    "{\n"
+    "    return blend(f32_from_bits((u32)edge), f32_from_bits((u32)(edge >> 32)), share);\n"
+    "}\n"
+    "#define BILINEAR(k) \\\n"
+    "    blend(along(edges(i, j, k), v - j), along(edges(i, j, k + 1), v - j), u - i)\n";
 
 static const char pair_force[] =
     "const f32 u = fabs(dx) * cells_per_unit, v = fabs(dy) * cells_per_unit;\n"
     "c64 force = c64_zero();\n"
-    "if (u < side - 1 && v < side - 1) {\n"
+    "if (u < cells && v < cells) {\n"
     "    const i32 i = (i32)u, j = (i32)v;\n"
-    "    const f32 scale = 2 / BILINEAR(f);\n"
-    "    force.re = (dx < 0 ? -scale : scale) * BILINEAR(dfdx);\n"
-    "    force.im = (dy < 0 ? -scale : scale) * BILINEAR(dfdy);\n"
+    "    const f32 scale = 2 / BILINEAR(F);\n"
+    "    force.re = (dx < 0 ? -scale : scale) * BILINEAR(DFDX);\n"
+    "    force.im = (dy < 0 ? -scale : scale) * BILINEAR(DFDY);\n"
     "}\n";
 
 samefold_status forces_plan_pairs(samefold_context *context, const forces_buffers *buffers,
@@ -31,9 +57,9 @@ samefold_status forces_plan_pairs(samefold_context *context, const forces_buffer
     const samefold_problem *problem = SAMEFOLD_PROBLEM(
         SAMEFOLD_INPUTS(ON_DEVICE("dx", SAMEFOLD_F32, buffers->dx, walkers, PAIRS),
                         ON_DEVICE("dy", SAMEFOLD_F32, buffers->dy, walkers, PAIRS)),
-        SAMEFOLD_TABLES(TABLE("f", buffers->f), TABLE("dfdx", buffers->dfdx),
-                        TABLE("dfdy", buffers->dfdy)),
-        SAMEFOLD_SCALARS(INTEGER("side", TABLE_SIDE), INTEGER("cells_per_unit", CELLS_PER_UNIT)),
+        SAMEFOLD_TABLES(
+            ON_DEVICE("edges", SAMEFOLD_U64, buffers->packed, TABLE_CELLS, TABLE_CELLS, EDGES)),
+        SAMEFOLD_SCALARS(INTEGER("cells", TABLE_CELLS), INTEGER("cells_per_unit", CELLS_PER_UNIT)),
         .source = interpolation, .body = pair_force,
         SAMEFOLD_RESULTS(SAMEFOLD_RESULT(.value = "force", .output = on_pairs)));
     return samefold_plan_create(context, problem, 0, plan);

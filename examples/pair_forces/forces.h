@@ -12,7 +12,9 @@ enum {
     PARTICLES = 200,
     PAIRS = PARTICLES * (PARTICLES - 1) / 2, /* Listed as (0, 1), (0, 2), ..., (1, 2), ... */
     TABLE_SIDE = 512,
-    CELLS_PER_UNIT = 100
+    CELLS_PER_UNIT = 100,
+    TABLE_CELLS = TABLE_SIDE - 1, /* Along each side. */
+    PACKED_SIZE = TABLE_CELLS * TABLE_CELLS * sizeof(float[3][2][2])
 };
 
 /* Device buffers. A force is a c64, with x as its real part and y as its imaginary part. */
@@ -20,11 +22,14 @@ typedef struct forces_buffers {
     int64_t walkers;
     void *dx, *dy;         /* f32 [walkers][PAIRS] */
     void *f, *dfdx, *dfdy; /* f32 [TABLE_SIDE][TABLE_SIDE], with x the slower */
-    void *on_pairs;        /* c64 [walkers][PAIRS], from the first plan to the second */
+    void *packed;          /* PACKED_SIZE bytes, for the three tables together */
+    void *on_pairs;        /* c64 [walkers][PAIRS] */
     void *on_particles;    /* c64 [walkers][PARTICLES], the result */
 } forces_buffers;
 
-/* Run the first plan and then the second, on one stream. */
+/* Run these in order, on one stream. The first need run again only if the tables change. */
+samefold_status forces_plan_packing(samefold_context *context, const forces_buffers *buffers,
+                                    samefold_plan **plan);
 samefold_status forces_plan_pairs(samefold_context *context, const forces_buffers *buffers,
                                   samefold_plan **plan);
 samefold_status forces_plan_particles(samefold_context *context, const forces_buffers *buffers,

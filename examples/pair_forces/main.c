@@ -1,4 +1,4 @@
-/* Runs the two plans of forces.c on 50 walkers, and checks them against a loop over the pairs. */
+/* Runs the plans of forces.c on 50 walkers, and checks them against a loop over the pairs. */
 #include <math.h>
 #include <string.h>
 
@@ -44,12 +44,15 @@ static void compute_on_device(samefold_context *context)
         .dfdx = to_device(context, dfdx, sizeof dfdx),
         .dfdy = to_device(context, dfdy, sizeof dfdy),
     };
+    check(samefold_allocate(context, PACKED_SIZE, &buffers.packed));
     check(samefold_allocate(context, sizeof(vector[WALKERS][PAIRS]), &buffers.on_pairs));
     check(samefold_allocate(context, sizeof forces, &buffers.on_particles));
 
-    samefold_plan *pairs, *particles;
+    samefold_plan *packing, *pairs, *particles;
+    check(forces_plan_packing(context, &buffers, &packing));
     check(forces_plan_pairs(context, &buffers, &pairs));
     check(forces_plan_particles(context, &buffers, &particles));
+    check(samefold_plan_run(packing, NULL));
 
     /* A simulation would repeat these two lines at each step. They only enqueue. */
     check(samefold_plan_run(pairs, NULL));
@@ -59,10 +62,11 @@ static void compute_on_device(samefold_context *context)
     check(samefold_plan_wait(particles, NULL));
     check(samefold_download(context, forces, buffers.on_particles, 0, sizeof forces));
 
+    samefold_plan_destroy(packing);
     samefold_plan_destroy(pairs);
     samefold_plan_destroy(particles);
-    void *const all[] = {buffers.dx,   buffers.dy,       buffers.f,           buffers.dfdx,
-                         buffers.dfdy, buffers.on_pairs, buffers.on_particles};
+    void *const all[] = {buffers.dx,   buffers.dy,     buffers.f,        buffers.dfdx,
+                         buffers.dfdy, buffers.packed, buffers.on_pairs, buffers.on_particles};
     for (size_t i = 0; i < sizeof all / sizeof all[0]; i++)
         samefold_free(context, all[i]);
 }
