@@ -23,7 +23,7 @@ static size_t size_of(const samefold_array *array)
 static samefold_status enqueue_plans(void *user, void *stream)
 {
     const bench_contest *contest = ((const loaded_contest *)user)->contest;
-    for (int i = 0; i < 2 && contest->plans[i]; i++)
+    for (int i = 0; i < BENCH_MAX_PLANS && contest->plans[i]; i++)
         SF_TRY(samefold_plan_run(contest->plans[i], SAMEFOLD_RUN(.stream = stream)));
     return SAMEFOLD_OK;
 }
@@ -132,7 +132,7 @@ void bench_hold(samefold_meter *meter, const bench_contest *contest)
 
     sf_plain_unload(&match.kernel);
     sf_plain_unload(&match.clear);
-    for (int i = 0; i < 2 && contest->plans[i]; i++) {
+    for (int i = 0; i < BENCH_MAX_PLANS && contest->plans[i]; i++) {
         check(samefold_plan_wait(contest->plans[i], meter->stream));
         samefold_plan_destroy(contest->plans[i]);
     }

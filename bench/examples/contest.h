@@ -4,9 +4,11 @@
 
 #include "core/measure/meter.h"
 
+enum { BENCH_MAX_PLANS = 3 };
+
 typedef struct bench_contest {
     const char *name;
-    samefold_plan *plans[2]; /* Run in turn, and destroyed afterwards. The second may be NULL. */
+    samefold_plan *plans[BENCH_MAX_PLANS]; /* Run in turn up to a NULL, and then destroyed. */
 
     const char *entry; /* In plain.cl. */
     int64_t items;     /* For FOR_EACH_ITEM; or else... */

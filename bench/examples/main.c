@@ -198,6 +198,7 @@ static forces_buffers make_walkers(int walkers)
         .f = keep(tables[0], sizeof tables[0], 1),
         .dfdx = keep(tables[1], sizeof tables[1], 1),
         .dfdy = keep(tables[2], sizeof tables[2], 1),
+        .packed = keep(NULL, PACKED_SIZE, 1),
         .on_pairs = keep(NULL, sizeof(float[PAIRS][2]), (size_t)walkers),
         .on_particles = keep(NULL, sizeof(float[PARTICLES][2]), (size_t)walkers),
     };
@@ -222,8 +223,10 @@ static void pair_forces(int walkers, const char *name)
         .output = ON_DEVICE(SAMEFOLD_C64, data.on_particles, SAMEFOLD_SHAPE(walkers, PARTICLES)),
         .accumulates = true,
     };
-    check(forces_plan_pairs(context, &data, &contest.plans[0]));
-    check(forces_plan_particles(context, &data, &contest.plans[1]));
+    /* Packing is timed too, so that both sides start from the same three tables. */
+    check(forces_plan_packing(context, &data, &contest.plans[0]));
+    check(forces_plan_pairs(context, &data, &contest.plans[1]));
+    check(forces_plan_particles(context, &data, &contest.plans[2]));
     bench_hold(meter, &contest);
 }
 
