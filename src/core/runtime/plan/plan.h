@@ -31,8 +31,7 @@ samefold_status sf_compute(samefold_context *context, const sf_problem *problem,
 /* The bytes of device memory that the plan holds between runs. */
 int64_t sf_plan_footprint(const samefold_plan *plan);
 
-/* samefold_plan_run() after its checks. `places` has passed sf_check_places(), and is overwritten.
- */
+/* samefold_plan_run() after its checks. It overwrites `places`. */
 samefold_status sf_plan_execute(samefold_plan *plan, sf_place *places,
                                 const sf_workspace *workspace, void *stream);
 

@@ -5,10 +5,11 @@
 #include "core/base/numbers.h"
 #include "core/runtime/log.h"
 
-/* The bytes of one host array. */
+/* The bytes of one host array. Addresses are integers here, since they are compared across arrays,
+ * and are still NULL when a plan is made ahead of its data. */
 typedef struct span {
-    char *begin;
-    char *end;
+    uintptr_t begin;
+    uintptr_t end;
     int operand;
     sf_region *region;
 } span;
@@ -21,10 +22,11 @@ static int list_spans(const sf_problem *problem, const sf_place *places, span *s
         const sf_operand *operand = &problem->operands[i];
         if (!sf_is_on_host(operand, &places[i]))
             continue;
-        char *origin = sf_host_address(&places[i]);
-        const span next = {origin + operand->layout.begin, origin + operand->layout.end, i, NULL};
+        const uintptr_t origin = (uintptr_t)sf_host_address(&places[i]);
+        const span next = {origin + (uintptr_t)operand->layout.begin,
+                           origin + (uintptr_t)operand->layout.end, i, NULL};
         int at = count++;
-        for (; at > 0 && (uintptr_t)spans[at - 1].begin > (uintptr_t)next.begin; at--)
+        for (; at > 0 && spans[at - 1].begin > next.begin; at--)
             spans[at] = spans[at - 1];
         spans[at] = next;
     }
@@ -32,9 +34,9 @@ static int list_spans(const sf_problem *problem, const sf_place *places, span *s
 }
 
 /* Negative for an address before the region. */
-static int64_t offset_in(const sf_region *region, const char *address)
+static int64_t offset_in(const sf_region *region, uintptr_t address)
 {
-    return (int64_t)((uintptr_t)address - (uintptr_t)region->base);
+    return (int64_t)(address - region->base);
 }
 
 /* Returns how many there are. */
@@ -43,7 +45,7 @@ static int form_regions(sf_region *regions, const sf_problem *problem, span *spa
     int count = 0;
     sf_region *region = NULL;
     for (span *array = spans; array < spans + span_count; array++) {
-        char *base = array->begin - (uintptr_t)array->begin % SF_VECTOR_SIZE;
+        const uintptr_t base = array->begin - array->begin % SF_VECTOR_SIZE;
         if (!region || offset_in(region, base) >= region->size) {
             region = &regions[count++];
             *region = (sf_region){.base = base};
@@ -73,7 +75,7 @@ static samefold_status wrap_regions(sf_staging *staging, const samefold_context 
     for (sf_region *region = staging->regions; region < staging->regions + staging->region_count;
          region++) {
         sf_log("use %" PRId64 " bytes of host memory in place", region->size);
-        SF_TRY(context->backend->wrap(context->device, region->base, (uint64_t)region->size,
+        SF_TRY(context->backend->wrap(context->device, (void *)region->base, (uint64_t)region->size,
                                       region->written, &region->buffer));
     }
     return SAMEFOLD_OK;
@@ -109,16 +111,15 @@ bool sf_is_read(const sf_problem *problem, const sf_operand *operand)
 static samefold_status copy_in(const samefold_context *context, const sf_problem *problem,
                                const span *spans, int count, void *stream)
 {
-    const char *copied_end = NULL;
+    uintptr_t copied_end = 0;
     for (const span *array = spans; array < spans + count; array++) {
         const sf_operand *operand = &problem->operands[array->operand];
-        if (!sf_is_read(problem, operand) || (uintptr_t)array->end <= (uintptr_t)copied_end)
+        if (!sf_is_read(problem, operand) || array->end <= copied_end)
             continue;
-        const char *begin =
-            (uintptr_t)array->begin > (uintptr_t)copied_end ? array->begin : copied_end;
+        const uintptr_t begin = array->begin > copied_end ? array->begin : copied_end;
         SF_TRY(sf_upload(context, stream, array->region->buffer,
-                         (uint64_t)offset_in(array->region, begin), begin,
-                         (uint64_t)(array->end - begin)));
+                         (uint64_t)offset_in(array->region, begin), (const void *)begin,
+                         array->end - begin));
         copied_end = array->end;
     }
     return SAMEFOLD_OK;
@@ -137,7 +138,7 @@ samefold_status sf_staging_begin(sf_staging *staging, const samefold_context *co
         staging->hosts[i] = places[i];
     for (const span *array = spans; array < spans + count; array++) {
         sf_place *place = &places[array->operand];
-        const int64_t offset = offset_in(array->region, sf_host_address(place));
+        const int64_t offset = offset_in(array->region, (uintptr_t)sf_host_address(place));
         *place = (sf_place){SAMEFOLD_DEVICE, array->region->buffer, (uint64_t)offset, {0}};
     }
     if (context->description.wraps_host)

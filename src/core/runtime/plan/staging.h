@@ -6,7 +6,7 @@
 
 /* A stretch of host memory that one buffer stands for. Arrays that overlap share one. */
 typedef struct sf_region {
-    char *base; /* A multiple of SF_VECTOR_SIZE, so that each array keeps its alignment. */
+    uintptr_t base; /* A multiple of SF_VECTOR_SIZE, so that each array keeps its alignment. */
     int64_t size;
     bool written;
     void *buffer;
@@ -29,7 +29,7 @@ static inline bool sf_is_on_host(const sf_operand *operand, const sf_place *plac
 /* The address of a host array's element whose indices are all 0. */
 static inline char *sf_host_address(const sf_place *place)
 {
-    return (char *)place->data + place->offset;
+    return (char *)((uintptr_t)place->data + place->offset);
 }
 
 /* Whether an array must be copied in. An output must if a run leaves or uses some of it. */
