@@ -20,11 +20,11 @@ cli_sources = files(
   'arrays/writer.c',
   'check/trial.c',
   'failure.c',
-  'inputs.c',
-  'job.c',
+  'jobs/inputs.c',
+  'jobs/job.c',
+  'jobs/request.c',
   'parallel.c',
   'progress.c',
-  'request.c',
   'words.c',
 )
 cli_dep = declare_dependency(

@@ -2,7 +2,7 @@
 #ifndef CLI_TRIAL_H
 #define CLI_TRIAL_H
 
-#include "../job.h"
+#include "../jobs/job.h"
 
 /* What the arrays of a case hold. */
 typedef enum check_data {

@@ -2,7 +2,7 @@
 #ifndef CLI_BENCH_H
 #define CLI_BENCH_H
 
-#include "../job.h"
+#include "../jobs/job.h"
 #include "samefold_measure.h"
 
 typedef struct cli_bench {

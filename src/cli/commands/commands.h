@@ -2,7 +2,7 @@
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
-#include "../job.h"
+#include "../jobs/job.h"
 
 void print_help(cli_command topic);
 

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "failure.h"
+#include "../failure.h"
 
 typedef enum cli_command {
     NO_COMMAND,

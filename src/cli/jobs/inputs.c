@@ -4,10 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "arrays/elements.h"
-#include "arrays/reader.h"
-#include "arrays/types.h"
-#include "words.h"
+#include "../arrays/elements.h"
+#include "../arrays/reader.h"
+#include "../arrays/types.h"
+#include "../words.h"
 
 static const char digits[] = "0123456789";
 

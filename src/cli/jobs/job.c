@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "arrays/random.h"
-#include "arrays/types.h"
-#include "words.h"
+#include "../arrays/random.h"
+#include "../arrays/types.h"
+#include "../words.h"
 
 enum { LARGE_OUTPUT_SIZE = 16 << 20 };
 

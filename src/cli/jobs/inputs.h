@@ -2,7 +2,7 @@
 #ifndef CLI_INPUTS_H
 #define CLI_INPUTS_H
 
-#include "arrays/array.h"
+#include "../arrays/array.h"
 #include "request.h"
 
 typedef struct cli_input {
