@@ -29,8 +29,8 @@ def write_ones(path: Path, mebibytes: int) -> int:
     return count
 
 
-def run_sum(program: str, path: Path, count: int) -> tuple[float, float]:
-    """Returns the seconds taken and the peak resident mebibytes."""
+def run_sum(program: str, path: Path, count: int) -> tuple[float, float, float]:
+    """Returns the seconds taken, the processor seconds used and the peak resident mebibytes."""
     start = time.perf_counter()
     with subprocess.Popen(
         [program, "reduce", "sum", path],
@@ -42,7 +42,7 @@ def run_sum(program: str, path: Path, count: int) -> tuple[float, float]:
         output, _ = process.communicate()
     if status != 0 or struct.pack("<f", float(output)) != struct.pack("<f", count):
         sys.exit(f"the sum of {count} ones came out as {output!r}")
-    return seconds, usage.ru_maxrss / 1024
+    return seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
 def main() -> None:
@@ -54,9 +54,14 @@ def main() -> None:
         for mebibytes in (1, 410, 1024, 2048, 4096):
             count = write_ones(path, mebibytes)
             run_sum(program, path, count)  # Compiles the kernels.
-            times, peaks = zip(*(run_sum(program, path, count) for _ in range(RUNS)), strict=True)
-            seconds, peak = statistics.median(times), max(peaks)
-            print(f"{mebibytes:5} MiB: {seconds:6.3f} s, peak resident {peak:4.0f} MiB", flush=True)
+            runs = [run_sum(program, path, count) for _ in range(RUNS)]
+            times, busy_times, peaks = zip(*runs, strict=True)
+            print(
+                f"{mebibytes:5} MiB: {statistics.median(times):5.2f} s, "
+                f"processor {statistics.median(busy_times):5.2f} s, "
+                f"peak resident {max(peaks):4.0f} MiB",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":
