@@ -36,7 +36,10 @@ FUNCTION void sf_main(sf_call *call)
         const int length = (int)sf_min(sf_position_count(call) - first, SF_HEIGHT);
         sf_selected gathered[SF_HEIGHT];
         const int passed = sf_gather(call, first, length, gathered);
-        for (int i = 0; i < passed && !SF_TOTALS; i++)
+        /* On a CPU, even a masked store is slow past the end of a buffer. */
+        const int wanted =
+            SF_TOTALS ? 0 : (int)sf_min(passed, sf_max(call->plan.most_room - count, 0));
+        for (int i = 0; i < wanted; i++)
             sf_store_selected(call, count + i, gathered[i]);
         count += passed;
     }

@@ -35,12 +35,16 @@ static void begin_pass(sf_draft *draft, const sf_scan *scan, sf_constant_steps c
 {
     const sf_problem *problem = scan->stage.job->problem;
     sf_begin_scan_pass(draft, scan, constants);
+    int64_t most_room = 0;
     for (int i = 0; i < problem->result_count; i++) {
         const int output = problem->results[i].output;
+        const int64_t room = problem->operands[output].layout.shape[0];
         char field[32];
         snprintf(field, sizeof field, "sf_array%d_room", output);
-        sf_argument(draft, field, problem->operands[output].layout.shape[0]);
+        sf_argument(draft, field, room);
+        most_room = sf_max(most_room, room);
     }
+    sf_argument(draft, "most_room", most_room);
     if (sf_find_operand(problem, SF_COUNT) >= 0)
         sf_define(draft, "SF_COUNT_BUFFER", sf_find_operand(problem, SF_COUNT));
     sf_include(draft, "parts/scans/selected.cl");
