@@ -40,7 +40,9 @@ static void a_bad_key_is_named_or_dropped(void **state)
         problem.inputs =
             (const samefold_array *[]){TEST_SET(test_copy(problem.inputs[0]), 1, 2, 3, 4, 5, 6)};
         problem.keys = TEST_SET(test_copy(problem.keys), 0, 1, 0, 1, 2, -1);
-        assert_data_error(&problem, "key", 5);
+        const samefold_problem *strict = test_copy_outputs(&problem);
+        assert_refused(test_compute(strict), SAMEFOLD_ERROR_DATA, "key at position 5 ");
+        assert_elements(strict->results[0]->output, 4, 6, 5, 0);
         problem.flags = SAMEFOLD_DROP_BAD_KEYS;
         assert_ok(test_compute(&problem));
         assert_elements(problem.results[0]->output, 4, 6, 5, 0);

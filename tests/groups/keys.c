@@ -94,6 +94,32 @@ static void every_key_type_and_group_size(void **state)
     test_check_case("min i8 901x5 axes=0 bins=9000 group-limit=12 style=gpu schedule=atomics");
 }
 
+/* Nothing but the sort's scratch takes memory. */
+static void a_bin_past_32_bits(void **state)
+{
+    (void)state;
+    const int64_t length = (INT64_C(1) << 32) + 1;
+    if (!(test_device()->flags & SAMEFOLD_DEVICE_GPU) ||
+        test_device()->largest_buffer < 3 * (uint64_t)length)
+        test_skip("it needs a GPU with a buffer of 12 GiB");
+    test_require_fp64();
+    uint8_t one = 1;
+    const samefold_array *ones =
+        SAMEFOLD_ARRAY(.type = SAMEFOLD_U8, SAMEFOLD_SHAPE(length), TEST_STRIDES(0), .data = &one);
+    /* The first is sorted, and the second takes atomics. */
+    static const samefold_type types[] = {SAMEFOLD_F64, SAMEFOLD_U64};
+    for (size_t i = 0; i < SF_LENGTH(types); i++) {
+        const samefold_array *sums = TEST_ARRAY(.type = types[i], SAMEFOLD_SHAPE(3));
+        const samefold_result *sum =
+            SAMEFOLD_RESULT(.op = SAMEFOLD_SUM, .axes = SAMEFOLD_ALL_AXES, .output = sums);
+        assert_ok(samefold_compute(test_context(),
+                                   SAMEFOLD_PROBLEM(.kind = SAMEFOLD_KEYS, .keys = ones,
+                                                    SAMEFOLD_INPUTS(ones), SAMEFOLD_RESULTS(sum)),
+                                   NULL));
+        assert_elements(sums, 0, (double)length, 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -103,6 +129,7 @@ int main(void)
         cmocka_unit_test(atomics_with_few_bins_and_many),
         cmocka_unit_test(a_histogram_needs_no_input),
         cmocka_unit_test(every_key_type_and_group_size),
+        cmocka_unit_test(a_bin_past_32_bits),
     };
     return TEST_ON_DEVICES(tests);
 }

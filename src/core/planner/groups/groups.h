@@ -11,8 +11,7 @@ typedef struct sf_grouper {
     sf_job *job;
     const char *schedule;
     sf_style style;
-    samefold_type
-        position_type; /* Of the lists of positions, and of the offsets that go with them. */
+    samefold_type position_type; /* Of listed positions, and of offsets among them. */
     int stand_in_count;
     sf_stand_in stand_ins[SF_MAX_STAND_INS];
 } sf_grouper;
@@ -68,8 +67,25 @@ typedef struct sf_sort {
     int64_t offsets; /* Receives the bins' offsets, unless it `inverts`: then it reads the last. */
 } sf_sort;
 
-int sf_digit_count(int bit_count);
+/* A sort of the problem's keys, whose places are still to be reserved. */
+sf_sort sf_sort_by_bin(const sf_problem *problem);
+samefold_status sf_reserve_keys(sf_job *job, sf_sort *sort);
 samefold_status sf_plan_sort(const sf_grouper *grouper, const sf_sort *sort);
+
+/* ---- values.c ---- */
+
+/* Whether the folds need nothing of an element but the first input's value. */
+bool sf_can_carry_values(const sf_job *job);
+samefold_status sf_reserve_values(sf_job *job, int64_t *offset);
+
+/* sf_plan_segments(), with the dense list at `values` standing in for the first input. */
+samefold_status sf_fold_values(const sf_grouper *grouper, const sf_segments *segments,
+                               int64_t values);
+
+/* ---- prepared.c ---- */
+
+samefold_status sf_plan_grouping(const sf_grouper *grouper);
+samefold_status sf_plan_with_grouping(const sf_grouper *grouper);
 
 /* ---- atomics.c ---- */
 

@@ -39,9 +39,23 @@ typedef struct digit_pass {
     sf_items source, target;
 } digit_pass;
 
-int sf_digit_count(int bit_count)
+static int digit_count(int bit_count)
 {
     return (int)sf_max(sf_divide_up(bit_count, DIGIT_BITS), 1);
+}
+
+samefold_status sf_reserve_keys(sf_job *job, sf_sort *sort)
+{
+    return sf_reserve_scratch(job, sort->stores_keys ? job->geometry.reduced.count : 0,
+                              sort->key_size, &sort->sorted.keys);
+}
+
+sf_sort sf_sort_by_bin(const sf_problem *problem)
+{
+    const int bits = sf_ceil_log2(problem->bin_count);
+    return (sf_sort){.bit_count = bits,
+                     .key_size = (int)sf_ceil_power_of_two(sf_divide_up(bits, 8)),
+                     .stores_keys = digit_count(bits) > 1};
 }
 
 static samefold_type payload_type(const digit_pass *pass)
@@ -170,7 +184,7 @@ static samefold_status reserve(digit_pass *pass, sf_items *spare)
 {
     sf_job *job = pass->grouper->job;
     const sf_sort *sort = pass->sort;
-    const int64_t count = sf_digit_count(sort->bit_count) > 1 ? job->geometry.reduced.count : 0;
+    const int64_t count = digit_count(sort->bit_count) > 1 ? job->geometry.reduced.count : 0;
     SF_TRY(sf_reserve_scratch(job, RADIX * pass->tile_count, sizeof(uint32_t), &pass->tile_table));
     SF_TRY(sf_reserve_scratch(job, RADIX * (pass->stretch_count + 1), job->index_size,
                               &pass->stretch_table));
@@ -189,7 +203,7 @@ samefold_status sf_plan_sort(const sf_grouper *grouper, const sf_sort *sort)
     choose_tiles(&pass);
     SF_TRY(reserve(&pass, &spare));
 
-    const int digits = sf_digit_count(sort->bit_count);
+    const int digits = digit_count(sort->bit_count);
     for (int left = digits; left > 0; left--) {
         pass.last = left == 1;
         pass.bits = (sort->first_bit + sort->bit_count - pass.shift) / left;
