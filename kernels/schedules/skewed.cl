@@ -33,9 +33,10 @@ FUNCTION void sf_main(sf_call *call)
             continue;
         const int count = (int)sf_min(end - position, 8);
         sf_state leaves[8];
+        /* Taking the last element again saves a test, where no code or map could notice. */
         UNROLL
         for (int i = 0; i < 8; i++)
-            if (i == 0 || i < count || !SF_USER_CODE)
+            if (i == 0 || i < count || !(SF_USER_CODE || SF_STAYS_INSIDE))
                 leaves[i] = sf_leaf_near(call, output, position + i32_min(i, count - 1), 0, 0);
 
         const sf_index number = position % SF_CHUNK_LENGTH / 8;

@@ -33,6 +33,24 @@ static void several_outputs_in_any_layout(void **state)
         expected);
 }
 
+/* A large problem's loops are vectorised on a CPU, where each lane still needs its own array. */
+static void a_body_may_index_its_own_array(void **state)
+{
+    (void)state;
+    enum { LENGTH = 70001 };
+    const samefold_array *x = TEST_RANDOM(.type = SAMEFOLD_U16, SAMEFOLD_SHAPE(LENGTH));
+    const samefold_array *output = TEST_ARRAY(.type = SAMEFOLD_I32, SAMEFOLD_SHAPE(LENGTH));
+    const samefold_array *expected = test_copy(output);
+    for (int64_t i = 0; i < LENGTH; i++) {
+        const int value = (int)test_get_float(x, i);
+        test_put(expected, i, value + value % 4);
+    }
+    assert_ok(test_compute(SAMEFOLD_PROBLEM(
+        SAMEFOLD_INPUTS(x), .body = "const i32 near[4] = {x, x + 1, x + 2, x + 3};",
+        SAMEFOLD_RESULTS(SAMEFOLD_RESULT(.value = "near[x % 4]", .output = output)))));
+    assert_same_bits(output, expected);
+}
+
 /* Each output is one of the inputs, and gets a value that needs the other. */
 static void check_in_place(int64_t length, uint64_t offset, bool host)
 {
@@ -53,6 +71,24 @@ static void check_in_place(int64_t length, uint64_t offset, bool host)
     assert_ok(host ? samefold_compute(test_context(), problem, NULL) : test_compute(problem));
     assert_same_bits(x, sums);
     assert_same_bits(y, differences);
+}
+
+/* With no expression, only the conversion can tell that an element was taken twice. */
+static void a_conversion_in_place_beside_a_fold(void **state)
+{
+    (void)state;
+    const samefold_array *x = TEST_RANDOM(MATRIX(SAMEFOLD_F16), TEST_STRIDES(1, ROWS));
+    const samefold_array *expected = test_copy(x);
+    samefold_array output = *x, converted = *expected;
+    output.type = converted.type = SAMEFOLD_BF16;
+    for (int64_t flat = 0; flat < COUNT; flat++)
+        test_put(&converted, flat, test_get_float(x, flat));
+    const samefold_result *sum = SAMEFOLD_RESULT(.op = SAMEFOLD_SUM, .axes = SAMEFOLD_ALL_AXES,
+                                                 .output = TEST_ARRAY(.type = SAMEFOLD_F32));
+    TEST_SETUP(.style = TEST_GPU_STYLE, .overrides.schedule = "skewed");
+    assert_ok(test_compute(SAMEFOLD_PROBLEM(
+        SAMEFOLD_INPUTS(x), SAMEFOLD_RESULTS(SAMEFOLD_RESULT(.output = &output), sum))));
+    assert_same_bits(x, expected);
 }
 
 static void in_place(void **state)
@@ -184,6 +220,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(several_outputs_in_any_layout),
+        cmocka_unit_test(a_body_may_index_its_own_array),
+        cmocka_unit_test(a_conversion_in_place_beside_a_fold),
         cmocka_unit_test(in_place),
         cmocka_unit_test(outputs_may_interleave),
         cmocka_unit_test(a_masked_map_leaves_the_rest_alone),

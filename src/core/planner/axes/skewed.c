@@ -54,6 +54,7 @@ samefold_status sf_plan_skewed(sf_stage *stage)
     sf_draft draft;
     sf_draft_begin(&draft, stage->job, stage->schedule, group_size);
     sf_define(&draft, "SF_DEPTH", depth);
+    sf_define(&draft, "SF_STAYS_INSIDE", sf_stays_inside(stage->job->problem));
     sf_argument(&draft, "row_count", rows);
     sf_argument(&draft, "row_length", length);
     sf_argument(&draft, "stretch_count", sf_divide_up(length, stretch));
