@@ -89,6 +89,21 @@ static void an_empty_table_reads_zero(void **state)
     assert_same_bits(sums->output, test_set_all(test_copy(sums->output), 0));
 }
 
+static void a_broadcast_table_may_pass_32_bits(void **state)
+{
+    (void)state;
+    const samefold_array *entry = test_set_all(TEST_ARRAY(.type = SAMEFOLD_F32), 2);
+    const samefold_array *table =
+        SAMEFOLD_ARRAY(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(INT64_C(1) << 32), TEST_STRIDES(0),
+                       .data = entry->data, .offset = entry->offset, .name = "lookup");
+    const samefold_result *sums = column_sums("lookup(x)");
+    const samefold_problem *problem =
+        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(random_indices(0, UINT32_MAX)), SAMEFOLD_TABLES(table),
+                         SAMEFOLD_RESULTS(sums));
+    assert_ok(samefold_compute(test_context(), problem, NULL));
+    assert_same_bits(sums->output, test_set_all(test_copy(sums->output), 2 * ROWS));
+}
+
 static void a_data_error_is_kept_until_it_is_collected(void **state)
 {
     (void)state;
@@ -163,6 +178,7 @@ int main(void)
         cmocka_unit_test(tables_of_any_rank_and_layout_never_see_padding),
         cmocka_unit_test(an_index_out_of_range_reads_zero_and_is_reported),
         cmocka_unit_test(an_empty_table_reads_zero),
+        cmocka_unit_test(a_broadcast_table_may_pass_32_bits),
         cmocka_unit_test(a_data_error_is_kept_until_it_is_collected),
         cmocka_unit_test(masked_elements_are_not_evaluated),
         cmocka_unit_test(masks_broadcast),

@@ -11,10 +11,8 @@
 enum { SCRATCH_ALIGNMENT = 128 };
 
 static const sf_planner *const planners[SAMEFOLD_SELECT + 1] = {
-    [SAMEFOLD_REDUCE] = &sf_axis_planner,
-    [SAMEFOLD_SCAN] = &sf_scan_planner,
-    [SAMEFOLD_SELECT] = &sf_select_planner,
-    [SAMEFOLD_SEGMENTS] = &sf_segment_planner,
+    [SAMEFOLD_REDUCE] = &sf_axis_planner,   [SAMEFOLD_SCAN] = &sf_scan_planner,
+    [SAMEFOLD_SELECT] = &sf_select_planner, [SAMEFOLD_SEGMENTS] = &sf_segment_planner,
     [SAMEFOLD_KEYS] = &sf_key_planner,
 };
 
@@ -71,6 +69,9 @@ static int index_size(const sf_job *job)
     for (int i = 0; i < job->problem->array_count; i++) {
         const sf_layout *layout = &job->problem->operands[i].layout;
         largest = sf_max(largest, (layout->end - layout->begin) / sf_type(layout->type)->size);
+        /* A table with a stride of 0 can be indexed further than it spans. */
+        for (int axis = 0; axis < layout->rank; axis++)
+            largest = sf_max(largest, layout->shape[axis]);
     }
     return largest < SF_NARROW_INDEX_LIMIT && !job->overrides->wide_indices ? 4 : 8;
 }
