@@ -102,8 +102,23 @@ static void results_accumulate_into_their_outputs(void **state)
         "sum,sum:i8,prod,max i8 5x23 axes=0 accumulate",
         "sum,norm1,norm2,norminf,logsumexp f16 23x5 axes=1 accumulate",
         "sum,prod f32 23x0 axes=1 accumulate",
+        "sum,min f32 200x2 axes=1 accumulate skip-nan data=nans",
     };
     TEST_CHECK_CASES(cases);
+}
+
+static void any_nonzero_integer_accumulates_as_true(void **state)
+{
+    (void)state;
+    const samefold_array *zeros =
+        test_set_all(TEST_ARRAY(.type = SAMEFOLD_U8, SAMEFOLD_SHAPE(3, 5)), 0);
+    const samefold_array *found =
+        TEST_SET(TEST_ARRAY(.type = SAMEFOLD_I32, SAMEFOLD_SHAPE(3)), 0, 1, 256);
+    assert_ok(test_compute(SAMEFOLD_PROBLEM(
+        SAMEFOLD_INPUTS(zeros),
+        SAMEFOLD_RESULTS(SAMEFOLD_RESULT(.op = SAMEFOLD_ANY, .axes = SAMEFOLD_AXIS(1),
+                                         .flags = SAMEFOLD_ACCUMULATE, .output = found)))));
+    assert_elements(found, 0, 1, 1);
 }
 
 int main(void)
@@ -114,6 +129,7 @@ int main(void)
         cmocka_unit_test(finish_sees_the_result_and_the_scalars),
         cmocka_unit_test(value_finish_and_accumulation_each_apply_once),
         cmocka_unit_test(results_accumulate_into_their_outputs),
+        cmocka_unit_test(any_nonzero_integer_accumulates_as_true),
     };
     return TEST_ON_DEVICES(tests);
 }

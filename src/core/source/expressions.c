@@ -212,10 +212,12 @@ static void accumulate(sf_draft *draft, const sf_result *result, int number, sam
         return;
     }
     const sf_fold merger = sf_merger(&draft->job->folds, result);
+    /* An integer output's 256 is true, which narrowing it to the fold's byte would lose. */
+    const samefold_type merged =
+        merger.finish_type == SAMEFOLD_BOOL ? SAMEFOLD_BOOL : merger.value_type;
     sf_text_format(&draft->body, "const %s sf_both = sf_merger%d_pair(%s, %s);\n",
                    arithmetic_name(merger.finish_type), number,
-                   convert("sf_old", output, merger.value_type).text,
-                   convert("sf_final", type, merger.value_type).text);
+                   convert("sf_old", output, merged).text, convert("sf_final", type, merged).text);
     store(draft, result, "sf_both", merger.finish_type);
 }
 
