@@ -254,7 +254,7 @@ typedef enum samefold_kind {
  * as the files in kernels/operators/ do. docs/expressions.md has the language. */
 typedef struct samefold_operator {
     uint32_t struct_size;
-    uint32_t state_size; /* sizeof(state), which the compiler checks. */
+    uint32_t state_size; /* sizeof(state) with 64-bit ordinals; the compiler checks it. */
     const char *source;
 } samefold_operator;
 

@@ -93,6 +93,7 @@ static void names_are_checked(void **state)
         {"float", "reserved"},        {"class", "reserved"},       {"kernel", "reserved"},
         {"sf_call", "reserved"},      {"index0", "reserved"},      {"f32", "reserved"},
         {"c64_mul", "reserved"},      {"__y", "reserved"},         {"result", "reserved"},
+        {"INT_MAX", "reserved"},      {"popcount", "reserved"},
     };
     for (size_t i = 0; i < SF_LENGTH(cases); i++) {
         test_describe("the name \"%s\"", cases[i].name ? cases[i].name : "(none)");

@@ -21,7 +21,13 @@ static const char reserved_words[] =
     " this thread_local throw true try typeid typename using virtual wchar_t char16_t char32_t xor"
     " xor_eq constant generic global half kernel local pipe read_only read_write write_only uchar"
     " uint ulong ushort size_t vec_step linux unix result COMPLEX FUNCTION GLOBAL INFINITY KERNEL"
-    " LOCAL LOCAL_VARIABLE MAXFLOAT NAN NO_UNROLL NULL REAL THIS UNROLL VALUE VECTORISE ";
+    " LOCAL LOCAL_VARIABLE MAXFLOAT NAN NO_UNROLL NULL REAL THIS UNROLL VALUE VECTORISE"
+    /* OpenCL's macros that no prefix covers. */
+    " CHAR_BIT CHAR_MAX CHAR_MIN FP_ILOGB0 FP_ILOGBNAN HUGE_VAL HUGE_VALF INT_MAX INT_MIN LONG_MAX"
+    " LONG_MIN SCHAR_MAX SCHAR_MIN SHRT_MAX SHRT_MIN UCHAR_MAX UINT_MAX ULONG_MAX USHRT_MAX"
+    /* A table is a macro, so it would displace a vendor's macro that later kernel code needs. */
+    " as_double as_float as_uint as_ulong atomic_add atomic_cmpxchg atomic_max atomic_min clz"
+    " defined fabs fma mul_hi popcount sqrt ";
 
 static const char *const reserved_prefixes[] = {"_",    "sf_", "SF_",  "cl_", "CL_",
                                                 "CLK_", "M_",  "FLT_", "DBL_"};
