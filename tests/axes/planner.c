@@ -48,7 +48,7 @@ static const sf_recipe *plan(const char *line)
 static void a_small_problem_is_one_launch(void **state)
 {
     (void)state;
-    static const char *const cases[] = {"argmin f64 1000x4x4 axes=0", "sum f32 1", "sum f32 10000",
+    static const char *const cases[] = {"argmin f64 1000x4x4 axes=0", "sum f32 1", "sum f32 8000",
                                         "var f32 100x100 axes=0", "max u8 30x30x3 axes=0,1"};
     for (size_t i = 0; i < SF_LENGTH(cases); i++) {
         const sf_recipe *recipe = plan(cases[i]);

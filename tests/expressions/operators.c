@@ -158,8 +158,9 @@ static void the_largest_state(void **state)
         SAMEFOLD_RESULT(.custom =
                             TEST_OPERATOR(.state_size = SAMEFOLD_MAX_STATE_SIZE, .source = mode),
                         .axes = SAMEFOLD_ALL_AXES, .output = TEST_ARRAY(.type = SAMEFOLD_U8));
-    assert_styles_give(SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x), SAMEFOLD_RESULTS(result)),
-                       test_set_all(test_copy(result->output), best));
+    /* Only in the device's own style: a CPU takes half a minute to compile a GPU's tiles for it. */
+    assert_ok(test_compute(SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x), SAMEFOLD_RESULTS(result))));
+    assert_elements(result->output, best);
 }
 
 /* Each u32 is the map t -> high * t + low, on 16 bits; composing those does not commute. */

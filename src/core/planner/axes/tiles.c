@@ -24,6 +24,8 @@ enum {
     STACK_BYTES = 96,
     MOST_DEPTH = 4,
     MOST_EXACT_STEPS = 64,
+    /* A patch's leaves are unrolled, and beyond this many bytes of them compiling takes minutes. */
+    LEAF_BYTES = 2048,
     /* Lanes across a tile, so that a warp reads one unbroken run. */
     LANES_ACROSS = 32,
     /* A second launch costs about as long as a lane takes over this many patches in turn. */
@@ -176,6 +178,7 @@ static sf_patch settle_patch(const sf_stage *stage, sf_patch patch)
     patch.height =
         sf_min(sf_override(job->overrides->height, patch.height),
                sf_stays_inside(job->problem) ? SF_MAX_PATCH / patch.width : SF_MAX_PATCH);
+    patch.height = sf_min(patch.height, sf_floor_power_of_two(LEAF_BYTES / job->folds.state_size));
     if (patch.height < stage->geometry->reduced.count && !job->folds.exact)
         patch.height = sf_floor_power_of_two(patch.height);
     return patch;
