@@ -18,7 +18,13 @@ typedef double f64;
 typedef uint2 sf_u32x2;
 typedef uint4 sf_u32x4;
 
+/* x86-64's usual convention packs a small struct into one register. Traces of that outlive the
+ * inlining, and keep a loop from being vectorised. */
+#if defined(__clang__) && defined(__x86_64__) && SF_VECTOR_LANES > 1
+#define FUNCTION static inline __attribute__((always_inline, regcall))
+#else
 #define FUNCTION static inline __attribute__((always_inline))
+#endif
 #define KERNEL __kernel __attribute__((reqd_work_group_size(SF_GROUP_SIZE, 1, 1))) void
 #define GLOBAL __global
 #define LOCAL __local

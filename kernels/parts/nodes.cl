@@ -1,11 +1,17 @@
-/* An array of SF_NODE_COUNT nodes in local memory. Each is split among SF_PLANES arrays of words,
- * so that neighbouring nodes are neighbours in every one: on a GPU they then lie in different
- * banks, and on a CPU in one vector. */
+/* An array of SF_NODE_COUNT nodes, in local or private memory. Each is split among SF_PLANES arrays
+ * of words, so that neighbouring nodes are neighbours in every one: on a GPU they then lie in
+ * different banks, and on a CPU in one vector. */
 
 #if SF_SPREADS
 #define SF_PLACE(entry) SF_SPREAD(entry)
 #else
 #define SF_PLACE(entry) (entry)
+#endif
+
+#if SF_PRIVATE_NODES
+#define SF_NODE_SPACE
+#else
+#define SF_NODE_SPACE LOCAL
 #endif
 
 typedef SF_JOIN(u, SF_PLANE_BITS) sf_plane_word;
@@ -19,7 +25,7 @@ typedef union {
     sf_state node;
 } sf_node_words;
 
-FUNCTION sf_state sf_get_node(LOCAL const sf_nodes *nodes, int entry)
+FUNCTION sf_state sf_get_node(SF_NODE_SPACE const sf_nodes *nodes, int entry)
 {
     sf_node_words image;
     UNROLL
@@ -28,7 +34,7 @@ FUNCTION sf_state sf_get_node(LOCAL const sf_nodes *nodes, int entry)
     return image.node;
 }
 
-FUNCTION void sf_put_node(LOCAL sf_nodes *nodes, int entry, sf_state node)
+FUNCTION void sf_put_node(SF_NODE_SPACE sf_nodes *nodes, int entry, sf_state node)
 {
     sf_node_words image = {{0}};
     image.node = node;

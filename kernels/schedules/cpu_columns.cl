@@ -2,8 +2,9 @@
  * work-item takes one chunk of a few wide packs. Every vector loop runs across a pack. */
 
 #define SF_SHARES
-typedef sf_nodes
-    sf_shared; /* A pack of nodes for each level of the stack, and one for the roots. */
+typedef struct {
+    sf_nodes levels[SF_DEPTH + 1]; /* A pack for each level of the stack, and one for the roots. */
+} sf_shared;
 
 FUNCTION int sf_width(sf_window window) { return SF_WHOLE_WIDTH ? SF_WIDTH : window.width; }
 
@@ -26,21 +27,22 @@ FUNCTION sf_state sf_fold_column(sf_call *call, sf_window window, int across)
     return sf_fold_eight(runs, (SF_HEIGHT + 7) / 8);
 }
 
-/* As sf_push(), for a whole pack: where node `number` must be put, and then its joins. */
+/* As sf_push(), for a whole pack: the level at which node `number` ends up, and then its joins. */
 
-FUNCTION int sf_pack_entry(int number, bool last)
+FUNCTION int sf_final_level(int number, bool last)
 {
-    return (last ? SF_DEPTH : 31 - sf_leading_zeros(~number & (number + 1))) * SF_WIDTH;
+    return last ? SF_DEPTH : 31 - sf_leading_zeros(~number & (number + 1));
 }
 
-FUNCTION void sf_join_packs(LOCAL sf_shared *shared, int width, int entry, int number)
+FUNCTION void sf_join_packs(LOCAL sf_shared *shared, int width, int final_level, int number)
 {
-    for (int left = 0; left < entry; left += SF_WIDTH, number >>= 1) {
-        if (number & 1) {
+    LOCAL sf_nodes *right = &shared->levels[final_level];
+    for (int level = 0; level < final_level; level++) {
+        if (number >> level & 1) {
             VECTORISE
             for (int i = 0; i < width; i++)
-                sf_put_node(shared, entry + i,
-                            sf_join(sf_get_node(shared, left + i), sf_get_node(shared, entry + i)));
+                sf_put_node(right, i,
+                            sf_join(sf_get_node(&shared->levels[level], i), sf_get_node(right, i)));
         }
     }
 }
@@ -57,24 +59,24 @@ FUNCTION void sf_fold_pack(sf_call *call, LOCAL sf_shared *shared, sf_window win
         for (int row = 0; row < rows; row++) {
             const int number =
                 step * SF_HEIGHT + (window.height == SF_HEIGHT ? SF_HEIGHT - 1 : row);
-            const int entry = sf_pack_entry(number, step == count - 1 && row == rows - 1);
+            const int level = sf_final_level(number, step == count - 1 && row == rows - 1);
             if (window.height == SF_HEIGHT) {
                 sf_prefetch_leaves(call, window.output, window.position, SF_HEIGHT);
                 VECTORISE
                 for (int i = 0; i < sf_width(window); i++)
-                    sf_put_node(shared, entry + i, sf_fold_column(call, window, i));
+                    sf_put_node(&shared->levels[level], i, sf_fold_column(call, window, i));
             } else {
                 VECTORISE
                 for (int i = 0; i < sf_width(window); i++)
-                    sf_put_node(shared, entry + i,
+                    sf_put_node(&shared->levels[level], i,
                                 sf_leaf_near(call, window.output, window.position + row, 0, i));
             }
-            sf_join_packs(shared, sf_width(window), entry, step * SF_HEIGHT + row);
+            sf_join_packs(shared, sf_width(window), level, step * SF_HEIGHT + row);
         }
     }
     VECTORISE
     for (int i = 0; i < sf_width(window); i++)
-        sf_emit(call, window.output, i, chunk, sf_get_node(shared, SF_DEPTH * SF_WIDTH + i));
+        sf_emit(call, window.output, i, chunk, sf_get_node(&shared->levels[SF_DEPTH], i));
 }
 
 FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)

@@ -9,7 +9,7 @@ enum {
     TILE_ELEMENTS = 1 << 18,
     VECTOR_BYTES = 64,
     /* A block's nodes stay in the first-level cache. */
-    BLOCK_BYTES = 4096,
+    BLOCK_BYTES = 6144,
     /* What is read between one round of prefetches and the next. */
     BURST_BYTES = 512,
     ROWS_DEPTH = 8,
@@ -35,10 +35,11 @@ bool sf_suits_cpu_rows(const sf_stage *stage)
 {
     const sf_geometry *geometry = stage->geometry;
     const int64_t down = geometry->reduced.axes[0].extent, across = geometry->kept.axes[0].extent;
+    if (!sf_runs_down(geometry))
+        return false;
     if (across < NARROW_LINE)
         return down >= across;
-    return sf_runs_down(geometry) &&
-           (geometry->reduced.rank > 1 ? down >= NARROW_LINE : down > TINY_ROW);
+    return geometry->reduced.rank > 1 ? down >= NARROW_LINE : down > TINY_ROW;
 }
 
 /* Vector loops are dear to compile, so small problems go without. */
@@ -48,7 +49,7 @@ static void define_lanes(sf_draft *draft, const sf_stage *stage, int64_t longest
     const int64_t word = folds->count > 0 ? folds->alignment : sf_max(sf_lead_reach(stage, 1), 2);
     const int64_t lanes =
         sf_floor_power_of_two(sf_min(VECTOR_BYTES / sf_min(word, 8), longest_loop));
-    sf_define(draft, "SF_VECTOR_LANES", sf_deserves_own_kernel(stage) ? lanes : 1);
+    sf_define(draft, "SF_VECTOR_LANES", stage->first && sf_deserves_own_kernel(stage) ? lanes : 1);
 }
 
 /* The most nodes that local memory holds, up to `bytes` of it. */
@@ -75,23 +76,20 @@ samefold_status sf_plan_cpu_rows(sf_stage *stage)
     const bool commutes = stage->job->folds.commute;
     const int64_t step = stage->first ? sf_abs(sf_step_down(geometry, geometry->lead)) : 1;
     const int64_t radix = commutes ? 8 : 4 * step <= LONGEST_PATTERN ? 4 : 2;
-    const int64_t room = sf_floor_power_of_two(sf_max(nodes_within(stage, BLOCK_BYTES), 2));
+    const int64_t room =
+        sf_floor_power_of_two(sf_max(BLOCK_BYTES / stage->job->folds.state_size, 2));
     const int64_t nodes =
         sf_floor_power_of_two(sf_clamp(sf_override(forced->height, room), 2, room));
     const int64_t block = nodes * radix;
 
-    /* Outputs that are interleaved in memory share a tile, so that it is read only once. */
-    const int64_t sharing =
-        stage->first && !sf_runs_down(geometry) ? sf_min(geometry->kept.count, NARROW_LINE) : 1;
-    const int64_t blocks = sf_override(forced->steps, TILE_ELEMENTS / sharing / sharing / block);
+    const int64_t blocks = sf_override(forced->steps, TILE_ELEMENTS / block);
     const int64_t chunk = block * sf_floor_power_of_two(sf_min(blocks, 1 << ROWS_DEPTH));
     const int64_t length = sf_min(chunk, geometry->reduced.count);
-    const int64_t outputs = sf_clamp(TILE_ELEMENTS / length, sharing, geometry->kept.count);
+    const int64_t outputs = sf_clamp(TILE_ELEMENTS / length, 1, geometry->kept.count);
 
     sf_draft draft;
     sf_draft_begin(&draft, stage->job, stage->schedule, 1);
     define_lanes(&draft, stage, geometry->reduced.axes[0].extent / radix / 2);
-    sf_define(&draft, "SF_BLOCK_NODES", nodes);
     sf_define(&draft, "SF_BURST_NODES", BURST_BYTES / sf_min(sf_lead_reach(stage, 1), 8) / radix);
     sf_define(&draft, "SF_RADIX", radix);
     sf_define(&draft, "SF_COMMUTES", commutes);
@@ -101,7 +99,7 @@ samefold_status sf_plan_cpu_rows(sf_stage *stage)
                 sf_max(block / sf_ceil_power_of_two(sf_max(length, radix)), 1));
     sf_argument(&draft, "chunk_length", chunk);
     sf_add_leaves(&draft, stage, (sf_constant_steps){.down = LONGEST_PATTERN, .across = -1});
-    sf_add_nodes(&draft, nodes + nodes / 2, false);
+    sf_add_nodes(&draft, nodes, SF_PRIVATE_VECTORS);
     return finish(&draft, stage, "schedules/cpu_rows.cl", outputs, chunk,
                   sf_divide_up(geometry->kept.count, outputs));
 }
@@ -142,7 +140,7 @@ samefold_status sf_plan_cpu_columns(sf_stage *stage)
     const int64_t constant = tailored ? TINY_ROW : -1;
     sf_add_leaves(&draft, stage, (sf_constant_steps){.down = constant, .across = constant});
     sf_add_windows(&draft, patch, one_patch);
-    sf_add_nodes(&draft, one_patch ? 1 : (depth + 1) * patch.width, false);
+    sf_add_nodes(&draft, one_patch ? 1 : patch.width, SF_LOCAL_VECTORS);
     return finish(&draft, stage, "schedules/cpu_columns.cl", packs * patch.width,
                   steps * patch.height, sf_divide_up(sf_pack_count(geometry, patch), packs));
 }

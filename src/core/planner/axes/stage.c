@@ -89,12 +89,13 @@ int64_t sf_add_chunks(sf_draft *draft, sf_stage *stage, int64_t count, int64_t l
     return count;
 }
 
-void sf_add_nodes(sf_draft *draft, int64_t count, bool banked)
+void sf_add_nodes(sf_draft *draft, int64_t count, sf_node_layout layout)
 {
     const sf_folds *folds = &draft->job->folds;
-    const int64_t word = sf_min(folds->alignment, banked ? 4 : 8);
+    const int64_t word = sf_min(folds->alignment, layout == SF_BANKS ? 4 : 8);
     sf_define(draft, "SF_NODE_COUNT", count);
-    sf_define(draft, "SF_SPREADS", banked);
+    sf_define(draft, "SF_SPREADS", layout == SF_BANKS);
+    sf_define(draft, "SF_PRIVATE_NODES", layout == SF_PRIVATE_VECTORS);
     sf_define(draft, "SF_PLANE_BITS", 8 * word);
     sf_define(draft, "SF_PLANES", folds->state_size / word);
     sf_include(draft, "parts/nodes.cl");

@@ -253,7 +253,7 @@ samefold_status sf_plan_tiles(sf_stage *stage, sf_patch patch, bool lanes_run_do
     else
         sf_include(&draft, "parts/partial_patch.cl");
     sf_include(&draft, "parts/patch_fold.cl");
-    sf_add_nodes(&draft, tile.group_size * tile.most_rounds * patch.width, true);
+    sf_add_nodes(&draft, tile.group_size * tile.most_rounds * patch.width, SF_BANKS);
     const int64_t tiles_across = add_tile(&draft, stage, patch, &tile.packs);
     const int64_t length = tile.slots * tile.steps;
     const int64_t chunks =
