@@ -61,10 +61,11 @@ void ref_store(const ref_operator *how, const samefold_array *output, int64_t fl
 {
     if (how->flags & SAMEFOLD_ACCUMULATE) {
         const samefold_op op = how->op == SAMEFOLD_COUNT ? SAMEFOLD_SUM : how->op;
-        const ref_operator merge = {.op = op,
-                                    .input = result.type,
-                                    .output = result.type,
-                                    .flags = how->flags & SAMEFOLD_SKIP_NAN};
+        const ref_operator merge = {
+            .op = op,
+            .input = result.type,
+            .output = result.type,
+            .flags = op == SAMEFOLD_MIN || op == SAMEFOLD_MAX ? how->flags & SAMEFOLD_SKIP_NAN : 0};
         const ref_element pair[] = {{.value = ref_get(output, flat)}, {.value = result}};
         result = ref_fold(&merge, pair, 2);
     }

@@ -165,6 +165,9 @@ sf_fold sf_merger(const sf_folds *folds, const sf_result *result)
 {
     const sf_fold own = make_fold(result, result->op, result->value_type, false, INT64_MAX, 8);
     /* A count is an i64, but adds in the output's type like any integer. */
-    return make_fold(result, sf_operator(result->op)->merger, own.finish_type, false, INT64_MAX,
-                     folds->ordinal_size);
+    sf_fold merger = make_fold(result, sf_operator(result->op)->merger, own.finish_type, false,
+                               INT64_MAX, folds->ordinal_size);
+    /* Only for min and max does a NaN result mean that there was nothing to fold. */
+    merger.skips_nan &= sf_operator(result->op)->family == SF_ELEMENT;
+    return merger;
 }
