@@ -9,15 +9,16 @@ enum {
     /* A later pass has few groups, and its time is that of one lane's work. */
     ROOTS_GROUP_SIZE = 1024,
     /* Lanes do more than one patch each only once there are this many groups for each
-     * multiprocessor, so that the last wave of groups is a small part of the work. Tiles that run
-     * across leave many roots each, and are better few. */
+     * multiprocessor, so that the last wave of groups is a small part of the work. Tiles are better
+     * few where arithmetic sets the pace, and where they run across and leave many roots each. */
     GROUPS_PER_UNIT_DOWN = 48,
-    GROUPS_PER_UNIT_LARGE = 12,
+    GROUPS_PER_UNIT_BUSY = 12,
     GROUPS_PER_UNIT_ACROSS = 6,
     /* Local memory for one group, so that eight fit in a multiprocessor beside a useful cache.
      * Large states need so many registers that only four fit anyway. */
     LOCAL_BYTES = 17 << 10,
     LARGE_STATE = 12,
+    HUGE_STATE = 32, /* Beyond this, a few nodes fill 64 registers. */
     MOST_ROUNDS = 8,
     /* Registers for a lane's nodes and for its stack of them, in bytes. */
     NODE_BYTES = 64,
@@ -129,8 +130,7 @@ static void tile_across(const sf_stage *stage, work todo, int64_t most_steps, ti
     tile->packs = tile->group_size * sf_clamp(rounds, 1, tile->most_rounds) / tile->slots;
 }
 
-/* The most slots whose nodes fit in `bytes` of local memory, which spreads 32 over the room of 33.
- */
+/* The most slots whose nodes fit in `bytes` of local memory, which leaves every 33rd empty. */
 static int64_t slots_within(const sf_stage *stage, sf_patch patch, int64_t bytes)
 {
     const int64_t room = sf_min(bytes, stage->job->device->local_memory_size);
@@ -150,7 +150,7 @@ static tiling choose_tiling(const sf_stage *stage, sf_patch patch, bool lanes_ru
 
     work todo = {sf_pack_count(stage->geometry, patch), sf_patch_count(stage->geometry, patch), 0};
     const int64_t groups_per_unit = !lanes_run_down                         ? GROUPS_PER_UNIT_ACROSS
-                                    : large || sf_lead_reach(stage, 1) <= 2 ? GROUPS_PER_UNIT_LARGE
+                                    : large || sf_lead_reach(stage, 1) <= 2 ? GROUPS_PER_UNIT_BUSY
                                                                             : GROUPS_PER_UNIT_DOWN;
     todo.share = sf_floor_power_of_two(todo.packs * todo.patches / tile.group_size /
                                        (job->device->compute_units * groups_per_unit));
@@ -184,14 +184,26 @@ static sf_patch settle_patch(const sf_stage *stage, sf_patch patch)
     return patch;
 }
 
-/* Left alone, the compiler saves registers by not having a whole patch's loads in flight. Only the
- * widest patches, of bytes, gain more from the warps that this buys. */
-static void ration_registers(sf_draft *draft, const sf_stage *stage, sf_patch patch,
-                             int64_t group_size)
+/* Left alone, the compiler saves registers by not having a whole patch's loads in flight. This says
+ * how many lanes a multiprocessor need hold, and so how many registers each may use; or gives 0
+ * where the elements are so narrow that more warps are worth more. */
+static int64_t resident_lanes(const sf_stage *stage, sf_patch patch, bool lanes_run_down)
 {
-    const int64_t lanes = stage->job->folds.state_size >= 2 * LARGE_STATE ? 512 : 768;
-    if (patch.width < SF_VECTOR_SIZE)
-        sf_define(draft, "SF_RESIDENT_GROUPS", sf_max(lanes / sf_max(group_size, 128), 1));
+    const int state_size = stage->job->folds.state_size;
+    if (!stage->first)
+        return 0;
+    if (lanes_run_down)
+        return sf_lead_reach(stage, 1) < 8 ? 0 : state_size > HUGE_STATE ? 512 : 1024;
+    return patch.width >= SF_VECTOR_SIZE ? 0 : state_size >= 2 * LARGE_STATE ? 512 : 768;
+}
+
+/* See kernels/parts/patch_fold.cl. Unless lines are long, most warps meet the end of one. */
+static int raggedness(sf_patch patch, int64_t line)
+{
+    const bool tall = patch.height >= TALL_PATCH;
+    if (line % patch.height == 0 || line / patch.height >= (tall ? 4 : 1) * RAGGED_PATCHES)
+        return 0;
+    return tall ? 2 : 1;
 }
 
 /* Adds parts/tile.cl, perhaps with a little fewer packs. Returns the number of tiles across. */
@@ -234,15 +246,14 @@ samefold_status sf_plan_tiles(sf_stage *stage, sf_patch patch, bool lanes_run_do
 
     sf_draft draft;
     sf_draft_begin(&draft, stage->job, stage->schedule, tile.group_size);
-    if (stage->first && !lanes_run_down)
-        ration_registers(&draft, stage, patch, tile.group_size);
+    const int64_t resident = resident_lanes(stage, patch, lanes_run_down);
+    if (resident != 0)
+        sf_define(&draft, "SF_RESIDENT_GROUPS", sf_max(resident / sf_max(tile.group_size, 128), 1));
     sf_define(&draft, "SF_RADIX", sf_has_large_state(stage) ? 4 : 8);
     sf_define(&draft, "SF_DEPTH", tile.depth);
     sf_define(&draft, "SF_LANES_RUN_DOWN", lanes_run_down);
     sf_define(&draft, "SF_ONE_SLOT", tailored && tile.slots == 1);
-    const bool ragged = tailored && lanes_run_down && line % patch.height != 0 &&
-                        line < RAGGED_PATCHES * patch.height;
-    sf_define(&draft, "SF_RAGGED", !ragged ? 0 : patch.height < TALL_PATCH ? 1 : 2);
+    sf_define(&draft, "SF_RAGGED", tailored && lanes_run_down ? raggedness(patch, line) : 0);
     sf_argument(&draft, "steps", tile.steps);
     sf_divisor_argument(&draft, "slots_per_pack", tile.slots);
 
