@@ -10,9 +10,10 @@ enum {
     /* Local memory for one group, so that eight fit in a multiprocessor. */
     LOCAL_BYTES = 26 << 10,
     MOST_TILE_NODES = 2048,
-    /* Elements that are read singly need the caches. Smaller tiles leave more of the first level,
-     * and keep what the resident groups gather within the last. */
+    /* Elements that are read singly need the first-level cache, which local memory takes from. */
     MOST_SINGLE_NODES = 1024,
+    /* What all the resident groups gather must stay in the last-level cache, with room to spare. */
+    MOST_GATHERED_SLOTS = 512,
     /* Tiles give a lane more than one run only once there are this many to a multiprocessor. */
     TILES_PER_UNIT = 16,
     /* Lanes across a tile, so that a warp reads one unbroken run... */
@@ -84,7 +85,8 @@ static void tile_for_gpu(tiling *tiles)
         tiles->width = sf_clamp(LANES_ACROSS, 1, sf_min(outputs, room / FEWEST_TILE_SLOTS));
     const int64_t share =
         slot_count(tiles) * outputs / (job->device->compute_units * TILES_PER_UNIT);
-    const int64_t wanted = sf_max(sf_max(share, GROUP_SIZE) / tiles->width, FEWEST_TILE_SLOTS);
+    const int64_t wanted = sf_clamp(sf_max(share, GROUP_SIZE) / tiles->width, FEWEST_TILE_SLOTS,
+                                    tiles->segments->gathers ? MOST_GATHERED_SLOTS : room);
     tiles->slots = sf_min(sf_override(job->overrides->steps, wanted), room / tiles->width);
 }
 
