@@ -44,6 +44,9 @@ test_parts = {
   'axes/types': ['general', 'cpu_rows', 'cpu_columns', 'outputs'],
 }
 
+# These compile too much for scripts/test's five minutes. CI runs them.
+slow_programs = ['axes/large', 'axes/thresholds', 'axes/tilings', 'groups/operators']
+
 foreach path : test_programs
   name = path.underscorify()
   program = executable(name, path + '.c', dependencies: test_support_dep)
@@ -52,7 +55,7 @@ foreach path : test_programs
       part == '' ? name : name + '_' + part,
       program,
       env: part == '' ? {} : {'SAMEFOLD_TEST_FILTER': part + '*'},
-      suite: path.split('/')[0],
+      suite: [path.split('/')[0]] + (path in slow_programs ? ['slow'] : []),
       timeout: 600,
     )
   endforeach

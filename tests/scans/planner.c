@@ -48,7 +48,8 @@ static void small_problems_and_many_lines_take_one_launch(void **state)
 {
     (void)state;
     static const char *const lines[] = {
-        "sum f32 8000 scan", "select f32 4000 mask",
+        "sum f32 8000 scan",
+        "select f32 4000 mask",
         "sum f32 16384x16384 axes=0 scan",
         "sum f32 16384x16384 axes=1 scan portable",
         "sum f32 100000000x3 axes=1 scan",

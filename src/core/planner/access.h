@@ -1,5 +1,5 @@
 /* How each array's share of a patch moves between memory and registers; see
- * kernels/parts/blocks.cl. */
+ * kernels/parts/patches/blocks.cl. */
 #ifndef SF_ACCESS_H
 #define SF_ACCESS_H
 

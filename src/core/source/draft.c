@@ -99,7 +99,7 @@ static void assemble(sf_draft *draft, const char *file)
     sf_text_format(&draft->body, "#define SF_ENTRY %s\n", draft->pass.entry);
     sf_include(draft, draft->job->device->dialect);
     sf_include(draft, "dialect/ptx.cl");
-    sf_include(draft, "parts/prelude.cl");
+    sf_include(draft, "parts/frame/prelude.cl");
     sf_include(draft, "types/integer.cl");
     add_precision(draft, SAMEFOLD_C64);
     if (draft->job->device->fp64)
@@ -109,10 +109,10 @@ static void assemble(sf_draft *draft, const char *file)
     sf_include_text(draft, "arguments", "typedef struct {");
     sf_text_append(&draft->body, draft->fields.data, draft->fields.length);
     sf_text_add(&draft->body, "} sf_plan;\n");
-    sf_include(draft, "parts/call.cl");
+    sf_include(draft, "parts/frame/call.cl");
     sf_text_append(&draft->body, layers.data, layers.length);
     sf_include(draft, file);
-    sf_include(draft, "parts/entry.cl");
+    sf_include(draft, "parts/frame/entry.cl");
 
     draft->pass.source = draft->body;
     if (layers.failed || draft->body.failed || draft->fields.failed || draft->unbindings.failed ||

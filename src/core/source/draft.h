@@ -56,15 +56,15 @@ int64_t sf_scratch_argument(sf_draft *draft, const char *name, int64_t count, in
 
 /* ---- The layers under a schedule. Each needs those before it. ---- */
 
-/* parts/geometry.cl. */
+/* parts/elements/geometry.cl. */
 void sf_add_geometry(sf_draft *draft, const sf_geometry *geometry);
 
-/* The caller's source, the operators, and parts/state.cl. */
+/* The caller's source, the operators, and parts/trees/state.cl. */
 void sf_add_folds(sf_draft *draft);
 
 enum {
-    SF_ELEMENTS = 1 << 0, /* Inputs, tables, sf_evaluate() and parts/element.cl. */
-    SF_RESULTS = 1 << 1   /* Folded outputs, sf_finish() and parts/results.cl. */
+    SF_ELEMENTS = 1 << 0, /* Inputs, tables, sf_evaluate() and parts/elements/element.cl. */
+    SF_RESULTS = 1 << 1   /* Folded outputs, sf_finish() and parts/elements/results.cl. */
 };
 
 /* Innermost strides up to these magnitudes enter the text, so that loops along them vectorise. */
@@ -76,16 +76,16 @@ typedef struct sf_constant_steps {
 /* The operands that `parts` need. In the kernel, operand k's functions are named sf_array<k>_... */
 void sf_add_operands(sf_draft *draft, unsigned parts, sf_constant_steps constants);
 
-/* parts/stream.cl for one more stream, such as the keys. */
+/* parts/elements/stream.cl for one more stream, such as the keys. */
 void sf_add_stream(sf_draft *draft, int stream, sf_constant_steps constants);
 
-/* parts/window.cl. `whole_height` promises that no patch is cut short. */
+/* parts/patches/window.cl. `whole_height` promises that no patch is cut short. */
 void sf_add_windows(sf_draft *draft, sf_patch patch, bool whole_height);
 
-/* parts/blocks.cl for one array. */
+/* parts/patches/blocks.cl for one array. */
 void sf_add_blocks(sf_draft *draft, sf_patch patch, int operand);
 
-/* The blocks of the inputs, the mask and the elementwise outputs, and parts/patch.cl. */
+/* The blocks of the inputs, the mask and the elementwise outputs, and parts/patches/patch.cl. */
 void sf_add_patches(sf_draft *draft, sf_patch patch);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "core/source/draft.h"
 
-/* Instantiates an operator and parts/fold.cl, with names that start with `prefix`. */
+/* Instantiates an operator and parts/trees/fold.cl, with names that start with `prefix`. */
 void sf_add_fold(sf_draft *draft, const sf_fold *fold, const char *prefix);
 
 /* bool sf_evaluate(sf_call *, const sf_inputs *, sf_index output, sf_index position,

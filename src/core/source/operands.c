@@ -35,10 +35,10 @@ void sf_add_geometry(sf_draft *draft, const sf_geometry *geometry)
     sf_define(draft, "SF_REDUCED_RANK", geometry->reduced.rank);
     add_divisors(draft, "kept", &geometry->kept);
     add_divisors(draft, "reduced", &geometry->reduced);
-    sf_include(draft, "parts/geometry.cl");
+    sf_include(draft, "parts/elements/geometry.cl");
 }
 
-/* See kernels/parts/geometry.cl. */
+/* See kernels/parts/elements/geometry.cl. */
 static void add_weights(sf_draft *draft, int stream, const char *suffix, const sf_axes *axes)
 {
     int64_t weights[SAMEFOLD_MAX_RANK];
@@ -80,7 +80,7 @@ void sf_add_stream(sf_draft *draft, int stream, sf_constant_steps constants)
     sf_bind(draft, "SF_ORIGIN", geometry->origins[stream] != 0 ? "call->plan.THIS(origin)" : "0");
     bind_step(draft, "SF_STEP_DOWN", sf_step_down(geometry, stream), constants.down, "reduced");
     bind_step(draft, "SF_STEP_ACROSS", sf_step_across(geometry, stream), constants.across, "kept");
-    sf_include(draft, "parts/stream.cl");
+    sf_include(draft, "parts/elements/stream.cl");
     sf_unbind(draft);
 }
 
@@ -98,11 +98,11 @@ static void add_table(sf_draft *draft, int operand)
     sf_bind(draft, "SF_AXES(X)", "%s", axes);
     sf_bind(draft, "SF_VALUE_TYPE", "%s", sf_type(sf_type(layout->type)->arithmetic)->name);
     sf_bind_number(draft, "SF_NUMBER", table->number);
-    sf_include(draft, "parts/table.cl");
+    sf_include(draft, "parts/elements/table.cl");
     sf_unbind(draft);
 }
 
-/* The lists of kernels/parts/values.cl. */
+/* The lists of kernels/parts/elements/values.cl. */
 enum { READ, EVALUATED, MAPPED, FINISHED, ACCUMULATED, LIST_COUNT };
 
 /* A bit for each list that the operand is on. */
@@ -156,7 +156,7 @@ void sf_add_operands(sf_draft *draft, unsigned parts, sf_constant_steps constant
         if (array->role == SF_TABLE && (parts & SF_ELEMENTS))
             add_table(draft, i);
     }
-    sf_include(draft, "parts/values.cl");
+    sf_include(draft, "parts/elements/values.cl");
 
     if (parts & SF_ELEMENTS) {
         for (int axis = 0; axis < problem->rank; axis++)
@@ -167,11 +167,11 @@ void sf_add_operands(sf_draft *draft, unsigned parts, sf_constant_steps constant
         if (sf_is_ranged(problem))
             sf_wide_argument(draft, "first_position", problem->part.first_position);
         sf_add_evaluate(draft);
-        sf_include(draft, "parts/element.cl");
+        sf_include(draft, "parts/elements/element.cl");
     }
     if (parts & SF_RESULTS) {
         sf_add_finish(draft);
         if (problem->kind != SAMEFOLD_SCAN)
-            sf_include(draft, "parts/results.cl");
+            sf_include(draft, "parts/elements/results.cl");
     }
 }

@@ -34,7 +34,7 @@ void sf_add_fold(sf_draft *draft, const sf_fold *fold, const char *prefix)
         sf_bind_number(draft, "SF_DDOF", fold->result->ddof);
         sf_include(draft, file);
     }
-    sf_include(draft, "parts/fold.cl");
+    sf_include(draft, "parts/trees/fold.cl");
     sf_unbind(draft);
 }
 
@@ -55,5 +55,5 @@ void sf_add_folds(sf_draft *draft)
         sf_add_fold(draft, &folds->folds[i], prefix);
     }
     sf_text_add(&draft->definitions, "\n");
-    sf_include(draft, "parts/state.cl");
+    sf_include(draft, "parts/trees/state.cl");
 }

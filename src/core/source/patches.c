@@ -20,8 +20,8 @@ void sf_add_windows(sf_draft *draft, sf_patch patch, bool whole_height)
                         sf_divide_up(geometry->kept.axes[0].extent, patch.width));
     sf_divisor_argument(draft, "patches_per_line",
                         sf_divide_up(geometry->reduced.axes[0].extent, patch.height));
-    sf_include(draft, "parts/window.cl");
-    sf_include(draft, "parts/words.cl");
+    sf_include(draft, "parts/patches/window.cl");
+    sf_include(draft, "parts/patches/words.cl");
 }
 
 /* Passes the range of offsets at which a span's accesses, whatever its shift, stay in the array. */
@@ -58,7 +58,7 @@ void sf_add_blocks(sf_draft *draft, sf_patch patch, int operand)
     sf_bind_number(draft, "SF_SPAN_SIZE", access.span_size);
     sf_bind_number(draft, "SF_UNIT", access.unit);
     sf_bind_number(draft, "SF_SHIFTS", access.shifts);
-    sf_include(draft, "parts/blocks.cl");
+    sf_include(draft, "parts/patches/blocks.cl");
     sf_unbind(draft);
 }
 
@@ -68,5 +68,5 @@ void sf_add_patches(sf_draft *draft, sf_patch patch)
     for (int i = 0; i < problem->array_count; i++)
         if (sf_is_streamed(problem, &problem->operands[i]) && problem->operands[i].role != SF_KEYS)
             sf_add_blocks(draft, patch, i);
-    sf_include(draft, "parts/patch.cl");
+    sf_include(draft, "parts/patches/patch.cl");
 }

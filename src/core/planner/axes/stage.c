@@ -61,7 +61,7 @@ void sf_add_leaves(sf_draft *draft, const sf_stage *stage, sf_constant_steps con
         sf_wide_argument(draft, "source", stage->source);
         sf_wide_argument(draft, "source_across", stage->reads_rows ? 1 : roots->reduced.count);
         sf_wide_argument(draft, "source_down", stage->reads_rows ? roots->kept.count : 1);
-        sf_include(draft, "parts/partial.cl");
+        sf_include(draft, "parts/trees/roots.cl");
     }
 }
 
@@ -85,7 +85,7 @@ int64_t sf_add_chunks(sf_draft *draft, sf_stage *stage, int64_t count, int64_t l
     sf_define(draft, "SF_LAST_PASS", count == 1);
     sf_argument(draft, "chunk_count", count);
     sf_wide_argument(draft, "element_count", job->geometry.reduced.count);
-    sf_include(draft, "parts/chunks.cl");
+    sf_include(draft, "parts/trees/chunks.cl");
     return count;
 }
 
@@ -98,7 +98,7 @@ void sf_add_nodes(sf_draft *draft, int64_t count, sf_node_layout layout)
     sf_define(draft, "SF_PRIVATE_NODES", layout == SF_PRIVATE_VECTORS);
     sf_define(draft, "SF_PLANE_BITS", 8 * word);
     sf_define(draft, "SF_PLANES", folds->state_size / word);
-    sf_include(draft, "parts/nodes.cl");
+    sf_include(draft, "parts/trees/nodes.cl");
 }
 
 static int choose_schedule(const sf_stage *stage)

@@ -26,7 +26,8 @@ void sf_add_leaves(sf_draft *draft, const sf_stage *stage, sf_constant_steps con
  * Returns how many to launch, which differs on the way to a partial result. */
 int64_t sf_add_chunks(sf_draft *draft, sf_stage *stage, int64_t count, int64_t length);
 
-/* Adds parts/nodes.cl: laid out for the banks of a GPU's local memory, or for a CPU's vectors. */
+/* Adds parts/trees/nodes.cl: laid out for the banks of a GPU's local memory, or for a CPU's
+ * vectors. */
 typedef enum sf_node_layout { SF_BANKS, SF_LOCAL_VECTORS, SF_PRIVATE_VECTORS } sf_node_layout;
 void sf_add_nodes(sf_draft *draft, int64_t count, sf_node_layout layout);
 

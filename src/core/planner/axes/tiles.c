@@ -197,7 +197,8 @@ static int64_t resident_lanes(const sf_stage *stage, sf_patch patch, bool lanes_
     return patch.width >= SF_VECTOR_SIZE ? 0 : state_size >= 2 * LARGE_STATE ? 512 : 768;
 }
 
-/* See kernels/parts/patch_fold.cl. Unless lines are long, most warps meet the end of one. */
+/* See kernels/parts/patches/patch_fold.cl. Unless lines are long, most warps meet the end of one.
+ */
 static int raggedness(sf_patch patch, int64_t line)
 {
     const bool tall = patch.height >= TALL_PATCH;
@@ -206,7 +207,8 @@ static int raggedness(sf_patch patch, int64_t line)
     return tall ? 2 : 1;
 }
 
-/* Adds parts/tile.cl, perhaps with a little fewer packs. Returns the number of tiles across. */
+/* Adds parts/patches/tile.cl, perhaps with a little fewer packs. Returns the number of tiles
+ * across. */
 static int64_t add_tile(sf_draft *draft, const sf_stage *stage, sf_patch patch, int64_t *packs)
 {
     const int64_t pack_count = sf_pack_count(stage->geometry, patch);
@@ -230,7 +232,7 @@ static int64_t add_tile(sf_draft *draft, const sf_stage *stage, sf_patch patch, 
     }
     sf_divisor_argument(draft, "packs_per_tile", *packs);
     sf_divisor_argument(draft, "tiles_across", tiles);
-    sf_include(draft, "parts/tile.cl");
+    sf_include(draft, "parts/patches/tile.cl");
     return tiles;
 }
 
@@ -262,8 +264,8 @@ samefold_status sf_plan_tiles(sf_stage *stage, sf_patch patch, bool lanes_run_do
     if (stage->first)
         sf_add_patches(&draft, patch);
     else
-        sf_include(&draft, "parts/partial_patch.cl");
-    sf_include(&draft, "parts/patch_fold.cl");
+        sf_include(&draft, "parts/patches/roots_patch.cl");
+    sf_include(&draft, "parts/patches/patch_fold.cl");
     sf_add_nodes(&draft, tile.group_size * tile.most_rounds * patch.width, SF_BANKS);
     const int64_t tiles_across = add_tile(&draft, stage, patch, &tile.packs);
     const int64_t length = tile.slots * tile.steps;

@@ -169,7 +169,7 @@ static void add_runs(sf_draft *draft, const tiling *tiles, sf_patch patch, int64
     if (reads_patches(tiles)) {
         sf_define(draft, "SF_RAGGED", true);
         sf_add_patches(draft, patch);
-        sf_include(draft, "parts/patch_fold.cl");
+        sf_include(draft, "parts/patches/patch_fold.cl");
     }
     sf_define(draft, "SF_PATCHES", reads_patches(tiles));
     sf_define(draft, "SF_GATHERS", tiles->segments->gathers);

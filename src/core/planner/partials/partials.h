@@ -7,7 +7,7 @@
 /* The bytes of one node of the problem's partials, with all its folds. A multiple of 4. */
 int64_t sf_node_size(const sf_problem *problem);
 
-/* Adds parts/records.cl, after the geometry and the folds. */
+/* Adds parts/partials/records.cl, after the geometry and the folds. */
 void sf_add_records(sf_draft *draft);
 
 /* What is left to fold: [begin, end) of the whole's positions or, later, of its equal subtrees. */
@@ -19,8 +19,8 @@ typedef struct sf_range {
 
 sf_range sf_first_range(const sf_part *part);
 
-/* Adds parts/pieces.cl, for a pass that can fold up to `chunk_length` positions at once. Returns
- * how many pieces it has. The range becomes that of the roots left at `*destination` in the
+/* Adds parts/partials/pieces.cl, for a pass that can fold up to `chunk_length` positions at once.
+ * Returns how many pieces it has. The range becomes that of the roots left at `*destination` in the
  * scratch, and is empty after the last pass. */
 int64_t sf_add_pieces(sf_draft *draft, sf_range *range, int64_t chunk_length, int64_t *destination);
 

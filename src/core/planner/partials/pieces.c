@@ -1,4 +1,4 @@
-/* Plans kernels/parts/pieces.cl. */
+/* Plans kernels/parts/partials/pieces.cl. */
 
 #include "core/planner/partials/partials.h"
 #include "core/planner/partials/subtrees.h"
@@ -34,7 +34,7 @@ int64_t sf_add_pieces(sf_draft *draft, sf_range *range, int64_t chunk_length, in
     *destination = sf_scratch_argument(draft, "destination", draft->geometry->kept.count * wholes,
                                        draft->job->folds.state_size);
     sf_add_records(draft);
-    sf_include(draft, "parts/pieces.cl");
+    sf_include(draft, "parts/partials/pieces.cl");
 
     range->begin = (range->begin + head) / chunk_length;
     range->end = range->begin + wholes;

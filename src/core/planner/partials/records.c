@@ -45,7 +45,7 @@ void sf_add_records(sf_draft *draft)
         sf_bind_number(draft, "SF_FIRST_WORD", words);
         sf_bind_number(draft, "SF_WORD_COUNT", word_count(&folds->folds[i]));
         bind_members(draft, &folds->folds[i]);
-        sf_include(draft, "parts/fold_words.cl");
+        sf_include(draft, "parts/partials/fold_words.cl");
         sf_unbind(draft);
         words += word_count(&folds->folds[i]);
     }
@@ -54,6 +54,6 @@ void sf_add_records(sf_draft *draft)
     sf_add_stream(draft, records, SF_NO_CONSTANT_STEPS);
     sf_define(draft, "SF_NODE_WORDS", words);
     sf_bind(draft, "SF_THIS", "sf_array%d", records);
-    sf_include(draft, "parts/records.cl");
+    sf_include(draft, "parts/partials/records.cl");
     sf_unbind(draft);
 }

@@ -207,7 +207,7 @@ static samefold_status add_tiles(const sf_scan *scan, bool lanes_run_down)
     if (scan->stage.first)
         sf_add_patches(&draft, scan->patch);
     else
-        sf_include(&draft, "parts/partial_patch.cl");
+        sf_include(&draft, "parts/patches/roots_patch.cl");
     sf_add_prefixes(&draft, scan);
     sf_include(&draft, "parts/scans/patch_scan.cl");
     sf_include(&draft, "parts/scans/table.cl");

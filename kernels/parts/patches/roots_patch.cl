@@ -1,4 +1,5 @@
-/* The interface of parts/patch.cl, over the leaves of parts/partial.cl. Patches are 1 wide. */
+/* The interface of parts/patches/patch.cl, over the leaves of parts/trees/roots.cl. Patches are 1
+ * wide. */
 
 typedef struct {
     sf_state leaves[SF_HEIGHT];

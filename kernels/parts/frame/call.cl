@@ -12,7 +12,7 @@ typedef struct {
      * constants. Whoever sets it calls sf_rebase() afterwards. */
     sf_index origin;
 #if SF_RANGED
-    /* The piece in hand, of parts/pieces.cl: its positions, and where its root goes. */
+    /* The piece in hand, of parts/partials/pieces.cl: its positions, and where its root goes. */
     sf_index start, length, chunk;
     int node;
 #endif

@@ -1,7 +1,8 @@
 /* A pass cuts each output's positions into chunks, all but the last of one power-of-two length,
  * and folds each to a root. The last pass has one chunk, and finishes it. */
 
-/* A schedule passes its chunk's number through this first, for the sake of parts/pieces.cl. */
+/* A schedule passes its chunk's number through this first, for the sake of
+ * parts/partials/pieces.cl. */
 FUNCTION sf_index sf_enter_chunk(sf_call *call, sf_index chunk) { return chunk; }
 
 /* The root of a chunk of the output `across` on from the given one, within its line. */

@@ -1,5 +1,5 @@
-/* Takes the place of parts/chunks.cl in a pass towards a partial result, whose range of positions
- * may start and end anywhere.
+/* Takes the place of parts/trees/chunks.cl in a pass towards a partial result, whose range of
+ * positions may start and end anywhere.
  *
  * The range is cut into aligned subtrees: a head of rising lengths, whole chunks, and a tail of
  * falling lengths. The set bits of plan.head and plan.tail are those lengths. Whole chunks leave
