@@ -65,7 +65,6 @@ kernel_files = files(
   'parts/prefix.cl',
   'parts/scans/look_back.cl',
   'parts/scans/patch_scan.cl',
-  'parts/scans/prefetch.cl',
   'parts/scans/prefixes.cl',
   'parts/scans/sections.cl',
   'parts/scans/selected.cl',

@@ -45,7 +45,7 @@ static void columns(void **state)
                   "x13 axes=0 exclusive schedule=columns group=8 width=2 height=4 lanes=2 steps=2");
 }
 
-/* Past 64 tiles, records of three sizes are in use. */
+/* Past 64 tiles, records of four sizes are in use. */
 static void look_back(void **state)
 {
     (void)state;

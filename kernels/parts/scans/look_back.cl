@@ -1,13 +1,14 @@
 /* Finds a tile's carries in the same launch, where a group may wait for those that started earlier.
  * Groups take tiles by ticket, so every earlier tile is in the hands of a running group.
  *
- * Each tile publishes one record: the largest subtree of 1, 8, 64, ... tiles that ends with it.
- * The subtree for any set bit of a tile's number is then at most four records. No tile waits for
+ * Each tile publishes one record: the largest subtree of 1, 4, 16, ... tiles that ends with it.
+ * The subtree for any set bit of a tile's number is then one or two records. No tile waits for
  * another's prefix, only for totals, so the order is the same whoever finishes first.
  *
  * A record is a state cut into 32-bit words, each in a 64-bit word with a flag, so no fence is
  * needed. A launch before this one clears the records and the ticket counter. */
 
+#define SF_RADIX_BITS 2
 #define SF_RECORD_WORDS ((int)(sizeof(sf_state) + 3) / 4)
 #define SF_PUBLISHED ((u64)1 << 32)
 
@@ -57,10 +58,6 @@ FUNCTION sf_state sf_await_subtree(const sf_call *call, sf_index output, u32 til
             }
             nodes[n] = record.state;
         }
-#if SF_PTX >= 70
-        if (!flags && call->plan.pause)
-            asm volatile("nanosleep.u32 %0;" : : "r"((u32)call->plan.pause));
-#endif
     }
     return sf_fold_eight(nodes, count);
 }

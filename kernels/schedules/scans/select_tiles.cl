@@ -102,7 +102,6 @@ FUNCTION u32 sf_gather(sf_call *call, LOCAL sf_shared *shared, sf_index tile)
 FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
 {
 #if SF_LOOKS_BACK
-    sf_warm_tile(call, SF_TILE_LENGTH);
     const sf_index section = sf_take_ticket(call, &shared->look_back);
     const int steps = 1;
     sf_index count;

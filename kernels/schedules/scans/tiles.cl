@@ -50,7 +50,6 @@ FUNCTION int sf_fresh_lane(void)
 FUNCTION sf_tile sf_take_tile(const sf_call *call, LOCAL sf_shared *shared)
 {
 #if SF_LOOKS_BACK
-    sf_warm_tile(call, SF_GROUP_SIZE * SF_ROUNDS * SF_HEIGHT);
     const sf_index group = sf_take_ticket(call, &shared->look_back);
 #else
     const sf_index group = sf_group();
@@ -177,16 +176,6 @@ FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
         sf_sweep sweeps[SF_ROUNDS];
         tile.lane = sf_fresh_lane();
         sf_sweep_patches(call, tile, step, sweeps);
-#if SF_PREFETCHES
-        UNROLL
-        for (int round = 0; round < SF_ROUNDS; round++) {
-            const sf_task task = sf_find_task(call, tile, step + 1, round);
-            UNROLL
-            for (int down = 0; down < (SF_LANES_RUN_DOWN ? 1 : SF_HEIGHT); down++)
-                if (task.in_problem && step + 1 < steps)
-                    sf_warm_element(call, task.window.output, task.window.position + down);
-        }
-#endif
 #if !SF_ONE_SLOT
         sf_barrier();
         sf_sweep_table_up(tile.table);

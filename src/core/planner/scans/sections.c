@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 
-#include "core/planner/axes/tiles.h"
 #include "core/planner/scans/scan.h"
 
 enum {
@@ -16,6 +15,8 @@ enum {
     SHORTEST_SECTION = 128,
     /* A lane that waits for larger states than this runs out of registers. */
     LARGEST_RECORD = 16,
+    /* Groups that poll one record would otherwise delay the stores to its neighbours. */
+    CACHE_LINE_WORDS = 16,
     CLEAR_GROUP_SIZE = 256,
     LOOK_BACK_SUBTREES = 32
 };
@@ -85,10 +86,10 @@ static samefold_status add_carries(sf_scan *scan, const sf_scan_schedule *schedu
                         schedule->merger);
 }
 
+/* In 64-bit words, each of which holds 32 bits of the state. */
 static int64_t record_size(const sf_job *job)
 {
-    return sf_max(sf_divide_up(job->folds.state_size, sizeof(uint32_t)),
-                  INT64_C(1) << job->overrides->lanes / 10 % 10);
+    return sf_max(sf_divide_up(job->folds.state_size, sizeof(uint32_t)), CACHE_LINE_WORDS);
 }
 
 static samefold_status add_records(sf_scan *scan)
@@ -172,17 +173,8 @@ void sf_begin_scan_pass(sf_draft *draft, const sf_scan *scan, sf_constant_steps 
     sf_divisor_argument(draft, "tiles_across", sf_tiles_across(scan));
     sf_add_leaves(draft, &scan->stage, constants);
     sf_include(draft, "parts/scans/sections.cl");
-    if (scan->stage.first)
-        sf_include(draft, "parts/scans/prefetch.cl");
     if (scan->looks_back) {
-        const sf_overrides *forced = scan->stage.job->overrides;
-        const int64_t reach = sf_total_reach(&scan->stage, true);
-        sf_define(draft, "SF_RADIX_BITS", sf_override(forced->lanes % 10, 2));
-        sf_define(draft, "SF_WARM_SPACING", sf_max(sf_override(forced->width, 32) / reach, 1));
         sf_argument(draft, "record_size", record_size(scan->stage.job));
-        sf_argument(draft, "pause", INT64_C(100) * (forced->lanes / 100 % 10));
-        sf_argument(draft, "groups_ahead",
-                    (sf_override(forced->steps, 4096) << 10) / (step_length(scan) * reach));
         sf_wide_argument(draft, "tickets", scan->tickets);
         sf_wide_argument(draft, "records", scan->carries);
         sf_include(draft, "parts/scans/look_back.cl");

@@ -176,7 +176,7 @@ static void choose_columns(sf_scan *scan)
     /* Sections will fill the device instead. */
     if (packs / fewest < units)
         lanes = sf_max(most, 1);
-    settle_tile(scan, sf_override(stage->job->overrides->lanes % 1000, lanes));
+    settle_tile(scan, sf_override(stage->job->overrides->lanes, lanes));
 }
 
 static samefold_status add_tiles(const sf_scan *scan, bool lanes_run_down)
@@ -189,11 +189,7 @@ static samefold_status add_tiles(const sf_scan *scan, bool lanes_run_down)
     sf_draft draft;
     sf_begin_scan_pass(&draft, scan, SF_NO_CONSTANT_STEPS);
     if (scan->stage.job->folds.state_size <= SF_VECTOR_SIZE)
-        sf_define(&draft, "SF_RESIDENT_GROUPS",
-                  sf_override(scan->stage.job->overrides->lanes / 1000 % 10,
-                              RESIDENT_LANES / sf_max(scan->group_size, 64)));
-    sf_define(&draft, "SF_PREFETCHES",
-              scan->stage.first && scan->stage.job->overrides->lanes >= 10000);
+        sf_define(&draft, "SF_RESIDENT_GROUPS", RESIDENT_LANES / sf_max(scan->group_size, 64));
     sf_define(&draft, "SF_ROUNDS", scan->rounds);
     sf_define(&draft, "SF_TABLE_ENTRIES", one_slot ? 1 : table_entries(scan));
     sf_define(&draft, "SF_LANES_RUN_DOWN", lanes_run_down);
