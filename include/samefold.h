@@ -9,7 +9,7 @@
  *
  * Errors. Every call that can fail returns a status and leaves a message for
  * samefold_error_message(). An error found before the launch leaves the outputs untouched. The
- * library never aborts or exits, and prints only if SAMEFOLD_LOG asks it to.
+ * library never aborts or exits, and itself prints only if SAMEFOLD_LOG asks it to.
  *
  * Structs. Each begins with its own size, which the SAMEFOLD_ARRAY() family of macros fills in.
  * Zero is the default for every other field. A call copies what it keeps, so a struct, its lists

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,26 +14,39 @@
 
 #include "npy.h"
 
-/* Here for the signal handler to find. */
+/* Here for the thread that waits for signals to find. */
 static char draft_path[PATH_MAX + sizeof ".samefold-XXXXXX"];
+static sigset_t stop_signals;
 
-static void remove_draft_and_stop(int number)
+static void *remove_draft_when_stopped(void *unused)
 {
+    int number = SIGTERM;
+    sigwait(&stop_signals, &number);
     unlink(draft_path);
     signal(number, SIG_DFL);
+    pthread_sigmask(SIG_UNBLOCK, &stop_signals, NULL);
     raise(number);
+    return unused;
 }
 
+/* A thread rather than handlers, because NVRTC puts in handlers of its own while it compiles. */
 void writer_catch_signals(void)
 {
     /* Passing the limit on a file's size is then an error like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
     static const int numbers[] = {SIGHUP, SIGINT, SIGTERM};
+    sigemptyset(&stop_signals);
     for (size_t i = 0; i < LENGTH(numbers); i++) {
         struct sigaction action;
         if (sigaction(numbers[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
-            sigaction(numbers[i], &(struct sigaction){.sa_handler = remove_draft_and_stop}, NULL);
+            sigaddset(&stop_signals, numbers[i]);
     }
+    pthread_t waiter;
+    pthread_sigmask(SIG_BLOCK, &stop_signals, NULL);
+    if (pthread_create(&waiter, NULL, remove_draft_when_stopped, NULL) == 0)
+        pthread_detach(waiter);
+    else
+        pthread_sigmask(SIG_UNBLOCK, &stop_signals, NULL);
 }
 
 static mode_t default_permissions(void)
