@@ -33,6 +33,8 @@ import('pkgconfig').generate(
 # For the tests and the example, which may run as root and on fewer cores than they have ranks.
 mpirun = find_program('mpirun', required: false)
 mpirun_environment = {
+  # Probing for GPUs would leave the ranks only the first driver that OCL_ICD_FILENAMES lists.
+  'HWLOC_COMPONENTS': '-opencl,-cuda,-nvml,-gl',
   'OMPI_ALLOW_RUN_AS_ROOT': '1',
   'OMPI_ALLOW_RUN_AS_ROOT_CONFIRM': '1',
   'OMPI_MCA_rmaps_base_oversubscribe': '1',
