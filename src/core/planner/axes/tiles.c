@@ -13,7 +13,7 @@ enum {
      * few where arithmetic sets the pace, and where they run across and leave many roots each. */
     GROUPS_PER_UNIT_DOWN = 48,
     GROUPS_PER_UNIT_BUSY = 12,
-    GROUPS_PER_UNIT_ACROSS = 6,
+    GROUPS_PER_UNIT_ACROSS = 12,
     /* Local memory for one group, so that eight fit in a multiprocessor beside a useful cache.
      * Large states need so many registers that only four fit anyway. */
     LOCAL_BYTES = 17 << 10,
