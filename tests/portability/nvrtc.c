@@ -70,7 +70,7 @@ static void several_passes_over_large_arrays(void **state)
     compile_case("argmin f64 16777216x4x4 axes=0");
     compile_case("var f32 8589934592");
     compile_case("var f32 134217728 segments=4194304");
-    compile_case("argmax f64 8589934592 bins=1048576 key-type=u64");
+    compile_case("argmax f64 2200000000 bins=1048576 key-type=u64");
     compile_case("sum,mean,min i16 4096x4100 bins=1048576 key-strides=8192,1");
     compile_case("sum f32 8589934592 scan");
     compile_case("sum f64 16384x16384 axes=0 scan");
