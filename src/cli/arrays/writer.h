@@ -15,8 +15,8 @@ typedef struct cli_writer {
     char destination[PATH_MAX]; /* `path`, past any symbolic links. */
 } cli_writer;
 
-/* Makes an interrupted process remove its unfinished file. Call it before opening a device: a
- * driver may catch signals too, and passes them on to the handlers that it found. */
+/* Makes an interrupted process remove its unfinished file. Call it before any thread starts: it
+ * blocks the signals, and threads inherit that. */
 void writer_catch_signals(void);
 
 /* Gives `contents` storage that holds zeros, for the caller to fill. */
