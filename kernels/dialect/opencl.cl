@@ -68,3 +68,26 @@ typedef uint4 sf_u32x4;
 #define sf_atomic_min(address, x) atomic_min(address, x)
 #define sf_atomic_max(address, x) atomic_max(address, x)
 #define sf_atomic_swap_if(address, expected, x) atomic_cmpxchg(address, expected, x)
+
+/* The library's maths is linked in too late for a loop that calls it to be vectorised well. These
+ * are the same exact operations, as the compiler's own. */
+#if defined(__clang__) && defined(__FMA__) && SF_VECTOR_LANES > 1
+#define SF_OVERLOAD static inline __attribute__((always_inline, overloadable))
+#define SF_BUILTINS(type, suffix)                                                                  \
+    SF_OVERLOAD type sf_fma(type a, type b, type c) { return __builtin_fma##suffix(a, b, c); }     \
+    SF_OVERLOAD type sf_fmin(type a, type b) { return __builtin_fmin##suffix(a, b); }              \
+    SF_OVERLOAD type sf_fmax(type a, type b) { return __builtin_fmax##suffix(a, b); }              \
+    SF_OVERLOAD type sf_fabs(type a) { return __builtin_fabs##suffix(a); }
+SF_BUILTINS(f32, f)
+#if SF_FP64
+SF_BUILTINS(f64, )
+#endif
+#undef fma
+#undef fmin
+#undef fmax
+#undef fabs
+#define fma sf_fma
+#define fmin sf_fmin
+#define fmax sf_fmax
+#define fabs sf_fabs
+#endif

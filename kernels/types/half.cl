@@ -10,6 +10,8 @@ FUNCTION f32 sf_load_f16(u16 x)
     f32 wide;
     asm("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(x));
     return wide;
+#elif defined(__F16C__) && SF_VECTOR_LANES > 1
+    return __builtin_load_halff((const half *)&x);
 #else
     const u32 magnitude = x & 0x7fffu;
     const u32 rebased = (magnitude << 13) + (magnitude >= 0x7c00 ? 0x70000000u : 0x38000000u);
