@@ -16,6 +16,7 @@ enum {
     GATHER_WIDTH = 4,
     /* Lines of at least this many patches are read in spans even though patches cross them. */
     LONG_LINE_PATCHES = 8,
+    TINY_PROBLEM = 1024, /* In elements: a short patch for each lane of one group. */
     /* Roots are read singly too. */
     ROOTS_BYTES = 32,
     ROOTS_HEIGHT_ACROSS = 8
@@ -70,6 +71,9 @@ static sf_patch choose_patch(const sf_stage *stage)
                       .height =
                           sf_floor_power_of_two(sf_clamp(SF_PATCH_BYTES / reach, 4, SF_MAX_PATCH)),
                       .restarts = exact && reduced->rank > 1};
+    /* A tiny problem's time goes in fetching its code, and a short patch has less. */
+    if (reduced->count * stage->geometry->kept.count <= TINY_PROBLEM)
+        patch.height = GATHER_HEIGHT;
     if (!sf_deserves_own_kernel(stage))
         return patch;
 

@@ -11,7 +11,8 @@ enum {
     /* Lanes do more than one patch each only once there are this many groups for each
      * multiprocessor, so that the last wave of groups is a small part of the work. Tiles are better
      * few where arithmetic sets the pace, and where they run across and leave many roots each. */
-    GROUPS_PER_UNIT_DOWN = 48,
+    GROUPS_PER_UNIT_DOWN = 96,
+    GROUPS_PER_UNIT_NARROW = 24,
     GROUPS_PER_UNIT_BUSY = 12,
     GROUPS_PER_UNIT_ACROSS = 12,
     /* Local memory for one group, so that eight fit in a multiprocessor beside a useful cache.
@@ -137,6 +138,17 @@ static int64_t slots_within(const sf_stage *stage, sf_patch patch, int64_t bytes
     return sf_floor_power_of_two(room * 32 / 33 / (patch.width * stage->job->folds.state_size));
 }
 
+static int64_t groups_per_unit(const sf_stage *stage, bool lanes_run_down)
+{
+    const sf_folds *folds = &stage->job->folds;
+    const bool narrow = sf_lead_reach(stage, 1) <= 2;
+    if (!lanes_run_down)
+        return GROUPS_PER_UNIT_ACROSS;
+    if (sf_has_large_state(stage) || (narrow && !folds->exact && folds->state_size > 4))
+        return GROUPS_PER_UNIT_BUSY;
+    return narrow ? GROUPS_PER_UNIT_NARROW : GROUPS_PER_UNIT_DOWN;
+}
+
 static tiling choose_tiling(const sf_stage *stage, sf_patch patch, bool lanes_run_down)
 {
     const sf_job *job = stage->job;
@@ -149,11 +161,9 @@ static tiling choose_tiling(const sf_stage *stage, sf_patch patch, bool lanes_ru
     tile.most_rounds = sf_clamp(room / tile.group_size, 1, MOST_ROUNDS);
 
     work todo = {sf_pack_count(stage->geometry, patch), sf_patch_count(stage->geometry, patch), 0};
-    const int64_t groups_per_unit = !lanes_run_down                         ? GROUPS_PER_UNIT_ACROSS
-                                    : large || sf_lead_reach(stage, 1) <= 2 ? GROUPS_PER_UNIT_BUSY
-                                                                            : GROUPS_PER_UNIT_DOWN;
-    todo.share = sf_floor_power_of_two(todo.packs * todo.patches / tile.group_size /
-                                       (job->device->compute_units * groups_per_unit));
+    todo.share = sf_floor_power_of_two(
+        todo.packs * todo.patches / tile.group_size /
+        (job->device->compute_units * groups_per_unit(stage, lanes_run_down)));
     const int64_t most_depth =
         sf_clamp(STACK_BYTES / (patch.width * node_registers(stage)), 1, MOST_DEPTH);
     const int64_t most_steps = job->folds.exact ? MOST_EXACT_STEPS : INT64_C(1) << most_depth;
