@@ -32,8 +32,8 @@ const char *const sample_cases[] = {
     "sum f32 1201 segments=150 spread=skewed offset=1 tight schedule=segments group=32 steps=16",
     "sum f32 301x3 axes=0 segments=200 tight schedule=segments group=32 steps=16",
     "sum f32 301x3 axes=0 segments=30 spread=skewed tight schedule=cpu_segments steps=4",
-    "sum f32 701 bins=300 spread=skewed drop tight schedule=sort group=64 width=4 rounds=2 "
-    "steps=16",
+    ("sum f32 701 bins=300 spread=skewed drop tight schedule=sort group=64 width=4 rounds=2 "
+     "steps=16"),
     "argmax u8 9x31 strides=40,1 bins=9 key-type=u16 tight schedule=cpu_sort",
     "sum f32 701 bins=9 drop prepared cache=1 lanes=5 tight schedule=cpu_sort",
     "sum i32 701 bins=9 spread=patchy tight schedule=atomics style=gpu group=32",
