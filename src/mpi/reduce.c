@@ -35,17 +35,21 @@ static bool has_plain_outputs(const samefold_problem *problem)
     return true;
 }
 
-/* Finds this rank's place in the whole. It is false on all ranks if any has failed so far. */
-static bool locate(reduction *call)
+/* Finds this rank's place in the whole. It is false on all ranks if any has failed so far, or if
+ * their roots differ. */
+static bool locate(reduction *call, int root)
 {
     sf_team *team = &call->team;
     int64_t extent = 0;
     const bool valid = sf_team_check(team, samefold_partial_extent(call->problem, &extent));
 
-    enum { EXTENT, FAILURES, NOT_PLAIN, SUMS };
+    enum { EXTENT, FAILURES, NOT_PLAIN, ROOT, ROOT_SQUARED, SUMS };
+    const uint64_t named = (uint64_t)root;
     const uint64_t own[SUMS] = {[EXTENT] = (uint64_t)extent,
                                 [FAILURES] = team->status != SAMEFOLD_OK,
-                                [NOT_PLAIN] = !valid || !has_plain_outputs(call->problem)};
+                                [NOT_PLAIN] = !valid || !has_plain_outputs(call->problem),
+                                [ROOT] = named,
+                                [ROOT_SQUARED] = named * named};
     uint64_t all[SUMS] = {0};
     uint64_t end = 0;
     MPI_Comm ranks = team->communicator;
@@ -55,7 +59,16 @@ static bool locate(reduction *call)
                                    .origin = (int64_t)(end - own[EXTENT]),
                                    .extent = (int64_t)all[EXTENT]};
     call->plain_outputs = all[NOT_PLAIN] == 0;
-    return all[FAILURES] == 0;
+    if (all[FAILURES] != 0)
+        return false;
+
+    /* The squared distances from this rank's root to all the ranks' roots, added up. */
+    const uint64_t spread =
+        all[ROOT_SQUARED] - 2 * named * all[ROOT] + (uint64_t)team->size * named * named;
+    if (spread != 0)
+        sf_team_fail(team, SAMEFOLD_ERROR_ARGUMENT,
+                     "the ranks name different roots, or only some of them all-reduce");
+    return spread == 0;
 }
 
 /* Reduces this rank's block, and receives its children's partials. Returns its parent. */
@@ -135,7 +148,7 @@ static void deliver_outputs(reduction *call)
 static samefold_status reduce(reduction *call, int root)
 {
     sf_team *team = &call->team;
-    if (!locate(call))
+    if (!locate(call, root))
         return sf_team_agree(team);
     const int parent = collect(call);
     if (team->rank != 0)

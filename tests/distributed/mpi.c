@@ -153,6 +153,22 @@ static void one_ranks_error_reaches_all(void **state)
     assert_ok(samefold_mpi_allreduce(test_context(), good, MPI_COMM_WORLD, NULL));
 }
 
+/* With an odd number of ranks, the middle one names the mean of all the roots. */
+static void ranks_that_name_different_roots_all_fail(void **state)
+{
+    (void)state;
+    const samefold_problem *problem = sample_problem(ROWS, COLUMNS);
+    const int rank = rank_in(MPI_COMM_WORLD);
+    if (size_of(MPI_COMM_WORLD) == 1)
+        skip();
+    assert_refused(samefold_mpi_reduce(test_context(), problem, rank, MPI_COMM_WORLD, NULL),
+                   SAMEFOLD_ERROR_ARGUMENT, "different roots");
+    assert_refused(rank == 0
+                       ? samefold_mpi_reduce(test_context(), problem, 0, MPI_COMM_WORLD, NULL)
+                       : samefold_mpi_allreduce(test_context(), problem, MPI_COMM_WORLD, NULL),
+                   SAMEFOLD_ERROR_ARGUMENT, "different roots");
+}
+
 static void contexts_open_or_fail_together(void **state)
 {
     (void)state;
@@ -179,6 +195,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(any_split_gives_the_bits_of_one_call),
         cmocka_unit_test(long_messages_pass_beside_the_callers_own),
         cmocka_unit_test(one_ranks_error_reaches_all),
+        cmocka_unit_test(ranks_that_name_different_roots_all_fail),
         cmocka_unit_test(contexts_open_or_fail_together),
     };
     const int status = TEST_ON_DEVICES(tests);
