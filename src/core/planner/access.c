@@ -5,9 +5,6 @@
 enum {
     /* Sliding a span into place pays in the widest unit from this size on, and in words below. */
     WIDE_SHIFT_SPAN = 32,
-    /* A patch that crosses lines falls back to single elements, and holds up its whole warp.
-     * Blocks pay only where lines are at least this many patches long. */
-    PATCHES_PER_CROSSING = 8,
     /* The registers that one array's spans may fill, in bytes. */
     LARGEST_SPANS = 256
 };
@@ -103,7 +100,7 @@ sf_access sf_choose_access(const sf_job *job, const sf_geometry *geometry, sf_pa
     const bool crosses = sf_crosses_lines(geometry, patch);
     const bool tall_blocks =
         !crosses || (sf_step_down(geometry, operand) != 0 &&
-                     geometry->reduced.axes[0].extent >= PATCHES_PER_CROSSING * patch.height);
+                     geometry->reduced.axes[0].extent >= SF_LONG_LINE_PATCHES * patch.height);
 
     /* Patches start at multiples of their height among the positions of the whole. */
     const int64_t lag = job->problem->part.first_position % SF_VECTOR_SIZE;

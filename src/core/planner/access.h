@@ -8,6 +8,10 @@
 /* The most positions in a patch, and the most elements in one that is written. */
 enum { SF_MAX_PATCH = 64 };
 
+/* A patch that crosses lines falls back to single elements, and holds up its whole warp. Spans pay
+ * only where lines are at least this many patches long. */
+enum { SF_LONG_LINE_PATCHES = 8 };
+
 /* The block of elements that a lane takes at once. */
 typedef struct sf_patch {
     int64_t width;  /* Outputs. */

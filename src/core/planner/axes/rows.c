@@ -14,8 +14,6 @@ enum {
      * and enough side by side that they share the arithmetic of their offsets. */
     GATHER_HEIGHT = 4,
     GATHER_WIDTH = 4,
-    /* Lines of at least this many patches are read in spans even though patches cross them. */
-    LONG_LINE_PATCHES = 8,
     TINY_PROBLEM = 1024, /* In elements: a short patch for each lane of one group. */
     /* Roots are read singly too. */
     ROOTS_BYTES = 32,
@@ -80,7 +78,7 @@ static sf_patch choose_patch(const sf_stage *stage)
     if (reduced->rank == 1 || patch.restarts) {
         const bool whole = line * reach <= WHOLE_LINE_BYTES && line <= SF_MAX_PATCH;
         patch.height = whole ? line : fit_height(patch.height, line);
-    } else if (line < LONG_LINE_PATCHES * patch.height && line % patch.height != 0) {
+    } else if (line < SF_LONG_LINE_PATCHES * patch.height && line % patch.height != 0) {
         return choose_for_crossing(stage, line, reach);
     }
     if (patch.height == line)
