@@ -12,6 +12,7 @@ subdir('support')
 test_programs = [
   'axes/accuracy',
   'axes/bad_input',
+  'axes/cpu',
   'axes/edge_cases',
   'axes/large',
   'axes/layouts',
@@ -41,7 +42,7 @@ test_programs = [
 # them must match all of the program's tests.
 test_parts = {
   'axes/schedules': ['rows', 'columns', 'channels'],
-  'axes/types': ['general', 'cpu_rows', 'cpu_columns', 'outputs'],
+  'axes/types': ['general', 'cpu_walk', 'cpu_columns', 'outputs'],
 }
 
 # These compile too much for scripts/test's five minutes. CI runs them.

@@ -11,7 +11,9 @@ FUNCTION f32 sf_load_f16(u16 x)
     asm("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(x));
     return wide;
 #elif defined(__F16C__) && SF_VECTOR_LANES > 1
-    return __builtin_load_halff((const half *)&x);
+    /* The mask changes nothing. Without it, the compiler would do comparisons and the like in
+     * half precision, which such a processor must emulate. */
+    return f32_from_bits(f32_to_bits(__builtin_load_halff((const half *)&x)) & ~1u);
 #else
     const u32 magnitude = x & 0x7fffu;
     const u32 rebased = (magnitude << 13) + (magnitude >= 0x7c00 ? 0x70000000u : 0x38000000u);

@@ -17,7 +17,7 @@ static void tailored_patches(void **state)
         "sum f32 33x301x8 axes=1 mask schedule=columns",
         "sum f32 2x100x83x4 axes=1,3 schedule=columns",
         "sum f32 22001x3 axes=1 schedule=cpu_columns",
-        "sum f32 100001x3 axes=0 schedule=cpu_rows",
+        "sum f32 100001x3 axes=0 schedule=cpu_walk",
     };
     TEST_CHECK_CASES(cases);
 }
@@ -64,7 +64,7 @@ static void packed_indices(void **state)
     (void)state;
     static const char *const cases[] = {
         "argmin i16 40001 schedule=rows group=32 rounds=1",
-        "argmax i8 40001 schedule=cpu_rows steps=2",
+        "argmax i8 40001 schedule=cpu_long_rows steps=2",
     };
     const int64_t firsts[] = {0, 255, 256, 257, 16383, 16384, 39935};
     for (size_t i = 0; i < SF_LENGTH(cases); i++) {
@@ -90,7 +90,7 @@ static void forced_tiles(void **state)
         "argmax f32 3x9001 axes=1 data=ties schedule=rows group=32 height=3 width=2 wide",
         "sum f32 1201x45 axes=0 schedule=columns group=32 height=2 width=4",
         "sum f32 1201x3 axes=0 schedule=channels group=32 wide",
-        "sum f32 3x9001 axes=1 schedule=cpu_rows height=8 wide",
+        "sum f32 3x9001 axes=1 schedule=cpu_long_rows height=8 wide",
         "sum f32 1201x45 axes=0 schedule=cpu_columns width=7 wide",
     };
     for (size_t i = 0; i < SF_LENGTH(cases); i++) {

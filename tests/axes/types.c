@@ -29,10 +29,10 @@ static void general(void **state)
     check_schedule(0, "11x203 axes=1 schedule=general");
 }
 
-static void cpu_rows(void **state)
+static void cpu_walk(void **state)
 {
     (void)state;
-    check_schedule(1, "11x203 axes=1 schedule=cpu_rows");
+    check_schedule(1, "11x203 axes=1 schedule=cpu_walk");
 }
 
 static void cpu_columns(void **state)
@@ -78,7 +78,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(general),
-        cmocka_unit_test(cpu_rows),
+        cmocka_unit_test(cpu_walk),
         cmocka_unit_test(cpu_columns),
         cmocka_unit_test(outputs_decide_the_accumulator),
         cmocka_unit_test(outputs_have_default_types),

@@ -108,7 +108,8 @@ static void check_schedules(int length, int trials)
         test_format("2x%d axes=1 offset=1 schedule=rows group=8 rounds=1", length),
         test_format("%dx20 axes=0 schedule=columns group=8 steps=2", length / 8),
         test_format("%dx3 axes=0 schedule=channels group=8 rounds=1", length / 2),
-        test_format("2x%d axes=1 schedule=cpu_rows height=8 steps=4", length),
+        test_format("2x%d axes=1 schedule=cpu_long_rows height=4 steps=4", length),
+        test_format("9x%d axes=1 schedule=cpu_rows height=4 steps=4", length / 4),
         test_format("%dx20 axes=0 schedule=cpu_columns steps=2", length / 8),
         test_format("%d schedule=general", length * 4),
     };

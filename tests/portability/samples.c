@@ -4,8 +4,9 @@ const char *const sample_cases[] = {
     "sum f32 3x301 axes=1 offset=1 tight schedule=general",
     "argmin,mean:f32 i16 4x9x11 axes=0,2 strides=1,-4,36 mask scatter tight schedule=general",
 
-    "sum f32 3x1031 axes=1 offset=3 tight schedule=cpu_rows",
-    "argmax,var f16 4x3x67 axes=0,2 offset=1 mask tight schedule=cpu_rows",
+    "sum f32 3x1031 axes=1 offset=3 tight schedule=cpu_long_rows",
+    "argmax,var f16 4x3x67 axes=0,2 offset=1 mask tight schedule=cpu_rows height=4",
+    "max u8 1367x3 axes=0 offset=5 tight schedule=cpu_unordered",
     "sum f32 67x37 axes=0 offset=1 tight schedule=cpu_columns",
     "prod c64 19x3x5 axes=0 strides=-15,5,1 scatter tight schedule=cpu_columns",
 

@@ -16,24 +16,3 @@ FUNCTION sf_state sf_leaf_near(sf_call *call, sf_index output, sf_index position
     }
     return leaf;
 }
-
-/* A CPU's own prefetcher falls behind a loop that reads in bursts. This asks for what lies
- * SF_PREFETCH_DISTANCE bytes past the next `count` elements of a line, in each compact array. */
-#define SF_PREFETCH_DISTANCE 4096
-#define SF_PREFETCH_ELEMENTS(array)                                                                \
-    sf_prefetch_run((size_t)array##_near(call, output, position, 0, 0), count,                     \
-                    array##_step_down(call) * (i64)sizeof(array##_stored));
-
-FUNCTION void sf_prefetch_run(size_t address, int count, i64 reach)
-{
-    if (reach > 0 && reach <= 64) {
-        NO_UNROLL
-        for (int byte = 0; byte < count * (int)reach; byte += 64)
-            sf_prefetch(address + SF_PREFETCH_DISTANCE + byte);
-    }
-}
-
-FUNCTION void sf_prefetch_leaves(const sf_call *call, sf_index output, sf_index position, int count)
-{
-    SF_READ(SF_PREFETCH_ELEMENTS)
-}

@@ -54,11 +54,13 @@ FUNCTION THIS(node) THIS(rebased)(THIS(node) node, ordinal origin)
 }
 
 #if SF_TYPED
-FUNCTION THIS(node) THIS(leaf)(value x, ordinal position, ordinal origin)
+/* Not returned, because a choice between two returned structs stops a loop being vectorised. */
+FUNCTION void THIS(set_leaf)(THIS(node) *leaf, value x, ordinal position, ordinal origin)
 {
     if (SF_SKIP_NAN && VALUE(is_nan)(x))
-        return THIS(hole)();
-    return THIS(tallied)(lift(x, SF_REBASES ? position - origin : position), 1);
+        *leaf = THIS(hole)();
+    else
+        *leaf = THIS(tallied)(lift(x, SF_REBASES ? position - origin : position), 1);
 }
 #endif
 
@@ -66,6 +68,9 @@ FUNCTION THIS(node) THIS(leaf)(value x, ordinal position, ordinal origin)
 /* The fold of two values alone. */
 FUNCTION result THIS(pair)(value first, value second)
 {
-    return THIS(conclude)(THIS(join)(THIS(leaf)(first, 0, 0), THIS(leaf)(second, 1, 0)), 2);
+    THIS(node) left, right;
+    THIS(set_leaf)(&left, first, 0, 0);
+    THIS(set_leaf)(&right, second, 1, 0);
+    return THIS(conclude)(THIS(join)(left, right), 2);
 }
 #endif

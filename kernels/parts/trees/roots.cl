@@ -7,8 +7,3 @@ FUNCTION sf_state sf_leaf_near(sf_call *call, sf_index output, sf_index position
     return roots[(output + across) * call->plan.source_across +
                  (position + down) * call->plan.source_down];
 }
-
-/* Roots were written a moment ago, and are in the cache. */
-FUNCTION void sf_prefetch_leaves(const sf_call *call, sf_index output, sf_index position, int count)
-{
-}

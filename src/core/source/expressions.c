@@ -163,7 +163,7 @@ static void add_value(sf_draft *draft, const sf_result *result, int number)
     else
         sf_text_format(
             body,
-            "sf_leaf->sf_fold%d = sf_fold%d_leaf(%s, sf_whole_position(sf_this, sf_position), "
+            "sf_fold%d_set_leaf(&sf_leaf->sf_fold%d, %s, sf_whole_position(sf_this, sf_position), "
             "sf_this->origin);\n",
             fold, fold,
             convert("sf_value", result->value_type, draft->job->folds.folds[fold].value_type).text);

@@ -1,5 +1,6 @@
 #include "core/planner/axes/stage.h"
 
+#include "core/planner/cpu/cpu.h"
 #include "core/problem/types.h"
 
 enum {
@@ -16,7 +17,20 @@ typedef struct schedule {
     int merger; /* The schedule of the passes after it. */
 } schedule;
 
-enum { ROWS, CHANNELS, COLUMNS, SKEWED, MAP, CPU_ROWS, CPU_COLUMNS, GENERAL, SCHEDULE_COUNT };
+enum {
+    ROWS,
+    CHANNELS,
+    COLUMNS,
+    SKEWED,
+    MAP,
+    CPU_ROWS,
+    CPU_LONG_ROWS,
+    CPU_UNORDERED,
+    CPU_WALK,
+    CPU_COLUMNS,
+    GENERAL,
+    SCHEDULE_COUNT
+};
 
 static const schedule schedules[SCHEDULE_COUNT] = {
     [ROWS] = {"rows", sf_plan_rows, ROWS},
@@ -24,8 +38,11 @@ static const schedule schedules[SCHEDULE_COUNT] = {
     [COLUMNS] = {"columns", sf_plan_columns, ROWS},
     [SKEWED] = {"skewed", sf_plan_skewed, ROWS},
     [MAP] = {"map", sf_plan_map, ROWS},
-    [CPU_ROWS] = {"cpu_rows", sf_plan_cpu_rows, CPU_ROWS},
-    [CPU_COLUMNS] = {"cpu_columns", sf_plan_cpu_columns, CPU_ROWS},
+    [CPU_ROWS] = {"cpu_rows", sf_plan_cpu_rows, CPU_WALK},
+    [CPU_LONG_ROWS] = {"cpu_long_rows", sf_plan_cpu_long_rows, CPU_WALK},
+    [CPU_UNORDERED] = {"cpu_unordered", sf_plan_cpu_unordered, CPU_WALK},
+    [CPU_WALK] = {"cpu_walk", sf_plan_cpu_walk, CPU_WALK},
+    [CPU_COLUMNS] = {"cpu_columns", sf_plan_cpu_columns, CPU_WALK},
     [GENERAL] = {"general", sf_plan_general, GENERAL},
 };
 
@@ -101,21 +118,50 @@ void sf_add_nodes(sf_draft *draft, int64_t count, sf_node_layout layout)
     sf_include(draft, "parts/trees/nodes.cl");
 }
 
+static int choose_for_cpu(const sf_stage *stage)
+{
+    const bool vectors = sf_deserves_own_kernel(stage) && sf_allows_strands(stage);
+    const bool down = sf_suits_cpu_rows(stage) || (vectors && sf_cpu_channels(stage) > 1);
+    if (!down || stage->job->folds.count == 0)
+        return CPU_COLUMNS;
+    if (!vectors)
+        return CPU_WALK;
+    if (sf_suits_cpu_unordered(stage))
+        return CPU_UNORDERED;
+    return sf_suits_cpu_long_rows(stage) ? CPU_LONG_ROWS : CPU_ROWS;
+}
+
+static bool can_serve(int number, const sf_stage *stage)
+{
+    switch (number) {
+    case MAP:
+        return stage->job->folds.count == 0;
+    case SKEWED:
+        return !sf_is_ranged(stage->job->problem);
+    case CPU_ROWS:
+    case CPU_LONG_ROWS:
+        return sf_allows_strands(stage);
+    case CPU_UNORDERED:
+        return sf_allows_cpu_unordered(stage);
+    default:
+        return true;
+    }
+}
+
 static int choose_schedule(const sf_stage *stage)
 {
     const sf_job *job = stage->job;
-    const bool folds = job->folds.count > 0, whole = !sf_is_ranged(job->problem);
     if (stage->geometry->reduced.count == 0)
         return GENERAL;
     for (int i = 0; i < SCHEDULE_COUNT; i++)
-        if (sf_is_forced(job, schedules[i].name) && (i != MAP || !folds) && (i != SKEWED || whole))
+        if (sf_is_forced(job, schedules[i].name) && can_serve(i, stage))
             return i;
 
     if (!job->device->gpu)
-        return sf_suits_cpu_rows(stage) ? CPU_ROWS : CPU_COLUMNS;
-    if (!folds)
+        return choose_for_cpu(stage);
+    if (can_serve(MAP, stage))
         return MAP;
-    if (whole && sf_suits_skewed(stage))
+    if (can_serve(SKEWED, stage) && sf_suits_skewed(stage))
         return SKEWED;
     if (sf_suits_rows(stage))
         return ROWS;
@@ -125,7 +171,7 @@ static int choose_schedule(const sf_stage *stage)
 /* A GPU's rows schedule takes roots in either layout; a CPU has a schedule for each. */
 static int merger(const schedule *last, const sf_stage *next)
 {
-    return last->merger == CPU_ROWS && next->reads_rows ? CPU_COLUMNS : last->merger;
+    return last->merger == CPU_WALK && next->reads_rows ? CPU_COLUMNS : last->merger;
 }
 
 static samefold_status plan(sf_job *job)

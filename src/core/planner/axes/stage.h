@@ -49,14 +49,12 @@ int64_t sf_arrange_bands(sf_job *job);
 /* How many bands in a row are neighbours in the output, up to a cache line's worth. */
 int64_t sf_neighbouring_bands(const sf_stage *stage);
 
-/* The schedules. Each adds one pass to the recipe. */
+/* The schedules, but for those of cpu/cpu.h. Each adds one pass to the recipe. */
 samefold_status sf_plan_rows(sf_stage *stage);
 samefold_status sf_plan_channels(sf_stage *stage);
 samefold_status sf_plan_columns(sf_stage *stage);
 samefold_status sf_plan_skewed(sf_stage *stage);
 samefold_status sf_plan_map(sf_stage *stage);
-samefold_status sf_plan_cpu_rows(sf_stage *stage);
-samefold_status sf_plan_cpu_columns(sf_stage *stage);
 samefold_status sf_plan_general(sf_stage *stage);
 
 /* Whether only an outer reduced axis runs through memory. */
@@ -65,8 +63,7 @@ bool sf_suits_skewed(const sf_stage *stage);
 /* Whether the outputs are a few channels, interleaved in memory. */
 bool sf_has_channels(const sf_stage *stage);
 
-/* Whether lines of positions are long enough for the rows schedules of a GPU, or of a CPU. */
+/* Whether lines of positions are long enough for the rows schedule. */
 bool sf_suits_rows(const sf_stage *stage);
-bool sf_suits_cpu_rows(const sf_stage *stage);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "core/planner/scans/scan.h"
 
+#include "core/planner/cpu/cpu.h"
+
 enum {
     /* Channels whose rows are closer than this would leave lanes across them part of a sector. */
     CHANNEL_ROW_BYTES = 32

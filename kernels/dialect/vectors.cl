@@ -1,0 +1,54 @@
+/* Data movement that a CPU's compiler does not find by itself, with portable twins.
+ *
+ * A transposition takes 16 bytes from each of eight rows, which start `pitch` words apart, and
+ * writes each of those words' columns as eight neighbours. */
+
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#define sf_copy(to, from, count) __builtin_memcpy(to, from, (count) * sizeof *(from))
+
+/* Rows are paired so that no shuffle crosses a 16-byte boundary, which would cost twice as much. */
+#define SF_ROW(vector, row) (*(const vector *)(rows + (row)*pitch))
+
+FUNCTION void sf_transpose32(const u32 *rows, int pitch, u32 *columns)
+{
+    uint8 halves[4];
+    UNROLL
+    for (int i = 0; i < 4; i += 2) {
+        const uint8 even = (uint8)(SF_ROW(uint4, i), SF_ROW(uint4, i + 4));
+        const uint8 odd = (uint8)(SF_ROW(uint4, i + 1), SF_ROW(uint4, i + 5));
+        halves[i] = __builtin_shufflevector(even, odd, 0, 8, 1, 9, 4, 12, 5, 13);
+        halves[i + 1] = __builtin_shufflevector(even, odd, 2, 10, 3, 11, 6, 14, 7, 15);
+    }
+    UNROLL
+    for (int i = 0; i < 2; i++) {
+        const uint8 low = halves[i], high = halves[i + 2];
+        ((uint8 *)columns)[2 * i] = __builtin_shufflevector(low, high, 0, 1, 8, 9, 4, 5, 12, 13);
+        ((uint8 *)columns)[2 * i + 1] =
+            __builtin_shufflevector(low, high, 2, 3, 10, 11, 6, 7, 14, 15);
+    }
+}
+
+FUNCTION void sf_transpose64(const u64 *rows, int pitch, u64 *columns)
+{
+    const ulong8 even =
+        (ulong8)(SF_ROW(ulong2, 0), SF_ROW(ulong2, 2), SF_ROW(ulong2, 4), SF_ROW(ulong2, 6));
+    const ulong8 odd =
+        (ulong8)(SF_ROW(ulong2, 1), SF_ROW(ulong2, 3), SF_ROW(ulong2, 5), SF_ROW(ulong2, 7));
+    ((ulong8 *)columns)[0] = __builtin_shufflevector(even, odd, 0, 8, 2, 10, 4, 12, 6, 14);
+    ((ulong8 *)columns)[1] = __builtin_shufflevector(even, odd, 1, 9, 3, 11, 5, 13, 7, 15);
+}
+#else
+#define sf_copy(to, from, count)                                                                   \
+    for (int copied = 0; copied < (count); copied++)                                               \
+    (to)[copied] = (from)[copied]
+
+#define SF_DEFINE_TRANSPOSE(bits)                                                                  \
+    FUNCTION void sf_transpose##bits(const u##bits *rows, int pitch, u##bits *columns)             \
+    {                                                                                              \
+        NO_UNROLL                                                                                  \
+        for (int i = 0; i < 8 * 128 / bits; i++)                                                   \
+            columns[i] = rows[i % 8 * pitch + i / 8];                                              \
+    }
+SF_DEFINE_TRANSPOSE(32)
+SF_DEFINE_TRANSPOSE(64)
+#endif

@@ -1,0 +1,191 @@
+/* Folds eight strands at once, one to each lane of a vector. A strand is a run of positions of one
+ * pack of SF_WIDTH outputs. Their elements are transposed as they are read, a patch of SF_HEIGHT
+ * positions at a time. So every join is between whole vectors, whatever the operator's state, and
+ * memory sees eight streams, which it serves faster than one. */
+
+/* Strand s starts `s * across` packs and `s * down` positions on. Those that would lie past
+ * `last_pack` repeat it, and are thrown away. */
+typedef struct {
+    sf_index pack, across, last_pack;
+    sf_index position, down;
+} sf_strands;
+
+FUNCTION bool sf_is_live(sf_strands strands, int strand)
+{
+    return strand * strands.across <= strands.last_pack - strands.pack;
+}
+
+FUNCTION sf_index sf_output_of(sf_strands strands, int strand)
+{
+    return (strands.pack + sf_min(strand * strands.across, strands.last_pack - strands.pack)) *
+           SF_WIDTH;
+}
+
+FUNCTION sf_index sf_position_of(sf_strands strands, int strand)
+{
+    return strands.position + strand * strands.down;
+}
+
+#define SF_DECLARE_SHEET(array) array##_sheet array;
+#define SF_DECLARE_COPIES(array) array##_copies array;
+#define SF_COPY_ARRAY(array)                                                                       \
+    array##_copy(call, output, position, count, &copies->array, strand, row);
+#define SF_TRANSPOSE_COPIES(array) array##_transpose(&copies.array, &sheets->array);
+#define SF_PICK_ELEMENT(array) inputs.array = array##_pick(&sheets->array, strand, down, across);
+
+typedef struct {
+    SF_READ(SF_DECLARE_SHEET)
+    u8 nothing;
+} sf_sheets;
+
+typedef struct {
+    SF_READ(SF_DECLARE_COPIES)
+    u8 nothing;
+} sf_copies;
+
+FUNCTION void sf_copy_rows(const sf_call *call, sf_index output, sf_index position, int count,
+                           sf_copies *copies, int strand, int row)
+{
+    SF_READ(SF_COPY_ARRAY)
+}
+
+/* For a patch that is cut short, or that runs into the next line. Where SF_OVERREADS, no line is
+ * shorter than a patch, and two whole patches that overlap it cost less than its elements would. */
+FUNCTION void sf_piece_together(const sf_call *call, sf_index output, sf_index position, int count,
+                                sf_copies *copies, int strand)
+{
+    NO_UNROLL
+    for (int row = 0; row < count;) {
+        const int run = SF_OVERREADS ? sf_min(sf_rest_of_line(call, position + row), SF_HEIGHT) : 1;
+        const int lag = SF_OVERREADS ? SF_HEIGHT - run : 0;
+        sf_copy_rows(call, output, position + row - lag, SF_OVERREADS ? SF_HEIGHT : 1, copies,
+                     strand, row - lag);
+        row += run;
+    }
+}
+
+/* Reads the next `count` positions of each strand. */
+FUNCTION void sf_read_strands(const sf_call *call, sf_strands strands, int count, sf_sheets *sheets)
+{
+    sf_copies copies;
+    UNROLL
+    for (int s = 0; s < SF_STRANDS; s++) {
+        const sf_index output = sf_output_of(strands, s), position = sf_position_of(strands, s);
+        sf_prefetch_down(call, output, position, SF_HEIGHT);
+        if (count == SF_HEIGHT && !SF_CROSSES_LINES)
+            sf_copy_rows(call, output, position, SF_HEIGHT, &copies, s, 0);
+        else
+            sf_piece_together(call, output, position, count, &copies, s);
+    }
+    SF_READ(SF_TRANSPOSE_COPIES)
+}
+
+/* Maps are worked out a second time, along each strand, so that they are stored in whole vectors.
+ * That may overwrite an input, so it comes after sf_read_strands(). */
+FUNCTION void sf_map_strands(sf_call *call, sf_strands strands, int count)
+{
+#if SF_MAPS
+    NO_UNROLL
+    for (int s = 0; s < SF_STRANDS && sf_is_live(strands, s); s++) {
+        const sf_index output = sf_output_of(strands, s), position = sf_position_of(strands, s);
+        for (int across = 0; across < SF_WIDTH; across++) {
+            VECTORISE
+            for (int i = 0; i < count; i++)
+                sf_leaf_near(call, output, position + SF_CROSSES_LINES * i, !SF_CROSSES_LINES * i,
+                             across);
+        }
+    }
+#endif
+}
+
+FUNCTION sf_state sf_strand_leaf(sf_call *call, sf_strands strands, const sf_sheets *sheets,
+                                 int strand, int down, int across)
+{
+    sf_inputs inputs;
+    sf_outputs mapped;
+    sf_state leaf = sf_hole();
+    SF_READ(SF_PICK_ELEMENT)
+    sf_evaluate(call, &inputs, sf_output_of(strands, strand) + across,
+                sf_position_of(strands, strand) + down, &leaf, &mapped);
+    return leaf;
+}
+
+FUNCTION sf_state sf_fold_strand(sf_call *call, sf_strands strands, const sf_sheets *sheets,
+                                 int strand, int across)
+{
+    const sf_index origin = sf_position_of(strands, strand);
+    call->origin = origin;
+    sf_state runs[8];
+    UNROLL
+    for (int first = 0; first < SF_HEIGHT; first += 8) {
+        sf_state leaves[8];
+        UNROLL
+        for (int i = 0; i < 8; i++)
+            if (first + i < SF_HEIGHT)
+                leaves[i] = sf_strand_leaf(call, strands, sheets, strand, first + i, across);
+        runs[first / 8] = sf_fold_eight(leaves, SF_HEIGHT - first);
+    }
+    call->origin = 0;
+    return sf_rebase(sf_fold_eight(runs, (SF_HEIGHT + 7) / 8), origin);
+}
+
+/* The entry of an sf_nodes that belongs to one output of one strand. */
+FUNCTION int sf_entry(int bundle, int strand, int across)
+{
+    return (bundle * SF_WIDTH + across) * SF_STRANDS + strand;
+}
+
+FUNCTION sf_strands sf_bundle(sf_strands first, int bundle, int done)
+{
+    first.pack += bundle * SF_STRANDS * first.across;
+    first.position += done;
+    return first;
+}
+
+/* Folds `length` positions of each strand of some bundles, and leaves the roots in stack[0]. */
+FUNCTION void sf_fold_strands(sf_call *call, sf_strands first, int bundles, int length,
+                              sf_nodes *stack)
+{
+    const int width = bundles * SF_WIDTH * SF_STRANDS;
+    int done = 0;
+    for (; length - done >= SF_HEIGHT; done += SF_HEIGHT) {
+        sf_nodes *top = sf_stack_top(stack, done);
+        for (int bundle = 0; bundle < bundles; bundle++) {
+            const sf_strands strands = sf_bundle(first, bundle, done);
+            sf_sheets sheets;
+            sf_read_strands(call, strands, SF_HEIGHT, &sheets);
+            sf_map_strands(call, strands, SF_HEIGHT);
+            VECTORISE
+            for (int s = 0; s < SF_STRANDS; s++) {
+                UNROLL
+                for (int across = 0; across < SF_WIDTH; across++)
+                    sf_put_node(top, sf_entry(bundle, s, across),
+                                sf_fold_strand(call, strands, &sheets, s, across));
+            }
+        }
+        sf_settle(stack, width, done, SF_HEIGHT, length);
+    }
+    if (!SF_TAILS || done == length)
+        return;
+
+    /* A last patch that is cut short goes a leaf at a time. */
+    const int count = length - done;
+    sf_sheets sheets[SF_BUNDLES];
+    for (int bundle = 0; bundle < bundles; bundle++) {
+        sf_read_strands(call, sf_bundle(first, bundle, done), count, &sheets[bundle]);
+        sf_map_strands(call, sf_bundle(first, bundle, done), count);
+    }
+    for (int down = 0; down < count; down++) {
+        sf_nodes *top = sf_stack_top(stack, done + down);
+        for (int bundle = 0; bundle < bundles; bundle++) {
+            for (int across = 0; across < SF_WIDTH; across++) {
+                VECTORISE
+                for (int s = 0; s < SF_STRANDS; s++)
+                    sf_put_node(top, sf_entry(bundle, s, across),
+                                sf_strand_leaf(call, sf_bundle(first, bundle, done),
+                                               &sheets[bundle], s, down, across));
+            }
+        }
+        sf_settle(stack, width, done + down, 1, length);
+    }
+}

@@ -1,0 +1,38 @@
+/* The CPU schedule for many rows, each a run of positions that are neighbours in memory. Every row
+ * is a strand. */
+
+FUNCTION void sf_fold_rows(sf_call *call, sf_tile tile, sf_strands first, int bundles)
+{
+    sf_nodes stack[SF_DEPTH + 1];
+    sf_fold_strands(call, first, bundles, SF_DEPTH == 0 ? SF_HEIGHT : tile.length, stack);
+    for (int bundle = 0; bundle < bundles; bundle++) {
+        const sf_strands strands = sf_bundle(first, bundle, 0);
+        for (int across = 0; across < SF_WIDTH; across++) {
+            VECTORISE
+            for (int s = 0; s < SF_STRANDS; s++)
+                if (sf_is_live(strands, s))
+                    sf_emit(call, sf_output_of(strands, s), across, tile.chunk,
+                            sf_get_node(stack, sf_entry(bundle, s, across)));
+        }
+    }
+}
+
+FUNCTION void sf_main(sf_call *call)
+{
+    const sf_tile tile = sf_enter_tile(call);
+    const sf_index last_pack = tile.first_pack + tile.pack_count - 1;
+    const int bundles = (int)(tile.pack_count + SF_STRANDS - 1) / SF_STRANDS;
+#if !SF_NEIGHBOURS
+    /* Each lane works through its own eighth of the tile, which makes one stream of its rows. */
+    for (int i = 0; i < bundles; i++) {
+        const sf_strands strands = {tile.first_pack + i, bundles, last_pack, tile.position, 0};
+        sf_fold_rows(call, tile, strands, 1);
+    }
+#else
+    /* The rows' lines are interleaved in memory, so many neighbours go down them together. */
+    for (int i = 0; i < bundles; i += SF_BUNDLES) {
+        const sf_strands first = {tile.first_pack + i * SF_STRANDS, 1, last_pack, tile.position, 0};
+        sf_fold_rows(call, tile, first, i32_min(bundles - i, SF_BUNDLES));
+    }
+#endif
+}

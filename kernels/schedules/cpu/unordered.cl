@@ -1,0 +1,62 @@
+/* The CPU schedule for long rows whose order is free. Nothing need be transposed: each lane of a
+ * vector keeps a total of whatever passes through it. A vector spans SF_HEIGHT positions of
+ * SF_WIDTH outputs, which if several lie side by side in every array. */
+
+FUNCTION sf_state sf_leaf_in_lane(sf_call *call, sf_index output, sf_index position, int lane)
+{
+    return sf_leaf_near(call, output, SF_ALONG(position) + (SF_WIDTH == 1) * lane,
+                        (SF_WIDTH > 1) * lane);
+}
+
+FUNCTION void sf_add_node(sf_nodes *totals, int lane, sf_state node)
+{
+    sf_put_node(totals, lane, sf_join(sf_get_node(totals, lane), node));
+}
+
+/* Adds `length` positions of one line: most as several streams, and then the rest. */
+FUNCTION void sf_add_line(sf_call *call, sf_nodes *totals, sf_index output, sf_index position,
+                          int length)
+{
+    const int share = length / (SF_STREAMS * SF_HEIGHT) * SF_HEIGHT;
+    for (int done = 0; done < share; done += SF_HEIGHT) {
+        UNROLL
+        for (int i = 0; i < SF_STREAMS; i++)
+            sf_prefetch_down(call, output, position + i * share + done, SF_HEIGHT);
+        VECTORISE
+        for (int lane = 0; lane < SF_NODE_COUNT; lane++) {
+            sf_state leaves[8];
+            UNROLL
+            for (int i = 0; i < SF_STREAMS; i++)
+                leaves[i] = sf_leaf_in_lane(call, output, position + i * share + done, lane);
+            sf_add_node(totals, lane, sf_fold_eight(leaves, SF_STREAMS));
+        }
+    }
+    for (int done = SF_STREAMS * share; done < length; done += SF_HEIGHT) {
+        VECTORISE
+        for (int lane = 0; lane < i32_min(length - done, SF_HEIGHT) * SF_WIDTH; lane++)
+            sf_add_node(totals, lane, sf_leaf_in_lane(call, output, position + done, lane));
+    }
+}
+
+FUNCTION void sf_main(sf_call *call)
+{
+    const sf_tile tile = sf_enter_tile(call);
+    for (sf_index pack = tile.first_pack; pack < tile.first_pack + tile.pack_count; pack++) {
+        sf_nodes totals;
+        VECTORISE
+        for (int lane = 0; lane < SF_NODE_COUNT; lane++)
+            sf_put_node(&totals, lane, sf_hole());
+        for (int done = 0, length; done < tile.length; done += length) {
+            length = (int)sf_min(sf_min(tile.length - done, call->plan.longest_run),
+                                 sf_rest_of_line(call, tile.position + done));
+            sf_add_line(call, &totals, pack * SF_WIDTH, tile.position + done, length);
+        }
+        NO_UNROLL
+        for (int half_count = SF_NODE_COUNT / 2; half_count >= SF_WIDTH; half_count /= 2)
+            for (int lane = 0; lane < half_count; lane++)
+                sf_add_node(&totals, lane, sf_get_node(&totals, half_count + lane));
+        NO_UNROLL
+        for (int across = 0; across < SF_WIDTH; across++)
+            sf_emit(call, pack * SF_WIDTH, across, tile.chunk, sf_get_node(&totals, across));
+    }
+}

@@ -1,0 +1,84 @@
+/* The CPU's schedules that use vectors along rows. Extents are run-time arguments, so each family
+ * of cases takes a kernel or two. */
+#include "support/cases.h"
+
+/* Every remainder of a patch, and rows that leave some of a vector's lanes idle. */
+static void rows_of_any_length(void **state)
+{
+    (void)state;
+    for (int length = 16; length <= 82; length++)
+        test_check_case("sum f32 %dx%d axes=1 offset=%d tight schedule=cpu_rows", 2 + length % 23,
+                        length, length % 5);
+    for (int length = 120; length <= 2100; length += 61)
+        test_check_case("sum f32 9x%d axes=1 tight schedule=cpu_rows steps=2", length);
+}
+
+/* Each set bit of the length is a subtree of its own. */
+static void long_rows_of_any_length(void **state)
+{
+    (void)state;
+    for (int length = 100; length <= 4200; length += 41)
+        test_check_case("sum f32 2x%d axes=1 offset=%d tight schedule=cpu_long_rows", length,
+                        length % 5);
+}
+
+/* An element may be part of a word, a word, or two, and a word has 32 or 64 bits. */
+static void elements_of_every_size(void **state)
+{
+    (void)state;
+    static const char *const cases[] = {
+        "argmax i8 13x203 axes=1 schedule=cpu_rows",
+        "logsumexp f16 1203 schedule=cpu_long_rows",
+        "norm2 bf16 13x203 axes=1 strides=203,-1 schedule=cpu_rows",
+        "argmin f64 13x203 axes=1 mask skip-nan schedule=cpu_rows",
+        "prod c64 1203 strides=2 schedule=cpu_long_rows",
+        "sum c128 13x203 axes=1 accumulate scatter schedule=cpu_rows",
+    };
+    for (size_t i = 0; i < SF_LENGTH(cases); i++)
+        for (test_data data = 0; data < TEST_DATA_KINDS; data++)
+            test_check_case("%s tight offset=%d data=%s", cases[i], data, test_data_names[data]);
+}
+
+/* A patch may end one line and start the next, at any row of it. */
+static void patches_cross_lines(void **state)
+{
+    (void)state;
+    for (int line = 17; line < 32; line++) {
+        test_check_case("sum f32 29x%d strides=33,1 tight schedule=cpu_long_rows", line);
+        test_check_case("argmin i16 5x70x%d axes=0,2 data=ties tight schedule=cpu_rows", line);
+    }
+}
+
+/* Large enough for the planner to choose by itself, and to shape a kernel to the problem. */
+static void short_rows_and_channels(void **state)
+{
+    (void)state;
+    static const char *const cases[] = {
+        "sum f32 2001x33 axes=1 tight schedule=cpu_rows",
+        "sum f32 22001x3 axes=0 tight schedule=cpu_long_rows",
+        "argmax,mean f16 171x203x2 axes=1 mask tight schedule=cpu_rows",
+    };
+    TEST_CHECK_CASES(cases);
+}
+
+static void any_order(void **state)
+{
+    (void)state;
+    for (int length = 1; length <= 1200; length += 37) {
+        test_check_case("sum,min i8 3x%d axes=1 tight schedule=cpu_unordered", length + 1);
+        test_check_case("max u8 %dx3 axes=0 data=sparse tight schedule=cpu_unordered", length + 9);
+    }
+    test_check_case("sum,min i8 3x40001 axes=1 tight schedule=cpu_unordered");
+    test_check_case("max,count f16 7x3x1301 axes=0,2 mask skip-nan data=nans steps=2 tight "
+                    "schedule=cpu_unordered");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(rows_of_any_length),      cmocka_unit_test(long_rows_of_any_length),
+        cmocka_unit_test(elements_of_every_size),  cmocka_unit_test(patches_cross_lines),
+        cmocka_unit_test(short_rows_and_channels), cmocka_unit_test(any_order),
+    };
+    return TEST_ON_DEVICES(tests);
+}
