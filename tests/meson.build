@@ -45,8 +45,21 @@ test_parts = {
   'axes/types': ['general', 'cpu_walk', 'cpu_columns', 'outputs'],
 }
 
-# These compile too much for scripts/test's five minutes. CI runs them.
-slow_programs = ['axes/large', 'axes/thresholds', 'axes/tilings', 'groups/operators']
+# The suite 'slow' compiles too much for scripts/test's five minutes. CI runs it, and runs it again
+# under the sanitizers except for 'slowest'.
+slow = ['slow']
+slowest = ['slow', 'slowest']
+extra_suites = {
+  'axes/large': slowest,
+  'axes/layouts': slow,
+  'axes/schedules': slow,
+  'axes/thresholds': slowest,
+  'axes/tilings': slowest,
+  'axes/types': slow,
+  'expressions/operators': slow,
+  'expressions/tables': slow,
+  'groups/operators': slowest,
+}
 
 foreach path : test_programs
   name = path.underscorify()
@@ -56,12 +69,12 @@ foreach path : test_programs
       part == '' ? name : name + '_' + part,
       program,
       env: part == '' ? {} : {'SAMEFOLD_TEST_FILTER': part + '*'},
-      suite: [path.split('/')[0]] + (path in slow_programs ? ['slow'] : []),
+      suite: [path.split('/')[0]] + extra_suites.get(path, []),
       timeout: 600,
     )
   endforeach
   if path == 'axes/schedules'
-    test(name + '_all_pairs', program, env: {'SAMEFOLD_TEST_EFFORT': '3'}, suite: 'slow', timeout: 600)
+    test(name + '_all_pairs', program, env: {'SAMEFOLD_TEST_EFFORT': '3'}, suite: slowest, timeout: 600)
   endif
 endforeach
 

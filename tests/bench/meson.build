@@ -5,6 +5,6 @@ test(
   'bench_tune',
   bench_tune,
   args: ['sum f32 37x1001 axes=1 strides=-1003,1 offset=3', 'sum f32 2^16 style=gpu'],
-  suite: ['bench', 'slow'],
+  suite: ['bench'] + slowest,
   timeout: 300,
 )

@@ -26,7 +26,7 @@ foreach name : ['computations', 'files', 'reports', 'usage']
     args: files('test_@0@.py'.format(name)),
     env: program_env,
     depends: samefold_program,
-    suite: 'cli',
+    suite: ['cli'] + (name == 'computations' ? slow : []),
     timeout: 600,
   )
 endforeach

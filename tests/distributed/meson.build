@@ -3,7 +3,7 @@ sample_dep = declare_dependency(
   dependencies: test_support_dep,
 )
 
-foreach name, suites : {'format': ['small', 'oclgrind'], 'partials': [], 'streaming': []}
+foreach name, suites : {'format': ['small', 'oclgrind'], 'partials': slow, 'streaming': []}
   program = executable('distributed_' + name, name + '.c', dependencies: sample_dep)
   test('distributed_' + name, program, suite: ['distributed'] + suites, timeout: 600)
   if name == 'partials'
@@ -11,7 +11,7 @@ foreach name, suites : {'format': ['small', 'oclgrind'], 'partials': [], 'stream
       'distributed_schedules',
       program,
       env: {'SAMEFOLD_TEST_FILTER': '*_simulators_size'},
-      suite: ['oclgrind', 'slow'],
+      suite: ['oclgrind'] + slow,
       timeout: 600,
     )
   endif

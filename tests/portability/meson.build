@@ -2,7 +2,7 @@
 test(
   'portability_small',
   executable('portability_small', 'small.c', 'samples.c', dependencies: test_support_dep),
-  suite: ['small', 'oclgrind', 'slow'],
+  suite: ['small', 'oclgrind'] + slowest,
   timeout: 600,
 )
 
@@ -10,7 +10,7 @@ if have_cuda
   test(
     'portability_nvrtc',
     executable('portability_nvrtc', 'nvrtc.c', 'samples.c', dependencies: test_support_dep),
-    suite: ['nvrtc', 'slow'],
+    suite: ['nvrtc'] + slowest,
     timeout: 600,
   )
 endif

@@ -11,7 +11,9 @@ static void cases_give_the_reference_bits(void **state)
 static void check_against_the_general_schedule(const samefold_problem *problem,
                                                const char *schedule)
 {
-    TEST_SETUP(.overrides.schedule = schedule);
+    /* A patch is unrolled whole, and some compilers for CPUs take minutes over a tall one. */
+    const int height = test_device()->flags & SAMEFOLD_DEVICE_GPU ? 0 : 4;
+    TEST_SETUP(.overrides = {.schedule = schedule, .height = height});
     if (!test_uses_schedule(test_recipe(problem), schedule))
         return;
     const samefold_problem *actual = test_copy_outputs(problem);

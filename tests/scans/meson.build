@@ -2,10 +2,10 @@ foreach name, suites : {
   'edge_cases': ['scans'],
   'operators': ['scans'],
   'planner': ['scans'],
-  'schedules': ['scans'],
+  'schedules': ['scans'] + slow,
   'selection': ['scans'],
-  'large': ['scans', 'slow'],
-  'sweep': ['scans', 'slow'],
+  'large': ['scans'] + slowest,
+  'sweep': ['scans'] + slowest,
 }
   program = executable('scans_' + name, name + '.c', dependencies: test_support_dep)
   test('scans_' + name, program, suite: suites, timeout: 1200)
