@@ -48,6 +48,7 @@ kernel_files = files(
   'parts/cpu/sheet.cl',
   'parts/cpu/stack.cl',
   'parts/cpu/strands.cl',
+  'parts/cpu/strands_fold.cl',
   'parts/cpu/tile.cl',
   'parts/elements/element.cl',
   'parts/elements/geometry.cl',

@@ -27,6 +27,7 @@ FUNCTION sf_state sf_fold_column(sf_call *call, sf_window window, int across)
     return sf_fold_eight(runs, (SF_HEIGHT + 7) / 8);
 }
 
+/* For rows too short for the processor to see them coming. */
 FUNCTION void sf_prefetch_window(const sf_call *call, sf_window window)
 {
 #if SF_PREFETCHES

@@ -1,6 +1,7 @@
 /* The CPU schedule for long rows whose order is free. Nothing need be transposed: each lane of a
  * vector keeps a total of whatever passes through it. A vector spans SF_HEIGHT positions of
- * SF_WIDTH outputs, which if several lie side by side in every array. */
+ * SF_WIDTH outputs. If those are several, each position's carry on from the last one's in every
+ * array, so a lane can simply count across. */
 
 FUNCTION sf_state sf_leaf_in_lane(sf_call *call, sf_index output, sf_index position, int lane)
 {
@@ -13,7 +14,7 @@ FUNCTION void sf_add_node(sf_nodes *totals, int lane, sf_state node)
     sf_put_node(totals, lane, sf_join(sf_get_node(totals, lane), node));
 }
 
-/* Adds `length` positions of one line: most as several streams, and then the rest. */
+/* Adds `length` positions, all on one line: most as several streams, and then the rest. */
 FUNCTION void sf_add_line(sf_call *call, sf_nodes *totals, sf_index output, sf_index position,
                           int length)
 {

@@ -45,7 +45,7 @@ bool sf_suits_cpu_long_rows(const sf_stage *stage)
     return packs < STRANDS || stage->geometry->reduced.count >= LONG_ROW;
 }
 
-/* The most positions that the bounds on a patch allow. */
+/* The most positions in a patch, with all its bounds scaled to `leaves` from MOST_LEAVES. */
 static int64_t tallest_patch(const sf_stage *stage, int64_t leaves)
 {
     const sf_problem *problem = stage->job->problem;
@@ -100,6 +100,7 @@ static void begin(sf_draft *draft, sf_stage *stage, sf_cpu_tile *tile, int64_t b
     sf_include(draft, "parts/cpu/stack.cl");
     add_sheets(draft);
     sf_include(draft, "parts/cpu/strands.cl");
+    sf_include(draft, "parts/cpu/strands_fold.cl");
 }
 
 /* The bundles of strands that make up a run, when their lines lie side by side. */
