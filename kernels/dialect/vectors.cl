@@ -42,12 +42,17 @@ FUNCTION void sf_transpose64(const u64 *rows, int pitch, u64 *columns)
     for (int copied = 0; copied < (count); copied++)                                               \
     (to)[copied] = (from)[copied]
 
+/* The rows were stored as elements of any type, so they are read through a union. */
 #define SF_DEFINE_TRANSPOSE(bits)                                                                  \
     FUNCTION void sf_transpose##bits(const u##bits *rows, int pitch, u##bits *columns)             \
     {                                                                                              \
+        typedef union {                                                                            \
+            u##bits word;                                                                          \
+            u8 bytes[bits / 8];                                                                    \
+        } anything;                                                                                \
         NO_UNROLL                                                                                  \
         for (int i = 0; i < 8 * 128 / bits; i++)                                                   \
-            columns[i] = rows[i % 8 * pitch + i / 8];                                              \
+            columns[i] = ((const anything *)rows)[i % 8 * pitch + i / 8].word;                     \
     }
 SF_DEFINE_TRANSPOSE(32)
 SF_DEFINE_TRANSPOSE(64)

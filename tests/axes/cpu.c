@@ -10,7 +10,8 @@ static void rows_of_any_length(void **state)
         test_check_case("sum f32 %dx%d axes=1 offset=%d tight schedule=cpu_rows", 2 + length % 23,
                         length, length % 5);
     for (int length = 120; length <= 2100; length += 61)
-        test_check_case("sum f32 9x%d axes=1 tight schedule=cpu_rows steps=2", length);
+        test_check_case("sum f32 9x%d axes=1 tight schedule=cpu_rows steps=%d", length,
+                        1 + length % 2);
 }
 
 /* Each set bit of the length is a subtree of its own. */

@@ -58,6 +58,52 @@ static void tables_of_any_rank_and_layout_never_see_padding(void **state)
         test_folded(sums, values, NULL));
 }
 
+static const samefold_result *row_sums(const char *value)
+{
+    return TEST_KEEP(
+        SAMEFOLD_RESULT(.op = SAMEFOLD_SUM, .axes = SAMEFOLD_AXIS(1), .value = value,
+                        .value_type = SAMEFOLD_F32,
+                        .output = TEST_ARRAY(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(ROWS))));
+}
+
+/* The rows leave some of a vector's lanes idle. What the map writes would leave the table. */
+static void an_expression_never_sees_its_own_output(void **state)
+{
+    (void)state;
+    const samefold_array *x = random_indices(0, ENTRIES - 1), *table = random_table();
+    const samefold_result *sums = row_sums("lookup(x)");
+    const samefold_array *expected = test_folded(sums, looked_up(table, x), NULL);
+    const samefold_array *moved = test_copy(x);
+    for (int64_t flat = 0; flat < COUNT; flat++)
+        test_put(moved, flat, test_get_float(x, flat) + 1000);
+
+    TEST_SETUP(.overrides.schedule = "cpu_rows");
+    assert_ok(test_compute(SAMEFOLD_PROBLEM(
+        SAMEFOLD_INPUTS(x), SAMEFOLD_TABLES(table),
+        SAMEFOLD_RESULTS(SAMEFOLD_RESULT(.value = "x + 1000", .output = x), sums))));
+    assert_same_bits(x, moved);
+    assert_same_bits(sums->output, expected);
+}
+
+/* The compiler is told that a vector's lanes are independent, and must not let them share this. */
+static void each_element_has_its_own_local_array(void **state)
+{
+    (void)state;
+    const samefold_array *x = random_indices(0, ENTRIES - 1);
+    const samefold_result *sums = row_sums("const f32 own[4] = {x, x * x, -x, 2 * x};\n"
+                                           "return own[x & 3];");
+    const samefold_array *values = TEST_ARRAY(MATRIX(SAMEFOLD_F32));
+    for (int64_t flat = 0; flat < COUNT; flat++) {
+        const double element = test_get_float(x, flat);
+        const double own[] = {element, element * element, -element, 2 * element};
+        test_put(values, flat, own[(int)element & 3]);
+    }
+    const samefold_array *expected = test_folded(sums, values, NULL);
+    TEST_SETUP(.overrides.schedule = "cpu_rows");
+    assert_ok(test_compute(SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x), SAMEFOLD_RESULTS(sums))));
+    assert_same_bits(sums->output, expected);
+}
+
 static void an_index_out_of_range_reads_zero_and_is_reported(void **state)
 {
     (void)state;
@@ -176,6 +222,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tables_of_any_rank_and_layout_never_see_padding),
+        cmocka_unit_test(an_expression_never_sees_its_own_output),
+        cmocka_unit_test(each_element_has_its_own_local_array),
         cmocka_unit_test(an_index_out_of_range_reads_zero_and_is_reported),
         cmocka_unit_test(an_empty_table_reads_zero),
         cmocka_unit_test(a_broadcast_table_may_pass_32_bits),

@@ -9,7 +9,7 @@ static int64_t draw(test_random *random, int64_t limit, test_spread spread, int6
     if (previous >= 0 &&
         (spread == TEST_EQUAL || (spread == TEST_PATCHY && !test_one_in(random, 20))))
         return previous;
-    int64_t drawn = test_random_between(random, 0, limit - 1);
+    int64_t drawn = test_random_between(random, 0, sf_max(limit - 1, 0));
     for (int i = 0; spread == TEST_SKEWED && i < 7; i++)
         drawn = test_random_between(random, 0, drawn);
     return drawn;

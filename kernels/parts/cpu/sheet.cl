@@ -1,5 +1,5 @@
-/* One array's share of a patch of each of eight strands, transposed so that a vector holds the same
- * word of them all. A template. */
+/* What one array holds of a bundle's next patches, transposed so that a vector has the same word of
+ * every strand. A template. */
 
 #define SF_WORD_SIZE (SF_WORD_BITS / 8)
 #define SF_UNITS ((SF_HEIGHT * SF_WIDTH * SF_SIZE + 15) / 16)
@@ -11,7 +11,8 @@ typedef struct {
     THIS(word) words[SF_UNITS * SF_UNIT_WORDS * SF_STRANDS] __attribute__((aligned(64)));
 } THIS(sheet);
 
-/* Patches as they lie in memory. Those that are pieced together spill into the margins. */
+/* Patches as they lie in memory. One that ends a strand early, which SF_TAILS allows, or that
+ * crosses lines, is pieced together from copies that spill into the margins. */
 #define SF_ROW_WORDS (SF_UNITS * SF_UNIT_WORDS)
 #define SF_PITCH ((SF_TAILS || SF_CROSSES_LINES ? 2 : 1) * SF_ROW_WORDS)
 #define SF_MARGIN (SF_PITCH - SF_ROW_WORDS)

@@ -3,8 +3,8 @@
  * transposed. So every join is between whole vectors, whatever the operator's state, and memory
  * sees eight streams, which it serves faster than one. */
 
-/* A bundle. Strand s starts `s * across` packs and `s * down` positions on. Those that would lie past
- * `last_pack` repeat it, and are thrown away. */
+/* A bundle. Strand s starts `s * across` packs and `s * down` positions on. Those that would lie
+ * past `last_pack` are thrown away. They repeat strand 0, which no map has yet overwritten. */
 typedef struct {
     sf_index pack, across, last_pack;
     sf_index position, down;
@@ -17,8 +17,7 @@ FUNCTION bool sf_is_live(sf_strands strands, int strand)
 
 FUNCTION sf_index sf_output_of(sf_strands strands, int strand)
 {
-    return (strands.pack + sf_min(strand * strands.across, strands.last_pack - strands.pack)) *
-           SF_WIDTH;
+    return (strands.pack + (sf_is_live(strands, strand) ? strand * strands.across : 0)) * SF_WIDTH;
 }
 
 FUNCTION sf_index sf_position_of(sf_strands strands, int strand)

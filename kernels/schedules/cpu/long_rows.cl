@@ -1,6 +1,6 @@
 /* The CPU schedule for long or few rows. Each set bit of a chunk's length is a subtree, whose
- * eighths are strands. Subtrees too short for that are walked without vectors, as are all where
- * there are no SF_STRANDS. */
+ * eighths are strands. Subtrees too short for that are walked without vectors, as are all in
+ * cpu_walk, which is this with SF_STRANDS at 0. */
 
 #define SF_BLOCK 64
 

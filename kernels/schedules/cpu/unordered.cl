@@ -1,7 +1,7 @@
 /* The CPU schedule for long rows whose order is free. Nothing need be transposed: each lane of a
  * vector keeps a total of whatever passes through it. A vector spans SF_HEIGHT positions of
- * SF_WIDTH outputs. If those are several, each position's carry on from the last one's in every
- * array, so a lane can simply count across. */
+ * SF_WIDTH outputs. If those are several, every array steps from a position's last output to the
+ * next position's first as it does between outputs, so a lane can simply count across. */
 
 FUNCTION sf_state sf_leaf_in_lane(sf_call *call, sf_index output, sf_index position, int lane)
 {

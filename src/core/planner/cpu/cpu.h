@@ -17,10 +17,13 @@ bool sf_suits_cpu_rows(const sf_stage *stage);
  * interleaved in memory, or else 1. */
 int64_t sf_cpu_channels(const sf_stage *stage);
 
-/* Whether the states are small enough for cpu_rows and cpu_long_rows, and whether the second. */
+/* Whether the states are small enough for cpu_rows and cpu_long_rows. */
 bool sf_allows_strands(const sf_stage *stage);
+
+/* Whether rows are too long or too few to be a strand each. */
 bool sf_suits_cpu_long_rows(const sf_stage *stage);
 
+/* Whether cpu_unordered would give the right bits, and whether it would also be the fastest. */
 bool sf_allows_cpu_unordered(const sf_stage *stage);
 bool sf_suits_cpu_unordered(const sf_stage *stage);
 

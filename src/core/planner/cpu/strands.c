@@ -86,6 +86,7 @@ static void add_sheets(sf_draft *draft)
 /* `tails` says whether a strand may end in the middle of a patch. */
 static void begin(sf_draft *draft, sf_stage *stage, sf_cpu_tile *tile, int64_t bundles, bool tails)
 {
+    /* Outside a scan, only maps write as they read. */
     const bool maps = sf_stays_inside(stage->job->problem);
     tile->lanes = STRANDS;
     sf_begin_cpu_pass(draft, stage, tile);

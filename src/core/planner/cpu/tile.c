@@ -7,9 +7,8 @@ enum {
     WIDEST_WORD = 8,
     /* Fewer outputs in a line than this do not fill a vector. */
     NARROW_LINE = 8,
-    /* The bytes of a pack's nodes. Beyond this they leave the registers, and vectors gain little.
-     */
-    LARGEST_PACK = 256
+    /* Larger nodes for a pack leave the registers, and then vectors gain little. */
+    LARGEST_PACK_BYTES = 256
 };
 
 bool sf_suits_cpu_rows(const sf_stage *stage)
@@ -30,12 +29,12 @@ int64_t sf_cpu_channels(const sf_stage *stage)
     const bool interleaved = !sf_runs_down(geometry) && line < NARROW_LINE &&
                              sf_abs(sf_step_down(geometry, geometry->lead)) <= SF_LONGEST_PATTERN &&
                              geometry->reduced.count > SF_LONGEST_PATTERN;
-    return interleaved && line * stage->job->folds.state_size <= LARGEST_PACK ? line : 1;
+    return interleaved && line * stage->job->folds.state_size <= LARGEST_PACK_BYTES ? line : 1;
 }
 
 bool sf_allows_strands(const sf_stage *stage)
 {
-    return stage->job->folds.state_size <= LARGEST_PACK;
+    return stage->job->folds.state_size <= LARGEST_PACK_BYTES;
 }
 
 int64_t sf_row_bytes(const sf_stage *stage)
@@ -61,7 +60,7 @@ sf_cpu_tile sf_tile_down(const sf_stage *stage, sf_patch patch, int64_t streams,
     const int64_t longest = SF_CPU_TILE_ELEMENTS / least_packs;
     const int64_t steps = sf_override(stage->job->overrides->steps, longest);
     const int64_t positions =
-        sf_floor_power_of_two(sf_min(steps * streams * patch.height, longest));
+        sf_floor_power_of_two(sf_clamp(steps * streams * patch.height, 2, longest));
     const int64_t pack_elements = patch.width * sf_min(positions, stage->geometry->reduced.count);
     return (sf_cpu_tile){
         .patch = patch,

@@ -10,8 +10,7 @@ enum {
     STREAMING_LINE_BYTES = 16384
 };
 
-/* Channels share a vector only if, in every stream, each position's carry on from the last one's.
- */
+/* Channels share a vector only if every stream steps evenly through channels and positions. */
 bool sf_allows_cpu_unordered(const sf_stage *stage)
 {
     const sf_problem *problem = stage->job->problem;
