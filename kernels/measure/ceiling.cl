@@ -1,4 +1,5 @@
-/* The plain read that sets the ceiling. The host defines LOADS, VECTORS and NEEDLE. */
+/* The plain read that sets the ceiling. The host defines LOADS, VECTORS, NEEDLE, and
+ * AHEAD: the bytes that a CPU asks for before it needs them. */
 
 /* Random, because a device may compress zeros or share their pages. Words: the count. */
 KERNEL fill(plain_words words, GLOBAL u64 *data)
@@ -17,6 +18,8 @@ KERNEL read_all(plain_words words, GLOBAL const sf_u32x4 *data, GLOBAL u32 *sink
     for (i64 round = 0; round < words.at[0]; round++, data += words.at[2]) {
         UNROLL
         for (int load = 0; load < LOADS; load++) {
+            if (AHEAD)
+                sf_prefetch((size_t)(data + load * words.at[3]) + AHEAD);
             UNROLL
             for (int v = 0; v < VECTORS; v++) {
                 const sf_u32x4 vector = data[load * words.at[3] + v];

@@ -12,7 +12,10 @@
 
 enum {
     CPU_VECTORS = 4, /* A CPU's load is a whole cache line. */
+    /* Each of several streams is prefetched this far, or reductions would beat the ceiling. */
+    CPU_AHEAD = 256,
     CEILING_RUNS = 5,
+    CPU_TURNS = 3,   /* Through all the patterns: other work slows a CPU's memory in spells. */
     GPU_REPEATS = 4, /* Reads in one such run: a pair of events costs 1% of a single one. */
     BATCH = 32 /* Runs enqueued between waits, so that the device need not idle before each. */
 };
@@ -159,7 +162,9 @@ static samefold_status enqueue_reading(void *user)
 static samefold_status measure_ceiling(samefold_meter *meter)
 {
     const int repeats = meter->context->description.gpu ? GPU_REPEATS : 1;
-    for (int i = 0; i < SF_READ_PATTERNS; i++) {
+    const int turns = meter->context->description.gpu ? 1 : CPU_TURNS;
+    for (int trial = 0; trial < turns * SF_READ_PATTERNS; trial++) {
+        const int i = trial % SF_READ_PATTERNS;
         const sf_timed_work work = {.run = enqueue_reading, .user = &(reading){meter, i, repeats}};
         double seconds[CEILING_RUNS];
         SF_TRY(sf_meter_time(meter, &work, CEILING_RUNS, seconds));
@@ -193,8 +198,9 @@ static samefold_status load_kernels(samefold_meter *meter, sf_plain_kernel *fill
                               .text = sf_kernel_file("measure/ceiling.cl")};
     for (int i = 0; i < SF_READERS; i++) {
         snprintf(definitions, sizeof definitions,
-                 "#define LOADS %d\n#define VECTORS %d\n#define NEEDLE %d", reader_loads[i],
-                 vectors_per_load(meter), SF_READ_NEEDLE);
+                 "#define LOADS %d\n#define VECTORS %d\n#define NEEDLE %d\n#define AHEAD %d",
+                 reader_loads[i], vectors_per_load(meter), SF_READ_NEEDLE,
+                 device_of(meter)->gpu || reader_loads[i] == 1 ? 0 : CPU_AHEAD);
         SF_TRY(sf_plain_load(&meter->readers[i], context, &source, "read_all", 2));
     }
     SF_TRY(sf_plain_load(fill, context, &source, "fill", 1));
