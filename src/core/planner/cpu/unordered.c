@@ -4,6 +4,8 @@
 
 enum {
     STREAMS = 8,
+    /* With fewer, the streams' addresses cost as much as adding narrow elements to wide totals. */
+    FEWEST_LANES = 16,
     /* From this many bytes in a line, adding up a vector's lanes hardly counts. */
     SHORTEST_LINE_BYTES = 2048,
     /* A shorter line has no room for streams to get going, so it is read as one. */
@@ -33,7 +35,7 @@ samefold_status sf_plan_cpu_unordered(sf_stage *stage)
     const sf_patch patch = {.width = sf_cpu_channels(stage),
                             .height = SF_CACHE_LINE / sf_lead_reach(stage, 1)};
     sf_cpu_tile tile = sf_tile_down(stage, patch, STREAMS, 1);
-    tile.lanes = sf_vector_lanes(stage, patch.height);
+    tile.lanes = sf_max(sf_vector_lanes(stage, patch.height), sf_min(FEWEST_LANES, patch.height));
     const bool single = sf_line_bytes(stage) < STREAMING_LINE_BYTES;
     if (single)
         tile.ahead *= 2 * STREAMS;
