@@ -15,6 +15,7 @@
 #define SF_LOG_TERMS 4
 #define SF_SQUARES_SCALE 0x1p90f
 #define SF_SQUARES_FLOOR 0x1p-60f
+#define SF_SQUARES_VANISH 0x1p28f /* A smaller square is 0 at the reduced scale. */
 #else
 #define SF_FRACTION_BITS 52
 #define SF_EXPONENT_BIAS 1023
@@ -31,6 +32,7 @@
 #define SF_LOG_TERMS 10
 #define SF_SQUARES_SCALE 0x1p600
 #define SF_SQUARES_FLOOR 0x1p-600
+#define SF_SQUARES_VANISH 0x1p124
 #endif
 
 /* 2^exponent, which must be a normal number. */
@@ -102,7 +104,13 @@ typedef struct {
 
 FUNCTION REAL(squares) REAL(square)(real x)
 {
-    const real magnified = x * SF_SQUARES_SCALE, reduced = x * (1 / SF_SQUARES_SCALE);
+    const real magnified = x * SF_SQUARES_SCALE;
+    real reduced = x * (1 / SF_SQUARES_SCALE);
+#if SF_VECTOR_LANES > 1
+    /* A CPU is slow to underflow, so a square that would round to 0 is made from 0. */
+    const real_bits kept = x * x < SF_SQUARES_VANISH ? 0 : ~(real_bits)0;
+    reduced = REAL(from_bits)(REAL(to_bits)(reduced) & kept);
+#endif
     const REAL(squares) squares = {x * x, magnified * magnified, reduced * reduced};
     return squares;
 }
@@ -132,3 +140,4 @@ FUNCTION real REAL(squares_root)(REAL(squares) sum)
 #undef SF_LOG_TERMS
 #undef SF_SQUARES_SCALE
 #undef SF_SQUARES_FLOOR
+#undef SF_SQUARES_VANISH

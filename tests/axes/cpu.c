@@ -32,6 +32,7 @@ static void elements_of_every_size(void **state)
         "logsumexp f16 1203 schedule=cpu_long_rows",
         "norm2 bf16 13x203 axes=1 strides=203,-1 schedule=cpu_rows",
         "argmin f64 13x203 axes=1 mask skip-nan schedule=cpu_rows",
+        "norm2 f64 1203 schedule=cpu_long_rows",
         "prod c64 1203 strides=2 schedule=cpu_long_rows",
         "sum c128 13x203 axes=1 accumulate scatter schedule=cpu_rows",
     };

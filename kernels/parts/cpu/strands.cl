@@ -3,21 +3,19 @@
  * transposed. So every join is between whole vectors, whatever the operator's state, and memory
  * sees eight streams, which it serves faster than one. */
 
-/* A bundle. Strand s starts `s * across` packs and `s * down` positions on. Those that would lie
- * past `last_pack` are thrown away. They repeat strand 0, which no map has yet overwritten. */
+/* A bundle. Strand s starts `s * across` packs and `s * down` positions on. */
 typedef struct {
-    sf_index pack, across, last_pack;
+    sf_index pack, across;
     sf_index position, down;
+    int count; /* Of those with work, in this bundle and any after it. */
 } sf_strands;
 
-FUNCTION bool sf_is_live(sf_strands strands, int strand)
-{
-    return strand * strands.across <= strands.last_pack - strands.pack;
-}
+FUNCTION int sf_live_count(sf_strands strands) { return i32_min(strands.count, SF_STRANDS); }
 
+/* A strand with no work repeats strand 0, which no map has yet overwritten. */
 FUNCTION sf_index sf_output_of(sf_strands strands, int strand)
 {
-    return (strands.pack + (sf_is_live(strands, strand) ? strand * strands.across : 0)) * SF_WIDTH;
+    return (strands.pack + (strand < strands.count ? strand * strands.across : 0)) * SF_WIDTH;
 }
 
 FUNCTION sf_index sf_position_of(sf_strands strands, int strand)
@@ -85,7 +83,7 @@ FUNCTION void sf_map_strands(sf_call *call, sf_strands strands, int count)
 {
 #if SF_MAPS
     NO_UNROLL
-    for (int s = 0; s < SF_STRANDS && sf_is_live(strands, s); s++) {
+    for (int s = 0; s < sf_live_count(strands); s++) {
         const sf_index output = sf_output_of(strands, s), position = sf_position_of(strands, s);
         for (int across = 0; across < SF_WIDTH; across++) {
             VECTORISE

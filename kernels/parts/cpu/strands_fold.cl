@@ -29,6 +29,7 @@ FUNCTION sf_strands sf_bundle(sf_strands first, int bundle, int done)
 {
     first.pack += bundle * SF_STRANDS * first.across;
     first.position += done;
+    first.count -= bundle * SF_STRANDS;
     return first;
 }
 

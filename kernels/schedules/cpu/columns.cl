@@ -30,10 +30,8 @@ FUNCTION sf_state sf_fold_column(sf_call *call, sf_window window, int across)
 /* For rows too short for the processor to see them coming. */
 FUNCTION void sf_prefetch_window(const sf_call *call, sf_window window)
 {
-#if SF_PREFETCHES
-    for (int i = 0; i < SF_HEIGHT; i++)
+    for (int i = 0; i < SF_PREFETCHED_ROWS; i++)
         sf_prefetch_across(call, window.output, window.position + i, sf_width(window));
-#endif
 }
 
 /* A last window that is cut short goes a row at a time. */
@@ -68,6 +66,7 @@ FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
         sf_move_across(call, &window, tile.first_pack + pack);
 #if SF_DEPTH == 0
         sf_move_down(call, &window, 0);
+        sf_prefetch_window(call, window);
         VECTORISE
         for (int i = 0; i < sf_width(window); i++)
             sf_emit(call, window.output, i, tile.chunk, sf_fold_column(call, window, i));

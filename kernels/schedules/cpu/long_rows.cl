@@ -1,4 +1,4 @@
-/* The CPU schedule for long or few rows. Each set bit of a chunk's length is a subtree, whose
+/* The CPU schedule for a few long rows. Each set bit of a chunk's length is a subtree, whose
  * eighths are strands. Subtrees too short for that are walked without vectors, as are all in
  * cpu_walk, which is this with SF_STRANDS at 0. */
 
@@ -43,7 +43,7 @@ FUNCTION void sf_fold_pack(sf_call *call, sf_tile tile, sf_index pack)
     while (rest > 0) {
         const int length = (rest & -rest) / SF_STRANDS;
         rest &= rest - 1;
-        const sf_strands strands = {pack, 0, pack, tile.position + rest, length};
+        const sf_strands strands = {pack, 0, tile.position + rest, length, SF_STRANDS};
         sf_nodes stack[SF_DEPTH + 1];
         sf_fold_strands(call, strands, 1, length, stack);
         NO_UNROLL

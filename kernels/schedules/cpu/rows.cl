@@ -9,10 +9,9 @@ FUNCTION void sf_fold_rows(sf_call *call, sf_tile tile, sf_strands first, int bu
         const sf_strands strands = sf_bundle(first, bundle, 0);
         for (int across = 0; across < SF_WIDTH; across++) {
             VECTORISE
-            for (int s = 0; s < SF_STRANDS; s++)
-                if (sf_is_live(strands, s))
-                    sf_emit(call, sf_output_of(strands, s), across, tile.chunk,
-                            sf_get_node(stack, sf_entry(bundle, s, across)));
+            for (int s = 0; s < sf_live_count(strands); s++)
+                sf_emit(call, (strands.pack + s * strands.across) * SF_WIDTH, across, tile.chunk,
+                        sf_get_node(stack, sf_entry(bundle, s, across)));
         }
     }
 }
@@ -20,18 +19,20 @@ FUNCTION void sf_fold_rows(sf_call *call, sf_tile tile, sf_strands first, int bu
 FUNCTION void sf_main(sf_call *call)
 {
     const sf_tile tile = sf_enter_tile(call);
-    const sf_index last_pack = tile.first_pack + tile.pack_count - 1;
-    const int bundles = (int)(tile.pack_count + SF_STRANDS - 1) / SF_STRANDS;
+    const int packs = (int)tile.pack_count;
+    const int bundles = (packs + SF_STRANDS - 1) / SF_STRANDS;
 #if !SF_NEIGHBOURS
     /* Each lane works through its own eighth of the tile, which makes one stream of its rows. */
     for (int i = 0; i < bundles; i++) {
-        const sf_strands strands = {tile.first_pack + i, bundles, last_pack, tile.position, 0};
+        const sf_strands strands = {tile.first_pack + i, bundles, tile.position, 0,
+                                    (packs - i + bundles - 1) / bundles};
         sf_fold_rows(call, tile, strands, 1);
     }
 #else
     /* The rows' lines are interleaved in memory, so many neighbours go down them together. */
     for (int i = 0; i < bundles; i += SF_BUNDLES) {
-        const sf_strands first = {tile.first_pack + i * SF_STRANDS, 1, last_pack, tile.position, 0};
+        const sf_strands first = {tile.first_pack + i * SF_STRANDS, 1, tile.position, 0,
+                                  packs - i * SF_STRANDS};
         sf_fold_rows(call, tile, first, i32_min(bundles - i, SF_BUNDLES));
     }
 #endif

@@ -19,11 +19,21 @@ enum {
     PREFETCHED_PACK_BYTES = 1024
 };
 
+/* Whether a pack is tiny rows that follow each other in memory. */
+static bool is_one_stream(const sf_stage *stage, int64_t depth)
+{
+    const sf_geometry *geometry = stage->geometry;
+    return depth == 0 && geometry->reduced.count > 1 && geometry->reduced.rank == 1 &&
+           sf_runs_down(geometry) && sf_line_bytes(stage) <= SF_CACHE_LINE;
+}
+
 static int64_t widest_pack(const sf_stage *stage, int64_t depth)
 {
     const sf_job *job = stage->job;
     const int64_t nodes =
         sf_min(STACK_BYTES, job->device->local_memory_size) / job->folds.state_size;
+    if (is_one_stream(stage, depth))
+        return sf_min(nodes, PREFETCHED_PACK_BYTES / sf_line_bytes(stage));
     return sf_min(nodes / (depth + 1), PACK_BYTES / sf_max(sf_lead_reach(stage, 1), 4));
 }
 
@@ -48,13 +58,15 @@ samefold_status sf_plan_cpu_columns(sf_stage *stage)
     const int64_t pack_elements = sf_min(width, line) * sf_min(steps * height, positions);
     const int64_t pack_bytes =
         sf_min(width, line) * sf_lead_reach(stage, sf_step_across(geometry, geometry->lead));
+    const bool one_stream = is_one_stream(stage, depth);
     const int64_t constant = tailored ? CONSTANT_STEP : -1;
     const sf_cpu_tile tile = {
         .patch = {.width = width, .height = height},
         .whole_height = one_patch,
         .packs = sf_max(SF_CPU_TILE_ELEMENTS / 4 / pack_elements, 1),
         .positions = steps * height,
-        .ahead = sf_max(2 * SF_BYTES_AHEAD / pack_bytes, height),
+        .ahead =
+            sf_max(2 * SF_BYTES_AHEAD / (one_stream ? sf_row_bytes(stage) : pack_bytes), height),
         /* Vector loops are dear to compile, so small problems go without. */
         .lanes = stage->first && tailored ? sf_vector_lanes(stage, sf_min(line, width)) : 1,
         .constants = {.down = constant, .across = constant},
@@ -64,7 +76,8 @@ samefold_status sf_plan_cpu_columns(sf_stage *stage)
     sf_begin_cpu_pass(&draft, stage, &tile);
     sf_define(&draft, "SF_DEPTH", depth);
     sf_define(&draft, "SF_WHOLE_WIDTH", short_line);
-    sf_define(&draft, "SF_PREFETCHES", tile.lanes > 1 && pack_bytes <= PREFETCHED_PACK_BYTES);
+    const bool prefetches = tile.lanes > 1 && depth > 0 && pack_bytes <= PREFETCHED_PACK_BYTES;
+    sf_define(&draft, "SF_PREFETCHED_ROWS", prefetches ? height : one_stream);
     sf_add_nodes(&draft, one_patch ? 1 : width, SF_LOCAL_VECTORS);
     sf_include(&draft, "parts/cpu/stack.cl");
     return sf_finish_cpu_pass(&draft, stage, &tile, "schedules/cpu/columns.cl");

@@ -20,7 +20,7 @@ int64_t sf_cpu_channels(const sf_stage *stage);
 /* Whether the states are small enough for cpu_rows and cpu_long_rows. */
 bool sf_allows_strands(const sf_stage *stage);
 
-/* Whether rows are too long or too few to be a strand each. */
+/* Whether rows are too few to be a strand each. */
 bool sf_suits_cpu_long_rows(const sf_stage *stage);
 
 /* Whether cpu_unordered would give the right bits, and whether it would also be the fastest. */

@@ -11,8 +11,10 @@ enum {
     INPUT_BYTES = 128,
     /* A row up to this long is a single patch. */
     SHORT_ROW = 40,
-    /* From this many positions, what a row has left over after its strands hardly counts. */
-    LONG_ROW = 8192,
+    /* From this many rows, a last bundle's idle lanes hardly count. */
+    MANY_ROWS = 128,
+    /* From this many positions, the small subtrees that end a row, which are slow, hardly count. */
+    LONG_ROW = 65536,
     /* Memory is slow to serve shorter runs, so shorter lines are read beside their neighbours. */
     RUN_BYTES = 1024,
     /* That pays even if this few lanes have work. */
@@ -42,7 +44,8 @@ bool sf_suits_cpu_long_rows(const sf_stage *stage)
     const int64_t packs = stage->geometry->kept.count / sf_cpu_channels(stage);
     if (lines_interleave(stage))
         return packs < FEWEST_NEIGHBOURS;
-    return packs < STRANDS || stage->geometry->reduced.count >= LONG_ROW;
+    const bool idles = packs % STRANDS != 0 && packs < MANY_ROWS;
+    return packs < STRANDS || (idles && stage->geometry->reduced.count >= LONG_ROW);
 }
 
 /* The most positions in a patch, with all its bounds scaled to `leaves` from MOST_LEAVES. */

@@ -26,7 +26,7 @@ int64_t sf_cpu_channels(const sf_stage *stage)
 {
     const sf_geometry *geometry = stage->geometry;
     const int64_t line = geometry->kept.axes[0].extent;
-    const bool interleaved = !sf_runs_down(geometry) && line < NARROW_LINE &&
+    const bool interleaved = !sf_runs_down(geometry) && line <= SF_LONGEST_PATTERN &&
                              sf_abs(sf_step_down(geometry, geometry->lead)) <= SF_LONGEST_PATTERN &&
                              geometry->reduced.count > SF_LONGEST_PATTERN;
     return interleaved && line * stage->job->folds.state_size <= LARGEST_PACK_BYTES ? line : 1;

@@ -27,7 +27,10 @@ bool sf_allows_cpu_unordered(const sf_stage *stage)
 
 bool sf_suits_cpu_unordered(const sf_stage *stage)
 {
-    return sf_allows_cpu_unordered(stage) && sf_line_bytes(stage) >= SHORTEST_LINE_BYTES;
+    /* Strands get their bytes as words, which the compiler adds in 32 bits before it widens them.
+     */
+    const bool widens = stage->job->folds.alignment >= 8 * sf_lead_reach(stage, 1);
+    return sf_allows_cpu_unordered(stage) && sf_line_bytes(stage) >= SHORTEST_LINE_BYTES && !widens;
 }
 
 samefold_status sf_plan_cpu_unordered(sf_stage *stage)
