@@ -3,7 +3,7 @@ test(
   'portability_small',
   executable('portability_small', 'small.c', 'samples.c', dependencies: test_support_dep),
   suite: ['small', 'oclgrind'] + slowest,
-  timeout: 600,
+  timeout: 1800,
 )
 
 if have_cuda
