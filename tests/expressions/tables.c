@@ -32,12 +32,13 @@ static const samefold_array *looked_up(const samefold_array *table, const samefo
     return values;
 }
 
-static const samefold_result *column_sums(const char *value)
+static const samefold_result *sums_along(int axis, const char *value)
 {
     return TEST_KEEP(
-        SAMEFOLD_RESULT(.op = SAMEFOLD_SUM, .axes = SAMEFOLD_AXIS(0), .value = value,
+        SAMEFOLD_RESULT(.op = SAMEFOLD_SUM, .axes = SAMEFOLD_AXIS(axis), .value = value,
                         .value_type = SAMEFOLD_F32,
-                        .output = TEST_ARRAY(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(COLUMNS))));
+                        .output = TEST_ARRAY(.type = SAMEFOLD_F32,
+                                             SAMEFOLD_SHAPE(axis == 0 ? COLUMNS : ROWS))));
 }
 
 /* Neither extent is a multiple of anything, so evaluating padding would leave a table. */
@@ -48,7 +49,7 @@ static void tables_of_any_rank_and_layout_never_see_padding(void **state)
     const samefold_array *table = random_table();
     const samefold_array *grid =
         TEST_RANDOM(MATRIX(SAMEFOLD_F16), TEST_STRIDES(-1, ROWS), .name = "grid");
-    const samefold_result *sums = column_sums("lookup(x) * grid(index0, index1)");
+    const samefold_result *sums = sums_along(0, "lookup(x) * grid(index0, index1)");
 
     const samefold_array *values = looked_up(table, x);
     for (int64_t flat = 0; flat < COUNT; flat++)
@@ -58,20 +59,12 @@ static void tables_of_any_rank_and_layout_never_see_padding(void **state)
         test_folded(sums, values, NULL));
 }
 
-static const samefold_result *row_sums(const char *value)
-{
-    return TEST_KEEP(
-        SAMEFOLD_RESULT(.op = SAMEFOLD_SUM, .axes = SAMEFOLD_AXIS(1), .value = value,
-                        .value_type = SAMEFOLD_F32,
-                        .output = TEST_ARRAY(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(ROWS))));
-}
-
 /* The rows leave some of a vector's lanes idle. What the map writes would leave the table. */
 static void an_expression_never_sees_its_own_output(void **state)
 {
     (void)state;
     const samefold_array *x = random_indices(0, ENTRIES - 1), *table = random_table();
-    const samefold_result *sums = row_sums("lookup(x)");
+    const samefold_result *sums = sums_along(1, "lookup(x)");
     const samefold_array *expected = test_folded(sums, looked_up(table, x), NULL);
     const samefold_array *moved = test_copy(x);
     for (int64_t flat = 0; flat < COUNT; flat++)
@@ -90,8 +83,8 @@ static void each_element_has_its_own_local_array(void **state)
 {
     (void)state;
     const samefold_array *x = random_indices(0, ENTRIES - 1);
-    const samefold_result *sums = row_sums("const f32 own[4] = {x, x * x, -x, 2 * x};\n"
-                                           "return own[x & 3];");
+    const samefold_result *sums = sums_along(1, "const f32 own[4] = {x, x * x, -x, 2 * x};\n"
+                                                "return own[x & 3];");
     const samefold_array *values = TEST_ARRAY(MATRIX(SAMEFOLD_F32));
     for (int64_t flat = 0; flat < COUNT; flat++) {
         const double element = test_get_float(x, flat);
@@ -112,7 +105,7 @@ static void an_index_out_of_range_reads_zero_and_is_reported(void **state)
     for (size_t i = 0; i < SF_LENGTH(bad_indices); i++) {
         const samefold_array *x = random_indices(0, ENTRIES - 1);
         ref_set(x, COUNT - 1 - 100 * (int64_t)i, ref_integer(SAMEFOLD_I64, bad_indices[i]));
-        const samefold_result *sums = column_sums("lookup(x)");
+        const samefold_result *sums = sums_along(0, "lookup(x)");
         const samefold_array *expected = test_folded(sums, looked_up(table, x), NULL);
         const samefold_problem *problem =
             SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x), SAMEFOLD_TABLES(table), SAMEFOLD_RESULTS(sums));
@@ -128,7 +121,7 @@ static void an_empty_table_reads_zero(void **state)
     (void)state;
     const samefold_array *table =
         TEST_ARRAY(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(0), .name = "lookup");
-    const samefold_result *sums = column_sums("lookup(x)");
+    const samefold_result *sums = sums_along(0, "lookup(x)");
     assert_refused(test_compute(SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(random_indices(0, 0)),
                                                  SAMEFOLD_TABLES(table), SAMEFOLD_RESULTS(sums))),
                    SAMEFOLD_ERROR_DATA, "table");
@@ -142,7 +135,7 @@ static void a_broadcast_table_may_pass_32_bits(void **state)
     const samefold_array *table =
         SAMEFOLD_ARRAY(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(INT64_C(1) << 32), TEST_STRIDES(0),
                        .data = entry->data, .offset = entry->offset, .name = "lookup");
-    const samefold_result *sums = column_sums("lookup(x)");
+    const samefold_result *sums = sums_along(0, "lookup(x)");
     const samefold_problem *problem =
         SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(random_indices(0, UINT32_MAX)), SAMEFOLD_TABLES(table),
                          SAMEFOLD_RESULTS(sums));
@@ -154,11 +147,11 @@ static void a_data_error_is_kept_until_it_is_collected(void **state)
 {
     (void)state;
     const samefold_array *bad = test_upload(random_indices(-1, ENTRIES));
-    samefold_plan *plan =
-        test_plan(test_upload_problem(SAMEFOLD_PROBLEM(
-                      SAMEFOLD_INPUTS(random_indices(0, ENTRIES - 1)),
-                      SAMEFOLD_TABLES(random_table()), SAMEFOLD_RESULTS(column_sums("lookup(x)")))),
-                  0);
+    samefold_plan *plan = test_plan(
+        test_upload_problem(SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(random_indices(0, ENTRIES - 1)),
+                                             SAMEFOLD_TABLES(random_table()),
+                                             SAMEFOLD_RESULTS(sums_along(0, "lookup(x)")))),
+        0);
     assert_ok(samefold_plan_run(plan, SAMEFOLD_RUN(.inputs = &bad)));
     assert_ok(samefold_plan_run(plan, NULL));
     assert_refused(samefold_plan_wait(plan, NULL), SAMEFOLD_ERROR_DATA, "table");
@@ -180,7 +173,7 @@ static void masked_elements_are_not_evaluated(void **state)
         test_put(inside, flat, below_end);
         test_put(passed, flat, below_end && test_get_float(x, flat) >= 0);
     }
-    const samefold_result *sums = column_sums("entry + 0 * lookup(x)");
+    const samefold_result *sums = sums_along(0, "entry + 0 * lookup(x)");
     assert_schedules_give(SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x), SAMEFOLD_TABLES(table),
                                            SAMEFOLD_RESULTS(sums), .mask = inside,
                                            .where = "x >= 0 && lookup(x) == lookup(x)",

@@ -45,8 +45,7 @@ static bool may_meet(const sf_problem *problem, const sf_operand *output, const 
                                        ? &output->layout
                                        : &other->layout,
                                    distance);
-    return distance == 0 && (other->role == SF_INPUT || other->role == SF_MASK) &&
-           sf_is_elementwise(problem, output);
+    return distance == 0 && sf_is_input_or_mask(other) && sf_is_elementwise(problem, output);
 }
 
 static samefold_status check_pair(const sf_problem *problem, const sf_place *places, int written,

@@ -184,10 +184,16 @@ static inline bool sf_is_elementwise(const sf_problem *problem, const sf_operand
                                                !sf_is_folded(&problem->results[operand->number])));
 }
 
+/* Whether an operand is read for each element's expressions. */
+static inline bool sf_is_input_or_mask(const sf_operand *operand)
+{
+    return operand->role == SF_INPUT || operand->role == SF_MASK;
+}
+
 /* Whether an operand is read, or written, once for each element. */
 static inline bool sf_is_streamed(const sf_problem *problem, const sf_operand *operand)
 {
-    return operand->role == SF_INPUT || operand->role == SF_MASK || operand->role == SF_KEYS ||
+    return sf_is_input_or_mask(operand) || operand->role == SF_KEYS ||
            sf_is_elementwise(problem, operand);
 }
 

@@ -108,7 +108,7 @@ enum { READ, EVALUATED, MAPPED, FINISHED, ACCUMULATED, LIST_COUNT };
 /* A bit for each list that the operand is on. */
 static unsigned lists_of(const sf_problem *problem, const sf_operand *operand, unsigned parts)
 {
-    if (operand->role == SF_INPUT || operand->role == SF_MASK)
+    if (sf_is_input_or_mask(operand))
         return parts & SF_ELEMENTS ? 1U << READ : 0;
     if (operand->role != SF_OUTPUT)
         return 0;

@@ -23,11 +23,6 @@ enum {
     LEVEL_BYTES = 1024
 };
 
-static bool is_read(const sf_operand *array)
-{
-    return array->role == SF_INPUT || array->role == SF_MASK;
-}
-
 /* Whether lines are short, and the next pack's lies closer than a pack's own next one. */
 static bool lines_interleave(const sf_stage *stage)
 {
@@ -54,8 +49,9 @@ static int64_t tallest_patch(const sf_stage *stage, int64_t leaves)
     const sf_problem *problem = stage->job->problem;
     int64_t size = 0;
     for (int i = 0; i < problem->array_count; i++)
-        size +=
-            is_read(&problem->operands[i]) ? sf_type(problem->operands[i].layout.type)->size : 0;
+        size += sf_is_input_or_mask(&problem->operands[i])
+                    ? sf_type(problem->operands[i].layout.type)->size
+                    : 0;
     const int64_t room =
         sf_min(LEAF_BYTES / stage->job->folds.state_size, INPUT_BYTES / sf_max(size, 1));
     return sf_divide_up(sf_min(room * leaves / MOST_LEAVES, leaves), sf_cpu_channels(stage));
@@ -75,7 +71,7 @@ static void add_sheets(sf_draft *draft)
     const sf_problem *problem = draft->job->problem;
     sf_include(draft, "dialect/vectors.cl");
     for (int i = 0; i < problem->array_count; i++) {
-        if (!is_read(&problem->operands[i]))
+        if (!sf_is_input_or_mask(&problem->operands[i]))
             continue;
         const samefold_type type = problem->operands[i].layout.type;
         sf_bind(draft, "SF_THIS", "sf_array%d", i);
