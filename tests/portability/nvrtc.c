@@ -2,14 +2,33 @@
 #include <stdio.h>
 
 #include "backend_cuda/compiler.h"
+#include "core/device/disk_cache.h"
 #include "core/partial/part.h"
 #include "portability/samples.h"
 
 enum { SKIPPED = 77 }; /* The exit status that tells Meson so. */
 
+/* Many recipes share a pass, such as the one that folds an earlier pass's roots. */
+static bool is_new(const sf_text *source)
+{
+    enum { MOST_KERNELS = 1024 };
+    static sf_digest seen[MOST_KERNELS];
+    static int count;
+    const sf_digest digest = sf_digest_add((sf_digest){0}, source->data, source->length);
+    for (int i = 0; i < count; i++) {
+        if (sf_digest_equal(seen[i], digest))
+            return false;
+    }
+    assert_true(count < MOST_KERNELS);
+    seen[count++] = digest;
+    return true;
+}
+
 static void compile_recipe(const sf_recipe *recipe)
 {
     for (int i = 0; i < recipe->pass_count; i++) {
+        if (!is_new(&recipe->passes[i].source))
+            continue;
         sf_text cubin = {0};
         const samefold_status status =
             sf_cuda_compile(recipe->passes[i].source.data, test_h100.ptx_architecture, &cubin);
