@@ -35,8 +35,10 @@ static samefold_array *allocate_array(const samefold_array *description, int64_t
 
     unsigned char *bytes = test_allocate(array->buffer_size);
     test_random junk = {array->buffer_size};
-    for (uint64_t i = 0; i < array->buffer_size; i++)
-        bytes[i] = (unsigned char)test_random_bits(&junk);
+    for (uint64_t done = 0; done < array->buffer_size; done += sizeof(uint64_t)) {
+        const uint64_t bits = test_random_bits(&junk), rest = array->buffer_size - done;
+        memcpy(bytes + done, &bits, rest < sizeof bits ? rest : sizeof bits);
+    }
     array->data = bytes;
     return array;
 }

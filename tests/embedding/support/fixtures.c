@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "reference/reference.h"
+#include "reference/values.h"
 
 /* ---- Objects --------------------------------------------------------------------------------- */
 
@@ -83,14 +84,34 @@ samefold_array *test_upload_to(samefold_context *context, const samefold_array *
 
 /* ---- The sum --------------------------------------------------------------------------------- */
 
+enum { SUM_LENGTH = 1 << 20, KNOWN_SALTS = 4 };
+
+/* Filling and summing take the host far longer than any device, and tests repeat a few salts. */
+static struct known_sum {
+    bool made;
+    float elements[SUM_LENGTH];
+    float total;
+} known_sums[KNOWN_SALTS];
+
 test_sum test_make_sum(uint64_t salt)
 {
     test_sum sum = {
-        .input = TEST_ARRAY(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(1 << 20)),
+        .input = TEST_ARRAY(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(SUM_LENGTH)),
         .output = TEST_ARRAY(.type = SAMEFOLD_F32),
     };
     sum.expected = test_copy(sum.output);
+    struct known_sum *known = salt < KNOWN_SALTS ? &known_sums[salt] : NULL;
+    if (known && known->made) {
+        memcpy(ref_address(sum.input, 0), known->elements, sizeof known->elements);
+        test_put(sum.expected, 0, known->total);
+        return sum;
+    }
     ref_reduce(SAMEFOLD_SUM, test_fill(sum.input, TEST_VARIED, salt), 1, sum.expected);
+    if (known) {
+        memcpy(known->elements, ref_address(sum.input, 0), sizeof known->elements);
+        known->total = test_get_float(sum.expected, 0);
+        known->made = true;
+    }
     return sum;
 }
 
