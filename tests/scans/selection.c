@@ -44,6 +44,13 @@ static void positions_count_in_the_chosen_order(void **state)
                     "style=gpu units=1 portable");
 }
 
+static void the_widest_elements_and_indices(void **state)
+{
+    (void)state;
+    test_check_case("select c128 4x5949 strides=-5949,1 offset=8 mask data=extremes style=gpu wide "
+                    "units=7 height=1");
+}
+
 /* None, some and then all pass, with outputs of different lengths and with no count. */
 static void expressions_choose_and_give_the_values(void **state)
 {
@@ -90,6 +97,7 @@ int main(void)
         cmocka_unit_test(rows),
         cmocka_unit_test(look_back),
         cmocka_unit_test(positions_count_in_the_chosen_order),
+        cmocka_unit_test(the_widest_elements_and_indices),
         cmocka_unit_test(expressions_choose_and_give_the_values),
         cmocka_unit_test(bad_selections_are_refused),
     };

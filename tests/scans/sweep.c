@@ -2,7 +2,8 @@
  */
 #include "support/cases.h"
 
-enum { CASES = 8, MOST_ELEMENTS = 400000 };
+/* Scans of any layout vary the most, so they get more cases. */
+enum { SCAN_CASES = 8, CASES = 4, MOST_ELEMENTS = 400000 };
 
 #define PICK(random, choices) (choices)[test_random_between(random, 0, SF_LENGTH(choices) - 1)]
 
@@ -30,7 +31,7 @@ static void random_scans(void **state)
     };
     static const char *const flavours[] = {"", "", "exclusive", "mask",
                                            "skip-nan data=nans exclusive"};
-    for (int i = 0; i < CASES * test_effort(); i++) {
+    for (int i = 0; i < SCAN_CASES * test_effort(); i++) {
         test_random random = test_random_stream((uint64_t)i << 32);
         const char *what = PICK(&random, operators), *flavour = PICK(&random, flavours);
         const char *layout = test_random_layout(&random, MOST_ELEMENTS);
