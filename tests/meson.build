@@ -61,6 +61,9 @@ extra_suites = {
   'groups/operators': slowest,
 }
 
+# The priority of long tests, so that none is left running alone at the end.
+early = 1
+
 foreach path : test_programs
   name = path.underscorify()
   program = executable(name, path + '.c', dependencies: test_support_dep)
@@ -70,11 +73,19 @@ foreach path : test_programs
       program,
       env: part == '' ? {} : {'SAMEFOLD_TEST_FILTER': part + '*'},
       suite: [path.split('/')[0]] + extra_suites.get(path, []),
+      priority: extra_suites.get(path, []) == slowest ? early : 0,
       timeout: 600,
     )
   endforeach
   if path == 'axes/schedules'
-    test(name + '_all_pairs', program, env: {'SAMEFOLD_TEST_EFFORT': '3'}, suite: slowest, timeout: 600)
+    test(
+      name + '_all_pairs',
+      program,
+      env: {'SAMEFOLD_TEST_EFFORT': '3'},
+      suite: slowest,
+      priority: early, # The parts then find their kernels compiled.
+      timeout: 600,
+    )
   endif
 endforeach
 

@@ -3,7 +3,8 @@
 source .ci/common.sh
 
 CC=clang CXX=clang++ configure build-address -Dwerror=true -Doptimization=1 -Db_lundef=false \
-    -Db_sanitize=address,undefined -Dc_args=-fno-sanitize-recover=all
+    -Db_sanitize=address,undefined -Ddebug=false \
+    -Dc_args='-fno-sanitize-recover=all -gline-tables-only'
 export ASAN_OPTIONS=detect_leaks=1 UBSAN_OPTIONS=print_stacktrace=1
 # Only PoCL: Mesa throws an exception as it loads, which AddressSanitizer cannot follow in C.
 export OCL_ICD_VENDORS=pocl.icd

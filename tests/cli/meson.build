@@ -27,6 +27,7 @@ foreach name : ['computations', 'files', 'reports', 'usage']
     env: program_env,
     depends: samefold_program,
     suite: ['cli'] + (name == 'computations' ? slow : []),
+    priority: name == 'usage' ? 0 : early,
     timeout: 600,
   )
 endforeach

@@ -5,7 +5,13 @@ sample_dep = declare_dependency(
 
 foreach name, suites : {'format': ['small', 'oclgrind'], 'partials': slow, 'streaming': []}
   program = executable('distributed_' + name, name + '.c', dependencies: sample_dep)
-  test('distributed_' + name, program, suite: ['distributed'] + suites, timeout: 600)
+  test(
+    'distributed_' + name,
+    program,
+    suite: ['distributed'] + suites,
+    priority: name == 'format' ? 0 : early,
+    timeout: 600,
+  )
   if name == 'partials'
     test(
       'distributed_schedules',

@@ -3,6 +3,7 @@ test(
   'portability_small',
   executable('portability_small', 'small.c', 'samples.c', dependencies: test_support_dep),
   suite: ['small', 'oclgrind'] + slowest,
+  priority: early,
   timeout: 1800,
 )
 
@@ -11,6 +12,7 @@ if have_cuda
     'portability_nvrtc',
     executable('portability_nvrtc', 'nvrtc.c', 'samples.c', dependencies: test_support_dep),
     suite: ['nvrtc'] + slowest,
+    priority: early,
     timeout: 600,
   )
 endif

@@ -8,5 +8,5 @@ foreach name, suites : {
   'sweep': ['scans'] + slowest,
 }
   program = executable('scans_' + name, name + '.c', dependencies: test_support_dep)
-  test('scans_' + name, program, suite: suites, timeout: 1200)
+  test('scans_' + name, program, suite: suites, priority: 'slow' in suites ? early : 0, timeout: 1200)
 endforeach
