@@ -5,7 +5,7 @@
  *     SAMEFOLD_BACKEND      exactly this device, instead of every usable one
  *     SAMEFOLD_TEST_FILTER  only the tests whose names match this pattern, with * and ?
  *     SAMEFOLD_TEST_SEED    other random cases and data
- *     SAMEFOLD_TEST_EFFORT  this many times as many random cases
+ *     SAMEFOLD_TEST_EFFORT  this many times as many random cases; above 1, dearer fixed ones too
  */
 #ifndef TEST_RUNNER_H
 #define TEST_RUNNER_H
