@@ -11,25 +11,28 @@ FUNCTION i64 sf_subtree_length(i64 position, i64 end)
     return limits & -limits;
 }
 
-/* The front of the record serves as a stack, which never overtakes the next node to be read.
- * Returns how many nodes are left. */
-FUNCTION int sf_merge(const sf_call *call, GLOBAL u32 *record)
+/* Subtrees whose siblings start before the union can grow no more, and go back to the front of the
+ * record, which never overtakes the next node to be read. Returns how many did. */
+FUNCTION int sf_merge(const sf_call *call, GLOBAL u32 *record, sf_state *stack, int *depth)
 {
     const i64 begin = call->plan.bounds[0];
-    int top = 0, next = 0;
+    int saved = 0, next = 0;
     for (int range = 0; range < call->plan.range_count; range++) {
         const i64 end = call->plan.bounds[range + 1];
         for (i64 position = call->plan.bounds[range]; position < end;) {
+            sf_state node = sf_restore_node(record, next++);
             i64 start = position, length = sf_subtree_length(position, end);
             position += length;
-            sf_state node = sf_restore_node(record, next++);
             /* A right child joins its sibling, if all of that lies in the union. */
             for (; (start & length) && start - length >= begin; start -= length, length *= 2)
-                node = sf_join(sf_restore_node(record, --top), node);
-            sf_save_node(record, top++, node);
+                node = sf_join(stack[--*depth], node);
+            if (start & length)
+                sf_save_node(record, saved++, node);
+            else
+                stack[(*depth)++] = node;
         }
     }
-    return top;
+    return saved;
 }
 
 FUNCTION void sf_main(sf_call *call)
@@ -38,15 +41,20 @@ FUNCTION void sf_main(sf_call *call)
     if (output >= sf_output_count(call))
         return;
     GLOBAL u32 *record = sf_record(call, (sf_index)output);
-    int top = sf_merge(call, record);
-    if (!call->plan.finishes)
+    sf_state stack[64]; /* Left children that wait for their siblings, longest first. */
+    int depth = 0;
+    const int saved = sf_merge(call, record, stack, &depth);
+    if (!call->plan.finishes) {
+        for (int i = 0; i < depth; i++)
+            sf_save_node(record, saved + i, stack[i]);
         return;
+    }
 
-    /* From position 0 the subtrees only get shorter, and the tree joins them from the right. */
+    /* From position 0 all are left children, and the tree joins them from the right. */
     sf_state root = sf_hole();
-    if (top > 0)
-        root = sf_restore_node(record, --top);
-    while (top > 0)
-        root = sf_join(sf_restore_node(record, --top), root);
+    if (depth > 0)
+        root = stack[--depth];
+    while (depth > 0)
+        root = sf_join(stack[--depth], root);
     sf_store_results(call, (sf_index)output, 0, root, call->plan.bounds[call->plan.range_count]);
 }

@@ -5,8 +5,10 @@
 #include "samefold_mpi.h"
 
 /* A merge is a round trip to the device, which costs more than a message, and costs the same for
- * several partials as for two. So the tree is wider than binary. */
-enum { FAN_IN = 4, MAX_LEVELS = 16, MAX_CHILDREN = (FAN_IN - 1) * MAX_LEVELS };
+ * several partials as for two. So the tree is wider than binary, and a rank that holds no more than
+ * FAN_IN partials, of RELAYED_BYTES in all, passes them on as they are. */
+enum { FAN_IN = 4, RELAYED_BYTES = 4096 };
+enum { MAX_LEVELS = 16, MAX_CHILDREN = (FAN_IN - 1) * MAX_LEVELS };
 
 enum { EVERY_RANK = -1 };
 
@@ -18,7 +20,7 @@ typedef struct reduction {
     samefold_block block;
     bool plain_outputs; /* On every rank. */
     /* This rank's own partial, and then its children's. */
-    samefold_partial partials[1 + MAX_CHILDREN];
+    samefold_partial partials[1 + FAN_IN * MAX_CHILDREN];
     uint32_t count;
 } reduction;
 
@@ -80,7 +82,8 @@ static int collect(reduction *call)
     int64_t step = 1;
     for (; step < team->size && team->rank % (step * FAN_IN) == 0; step *= FAN_IN)
         for (int64_t i = 1; i < FAN_IN && team->rank + i * step < team->size; i++)
-            call->partials[call->count++] = sf_team_receive(team, (int)(team->rank + i * step));
+            call->count +=
+                sf_team_receive(team, (int)(team->rank + i * step), call->partials + call->count);
     return (int)(team->rank - team->rank % (step * FAN_IN));
 }
 
@@ -108,6 +111,17 @@ static const samefold_partial *merge(reduction *call)
     return &call->partials[0];
 }
 
+static void pass_on(reduction *call, int parent)
+{
+    uint64_t size = 0;
+    for (uint32_t i = 0; i < call->count; i++)
+        size += call->partials[i].size;
+    if (call->count <= FAN_IN && size <= RELAYED_BYTES)
+        sf_team_send(&call->team, call->partials, call->count, parent);
+    else
+        sf_team_send(&call->team, merge(call), 1, parent);
+}
+
 static void finish(reduction *call, const samefold_partial *partials, uint32_t count)
 {
     if (all_present(partials, count))
@@ -124,9 +138,9 @@ static void deliver_partial(reduction *call, int root)
     if (root == EVERY_RANK)
         received = sf_team_broadcast(team, whole);
     else if (team->rank == 0)
-        sf_team_send(team, whole, root);
+        sf_team_send(team, whole, 1, root);
     else if (team->rank == root)
-        received = sf_team_receive(team, 0);
+        sf_team_receive(team, 0, &received);
 
     if (root == EVERY_RANK || root == team->rank)
         finish(call, whole ? whole : &received, 1);
@@ -152,7 +166,7 @@ static samefold_status reduce(reduction *call, int root)
         return sf_team_agree(team);
     const int parent = collect(call);
     if (team->rank != 0)
-        sf_team_send(team, merge(call), parent);
+        pass_on(call, parent);
 
     const bool copies_outputs = root == EVERY_RANK && call->plain_outputs;
     if (root != 0 && !copies_outputs)

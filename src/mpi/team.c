@@ -181,14 +181,21 @@ static samefold_partial take(sf_team *team, direction way, int peer)
     return (samefold_partial){0};
 }
 
-void sf_team_send(sf_team *team, const samefold_partial *partial, int target)
+void sf_team_send(sf_team *team, const samefold_partial *partials, uint32_t count, int target)
 {
-    give(team, SEND, target, *partial);
+    if (move(team, SEND, target, &count, sizeof count))
+        for (uint32_t i = 0; i < count; i++)
+            give(team, SEND, target, partials[i]);
 }
 
-samefold_partial sf_team_receive(sf_team *team, int source)
+uint32_t sf_team_receive(sf_team *team, int source, samefold_partial *partials)
 {
-    return take(team, RECEIVE, source);
+    uint32_t count = 0;
+    if (!move(team, RECEIVE, source, &count, sizeof count))
+        return 0;
+    for (uint32_t i = 0; i < count; i++)
+        partials[i] = take(team, RECEIVE, source);
+    return count;
 }
 
 samefold_partial sf_team_broadcast(sf_team *team, const samefold_partial *partial)

@@ -33,10 +33,10 @@ void sf_team_fail(sf_team *team, samefold_status status, const char *message);
 bool sf_team_check(sf_team *team, samefold_status status);
 bool sf_team_check_mpi(sf_team *team, int code);
 
-/* A partial of size 0 stands for a failure, on this rank or on one before it. A received partial is
- * for free(). */
-void sf_team_send(sf_team *team, const samefold_partial *partial, int target);
-samefold_partial sf_team_receive(sf_team *team, int source);
+/* A partial of size 0 stands for a failure, on this rank or on one before it. Received partials are
+ * for free(). Their count is returned, and there must be room for as many as were sent. */
+void sf_team_send(sf_team *team, const samefold_partial *partials, uint32_t count, int target);
+uint32_t sf_team_receive(sf_team *team, int source, samefold_partial *partials);
 /* Rank 0 sends `partial`, and gets a partial of size 0. The others receive. */
 samefold_partial sf_team_broadcast(sf_team *team, const samefold_partial *partial);
 

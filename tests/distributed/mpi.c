@@ -96,6 +96,13 @@ static void any_split_gives_the_bits_of_one_call(void **state)
     }
 }
 
+static void short_partials_are_relayed_unmerged(void **state)
+{
+    (void)state;
+    const samefold_problem *problem = sample_problem(7, COLUMNS);
+    check_splits(problem, expected_everywhere(problem), MPI_COMM_WORLD);
+}
+
 /* The caller's own message, with the tag that the layer uses, must not be taken for a partial. */
 static void long_messages_pass_beside_the_callers_own(void **state)
 {
@@ -193,6 +200,7 @@ int main(int argc, char **argv)
     MPI_Init(&argc, &argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_split_gives_the_bits_of_one_call),
+        cmocka_unit_test(short_partials_are_relayed_unmerged),
         cmocka_unit_test(long_messages_pass_beside_the_callers_own),
         cmocka_unit_test(one_ranks_error_reaches_all),
         cmocka_unit_test(ranks_that_name_different_roots_all_fail),

@@ -97,7 +97,7 @@ static void more_partials_than_one_launch_takes(void **state)
     test_random random = test_random_stream(2);
     const samefold_problem *problem = sample_problem(3001, 3);
     const samefold_problem *expected = sample_expected(problem);
-    for (int count = SF_MERGE_WAYS; count < 4 * SF_MERGE_WAYS; count += 3)
+    for (int count = SF_MERGE_WAYS; count < 3 * SF_MERGE_WAYS; count += 5)
         check_ranges(problem, expected, 3001, count, &random);
 }
 

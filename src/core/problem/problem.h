@@ -84,7 +84,7 @@ typedef enum sf_goal {
     SF_FINISH_NODES   /* Likewise, and then to the results. */
 } sf_goal;
 
-enum { SF_MERGE_WAYS = 16 };
+enum { SF_MERGE_WAYS = 32 };
 
 /* Where a problem lies in a larger one. All zeros if it stands alone. */
 typedef struct sf_part {
