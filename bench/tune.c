@@ -18,7 +18,8 @@
 #include "harness/session.h"
 
 enum {
-    MAX_LINES = 2048,     /* Their numbers must fit in a pipe. */
+    MAX_LINES = 16000, /* Their numbers must fit in a pipe. */
+    QUEUE_STRIDE = 32,
     LINES_PER_PROCESS = 3 /* Opening a device costs about as much as compiling for this many. */
 };
 
@@ -70,8 +71,10 @@ static void compile_all(void)
     int queue[2];
     if (count < 2 || pipe(queue) != 0)
         return;
-    for (int i = 0; i < entry_count && write(queue[1], &i, sizeof i) == sizeof i;)
-        i++;
+    /* Neighbouring lines often share kernels, which they would otherwise all compile at once. */
+    for (int first = 0; first < QUEUE_STRIDE; first++)
+        for (int i = first; i < entry_count && write(queue[1], &i, sizeof i) == sizeof i;)
+            i += QUEUE_STRIDE;
     close(queue[1]);
     for (int child = 0; child < count; child++) {
         if (fork() == 0) {
