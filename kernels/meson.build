@@ -40,6 +40,7 @@ kernel_files = files(
   'operators/magnitude.cl',
   'operators/mean.cl',
   'operators/norm2.cl',
+  'operators/norm2_plain.cl',
   'operators/prod.cl',
   'operators/sum.cl',
   'operators/truth.cl',

@@ -151,6 +151,14 @@ static void norms_keep_their_range(void **state)
     }
 }
 
+/* The planner leaves out the scaled sums for these, and the reference does not. */
+static void norms_of_narrow_types_need_no_scaling(void **state)
+{
+    (void)state;
+    test_check_case("norm2:f32 f16 301x2 axes=1 data=extremes");
+    test_check_case("norm2:f32 u32 301x2 axes=1 data=extremes");
+}
+
 static void logsumexp_of_infinities(void **state)
 {
     (void)state;
@@ -294,6 +302,7 @@ int main(void)
         cmocka_unit_test(halves_accumulate_in_f32),
         cmocka_unit_test(variance_does_not_cancel_or_overflow),
         cmocka_unit_test(norms_keep_their_range),
+        cmocka_unit_test(norms_of_narrow_types_need_no_scaling),
         cmocka_unit_test(logsumexp_of_infinities),
         cmocka_unit_test(a_complex_product_is_not_padded),
         cmocka_unit_test(a_misaligned_view),

@@ -119,6 +119,20 @@ static sf_fold make_fold(const sf_result *result, samefold_op op, samefold_type 
     return fold;
 }
 
+/* Whether a fold's elements are too narrow for a sum of their squares to leave its range. */
+static bool squares_fit(const sf_problem *problem, const sf_fold *fold)
+{
+    const sf_result *result = fold->result;
+    const samefold_type type = result->value_type;
+    if (fold->real_type == SAMEFOLD_F64)
+        return !sf_is_double(type) && sf_type(type)->kind != SF_COMPLEX;
+    if (!sf_is_floating(type))
+        return sf_type(type)->size <= 4;
+    /* An expression of type f16 is not rounded to it. */
+    return type == SAMEFOLD_F16 && result->value_operand >= 0 &&
+           problem->operands[result->value_operand].layout.type == type;
+}
+
 static bool same_text(const char *a, const char *b)
 {
     return a == b || (a && b && strcmp(a, b) == 0);
@@ -151,8 +165,12 @@ void sf_folds_make(sf_folds *folds, const sf_problem *problem, int64_t longest)
         if (folds->of_result[i] != folds->count)
             continue;
 
-        const sf_fold fold = make_fold(result, result->op, result->value_type,
-                                       sf_is_masked(problem), longest, folds->ordinal_size);
+        sf_fold fold = make_fold(result, result->op, result->value_type, sf_is_masked(problem),
+                                 longest, folds->ordinal_size);
+        if (whole && fold.op == SAMEFOLD_NORM2 && squares_fit(problem, &fold)) {
+            fold.file = "norm2_plain";
+            fold.state_size = fold.node_size = sf_type(fold.real_type)->size;
+        }
         folds->folds[folds->count++] = fold;
         folds->exact &= fold.exact;
         folds->commute &= fold.exact && sf_operator(fold.op)->family != SF_POSITION;
