@@ -1,30 +1,58 @@
 /* The GPU schedule for folds. A group takes a tile: one chunk of a few packs of outputs.
  *
- *   1. Each pack's chunk is cut into slots, each of plan.steps patches in a row. Lanes take the
- *      tile's slots in turn, fold them in registers, and leave the nodes in local memory.
- *   2. The group folds each output's slots there, SF_RADIX at a time.
+ *   1. Each pack's chunk is cut into slots, each of plan.steps patches. Lanes take the tile's slots
+ *      in turn and fold them in registers. Each team of lanes leaves its root in local memory.
+ *   2. The group folds each output's nodes there, SF_RADIX at a time.
  *   3. Neighbouring lanes emit neighbouring outputs.
  *
  * Neighbouring lanes take neighbouring slots of one pack if SF_LANES_RUN_DOWN, and otherwise the
- * same slot of neighbouring packs: whichever makes them neighbours in memory. */
+ * same slot of neighbouring packs: whichever makes them neighbours in memory.
+ *
+ * A slot's patches lie in a row. If SF_INTERLEAVES, which needs operators that commute, the slots
+ * take the chunk's patches in turn instead, so that the group reads one place at a time. */
 
 #define SF_SHARES
-typedef sf_nodes sf_shared; /* By output, and then by slot. */
+typedef sf_nodes sf_shared; /* By output, and then by team. */
 
-/* Folds `count` patches, from the `first`, of the window's pack. */
-FUNCTION void sf_fold_slot(sf_call *call, sf_window window, sf_index first, int count,
-                           sf_state *nodes)
+/* A team is one lane, or a warp. Its first lane gets the root of its lanes' nodes. */
+FUNCTION sf_state sf_fold_team(sf_state node)
+{
+#if SF_TEAM_SIZE > 1
+#if SF_PLANES > 2
+    NO_UNROLL
+#else
+    UNROLL
+#endif
+    for (int distance = 1; distance < SF_TEAM_SIZE; distance *= 2) {
+        sf_node_words right = {{0}};
+        right.node = node;
+        UNROLL
+        for (int i = 0; i < SF_PLANES; i++)
+            right.words[i] = (sf_plane_word)sf_shuffle(right.words[i], sf_lane() + distance);
+        node = sf_join(node, right.node);
+    }
+#endif
+    return node;
+}
+
+/* Folds the slot of the window's pack that starts with patch `first`. */
+FUNCTION void sf_fold_slot(sf_call *call, sf_window window, sf_index first, sf_state *nodes)
 {
 #if SF_DEPTH == 0
     sf_move_down(call, &window, first);
     sf_fold_patch(call, window, nodes);
 #else
+    const sf_index hop = SF_INTERLEAVES ? call->plan.slots_per_pack.size : 1;
+    const sf_index later = sf_patch_count(call) - 1 - first;
+    const int count =
+        (int)sf_min(1 + (SF_INTERLEAVES ? sf_divide(later, call->plan.slots_per_pack) : later),
+                    call->plan.steps);
     /* As sf_push(), but unrolled so that the stack stays in registers. An exact operator needs
      * only a running total. */
     sf_state stack[SF_EXACT ? 1 : SF_DEPTH][SF_WIDTH];
     NO_UNROLL
     for (int step = 0; step < count; step++) {
-        sf_move_down(call, &window, first + step);
+        sf_move_down(call, &window, first + step * hop);
         sf_fold_patch(call, window, nodes);
         bool rising = true;
         UNROLL
@@ -57,72 +85,95 @@ FUNCTION sf_state sf_fold_shared(LOCAL const sf_shared *shared, int first, int s
     return sf_fold_eight(nodes, i32_min(count, SF_RADIX));
 }
 
+/* If SF_ALONE, the launch is one tile of one pack, and its time is that of its instructions. */
+FUNCTION int sf_packs_per_tile(const sf_call *call)
+{
+    return SF_ALONE ? 1 : (int)call->plan.packs_per_tile.size;
+}
+
 FUNCTION void sf_fill_slots(sf_call *call, LOCAL sf_shared *shared, sf_tile tile, sf_index chunk,
                             int slots, int steps)
 {
-    const int packs = (int)call->plan.packs_per_tile.size;
+    const int packs = sf_packs_per_tile(call);
     NO_UNROLL
-    for (int task = sf_lane(); task < packs * slots; task += SF_GROUP_SIZE) {
+    for (int round = 0; round < SF_ROUNDS; round++) {
+        const int task = round * SF_GROUP_SIZE + sf_lane();
+        if (task >= packs * slots)
+            return;
         int pack = task, slot = 0;
-        if (!SF_ONE_SLOT && SF_LANES_RUN_DOWN) {
+        if (SF_ALONE) {
+            pack = 0;
+            slot = task;
+        } else if (!SF_ONE_SLOT && SF_LANES_RUN_DOWN) {
             pack = (int)sf_divide(task, call->plan.slots_per_pack);
             slot = task - pack * slots;
         } else if (!SF_ONE_SLOT) {
             slot = (int)sf_divide(task, call->plan.packs_per_tile);
             pack = task - slot * packs;
         }
-        const sf_index first = (chunk * slots + slot) * steps;
-        if (!SF_ONE_SLOT && first >= sf_patch_count(call))
+        const sf_index first = chunk * slots * steps + slot * (SF_INTERLEAVES ? 1 : steps);
+        const bool inside = SF_ONE_SLOT || first < sf_patch_count(call);
+        if (!inside && SF_TEAM_SIZE == 1)
             continue;
         sf_state nodes[SF_WIDTH];
         UNROLL
         for (int i = 0; i < SF_WIDTH; i++)
             nodes[i] = sf_hole();
         sf_window window;
-        if (sf_find_pack(call, tile, pack, &window))
-            sf_fold_slot(call, window, first, (int)sf_min(sf_patch_count(call) - first, steps),
-                         nodes);
+        if (inside && sf_find_pack(call, tile, pack, &window))
+            sf_fold_slot(call, window, first, nodes);
         UNROLL
-        for (int i = 0; i < SF_WIDTH; i++)
-            sf_put_node(shared, (pack * SF_WIDTH + i) * slots + slot, nodes[i]);
+        for (int i = 0; i < SF_WIDTH; i++) {
+            const sf_state root = sf_fold_team(nodes[i]);
+            if (task % SF_TEAM_SIZE == 0)
+                sf_put_node(shared, (u32)((pack * SF_WIDTH + i) * slots + slot) / SF_TEAM_SIZE,
+                            root);
+        }
     }
 }
 
 FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
 {
-    const sf_index tile_row = sf_divide(sf_group(), call->plan.tiles_across);
+    const sf_index group = SF_ALONE ? 0 : sf_group();
+    const sf_index tile_row = sf_divide(group, call->plan.tiles_across);
     const sf_index chunk = sf_enter_chunk(call, tile_row);
-    const sf_tile tile = sf_find_tile(call, sf_group() - tile_row * call->plan.tiles_across.size);
+    const sf_tile tile = sf_find_tile(call, group - tile_row * call->plan.tiles_across.size);
     const int slots = SF_ONE_SLOT ? 1 : (int)call->plan.slots_per_pack.size;
-    const u32 outputs = (u32)call->plan.packs_per_tile.size * SF_WIDTH;
+    const u32 outputs = sf_packs_per_tile(call) * SF_WIDTH;
     const int steps = SF_DEPTH == 0 ? 1 : (int)call->plan.steps;
     sf_fill_slots(call, shared, tile, chunk, slots, steps);
     sf_barrier();
 
     /* Each node replaces the first of its children, so a level's nodes lie `stride` apart. */
+    const int teams = (u32)slots / SF_TEAM_SIZE, apart = SF_INTERLEAVES ? 1 : steps * SF_TEAM_SIZE;
     const sf_index patches_left = sf_patch_count(call) - chunk * slots * steps;
-    int count = SF_ONE_SLOT ? 1 : ((int)sf_min(patches_left, slots * steps) + steps - 1) / steps;
+    int count = SF_ONE_SLOT ? 1 : ((int)sf_min(patches_left, teams * apart) + apart - 1) / apart;
     int stride = 1;
-    for (; count > SF_RADIX; count = (count + SF_RADIX - 1) / SF_RADIX, stride *= SF_RADIX) {
+    while (SF_NODE_COUNT > SF_RADIX && count > SF_RADIX) {
         /* Each output has a power of two of tasks, which saves dividing. */
         const int bits = 32 - sf_leading_zeros((count - 1) / SF_RADIX);
         NO_UNROLL
         for (u32 task = sf_lane(); task < outputs << bits; task += SF_GROUP_SIZE) {
             const int child = (int)(task & ((1u << bits) - 1)) * SF_RADIX;
-            const int first = (int)(task >> bits) * slots + child * stride;
+            const int first = (int)(task >> bits) * teams + child * stride;
             if (child < count)
                 sf_put_node(shared, first, sf_fold_shared(shared, first, stride, count - child));
         }
         sf_barrier();
+        count = (count + SF_RADIX - 1) / SF_RADIX;
+        stride *= SF_RADIX;
     }
 
     NO_UNROLL
-    for (u32 turn = sf_lane(); turn < outputs; turn += SF_GROUP_SIZE) {
-        const u32 output = sf_output_in_turn(call, turn);
+    for (u32 turn = sf_lane(); turn < outputs / SF_BURST; turn += SF_GROUP_SIZE) {
+        const u32 first = sf_burst_in_turn(call, turn) * SF_BURST;
         sf_window window;
-        if (sf_find_pack(call, tile, output / SF_WIDTH, &window) &&
-            output % SF_WIDTH < window.width)
-            sf_emit(call, window.output, output % SF_WIDTH, chunk,
-                    sf_fold_shared(shared, output * slots, stride, count));
+        if (!sf_find_pack(call, tile, first / SF_WIDTH, &window))
+            continue;
+        UNROLL
+        for (u32 i = 0; i < SF_BURST; i++)
+            if (first % SF_WIDTH + i < window.width)
+                sf_emit(call, window.output, first % SF_WIDTH + i, chunk,
+                        sf_fold_shared(shared, (first + i) * teams, stride, count));
     }
 }

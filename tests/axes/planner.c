@@ -155,6 +155,21 @@ static void a_new_size_rarely_needs_a_new_kernel(void **state)
     assert_in_range(distinct, 1, SIZES / 10);
 }
 
+static bool defines(const char *line, const char *name)
+{
+    return strstr(plan(line)->passes[0].source.data, test_format("#define %s 1\n", name)) != NULL;
+}
+
+static void only_inputs_that_outgrow_the_cache_get_advice(void **state)
+{
+    (void)state;
+    REQUIRE(defines("sum f32 16x4194304 axes=0", "SF_EVICTS_READS"));
+    REQUIRE(!defines("sum f32 16x65536 axes=0", "SF_EVICTS_READS"));
+    REQUIRE(!defines("sum f32 16x4194304 axes=0 portable", "SF_EVICTS_READS"));
+    REQUIRE(defines("sum f32 16383x16385 axes=0", "SF_WIDENS_READS"));
+    REQUIRE(!defines("sum f32 1023x1025 axes=0", "SF_WIDENS_READS"));
+}
+
 static void a_cpu_gets_few_large_work_items(void **state)
 {
     (void)state;
@@ -184,6 +199,7 @@ int main(void)
         cmocka_unit_test(a_size_beyond_any_launch_is_refused),
         cmocka_unit_test(equivalent_layouts_get_the_same_kernels),
         cmocka_unit_test(a_new_size_rarely_needs_a_new_kernel),
+        cmocka_unit_test(only_inputs_that_outgrow_the_cache_get_advice),
         cmocka_unit_test(a_cpu_gets_few_large_work_items),
         cmocka_unit_test(the_general_schedule_can_be_asked_for),
     };

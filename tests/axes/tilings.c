@@ -11,6 +11,7 @@ static void tailored_patches(void **state)
         "sum f16 331x200 axes=1 schedule=rows",
         "var f32 37x9x14x15 axes=0,2,3 schedule=rows",
         "max i16 37x9x14x15 axes=0,2,3 schedule=rows",
+        "argmin f32 61x5x301 axes=0,2 data=ties schedule=rows",
         "sum f32 22001x3 axes=0 schedule=channels",
         "argmax u8 150x151x3 axes=0,1 strides=608,4,1 data=ties schedule=channels",
         "sum f32 7x9404 axes=0 schedule=columns",
@@ -44,6 +45,7 @@ static void transposed_outputs(void **state)
     static const char *const cases[] = {
         "sum f32 70x131x9 axes=2 strides=9,630,1 style=gpu",
         "argmin f32 5x67x11x37 axes=0 strides=27269,1,67,737 data=ties style=gpu units=1",
+        "norm1 bf16 69x45x3x16 axes=2 strides=45,1,3105,9315 style=gpu units=1",
     };
     TEST_CHECK_CASES(cases);
 }
@@ -89,6 +91,7 @@ static void forced_tiles(void **state)
         "sum f32 3x9001 axes=1 schedule=rows group=32 height=4",
         "argmax f32 3x9001 axes=1 data=ties schedule=rows group=32 height=3 width=2 wide",
         "sum f32 1201x45 axes=0 schedule=columns group=32 height=2 width=4",
+        "sum i32 1201x45 axes=0 schedule=columns group=32 height=2 width=4",
         "sum f32 1201x3 axes=0 schedule=channels group=32 wide",
         "sum f32 3x9001 axes=1 schedule=cpu_long_rows height=8 wide",
         "sum f32 1201x45 axes=0 schedule=cpu_columns width=7 wide",
@@ -100,6 +103,20 @@ static void forced_tiles(void **state)
                                 1 + steps * rounds % 23);
         }
     }
+}
+
+/* With a tiny cache and one compute unit, a GPU's kernels are those of a huge problem. */
+static void inputs_larger_than_the_cache(void **state)
+{
+    (void)state;
+    static const char *const cases[] = {
+        "argmax i64 3x30011 axes=1 data=ties",
+        "sum f32 22001x3 axes=1",
+        "min i8 9001x267 axes=0 strides=267,-1",
+        "sum f64 4099x37 axes=0",
+    };
+    for (size_t i = 0; i < SF_LENGTH(cases); i++)
+        test_check_case("%s style=gpu units=1 cache=100000", cases[i]);
 }
 
 static void fewer_capabilities(void **state)
@@ -123,7 +140,7 @@ int main(void)
         cmocka_unit_test(tailored_patches),   cmocka_unit_test(an_order_that_runs_against_memory),
         cmocka_unit_test(transposed_outputs), cmocka_unit_test(reversed_axes),
         cmocka_unit_test(packed_indices),     cmocka_unit_test(forced_tiles),
-        cmocka_unit_test(fewer_capabilities),
+        cmocka_unit_test(fewer_capabilities), cmocka_unit_test(inputs_larger_than_the_cache),
     };
     return TEST_ON_DEVICES(tests);
 }

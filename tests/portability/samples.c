@@ -12,14 +12,15 @@ const char *const sample_cases[] = {
 
     "sum f32 4099 tight schedule=rows",
     "sum f32 7x1031 axes=1 offset=1 tight schedule=rows",
-    "sum f32 131x37 axes=0 offset=3 tight schedule=columns",
-    "sum f32 401x3 axes=1 tight schedule=rows",
+    "sum f32 131x37 axes=0 offset=3 tight schedule=columns cache=1",
+    "sum f32 401x3 axes=1 tight schedule=rows cache=2000",
     "max u8 1367x3 axes=0 offset=5 tight schedule=channels",
     "argmax bf16 3x701 axes=1 strides=701,-1 offset=1 tight schedule=rows portable",
     ("logsumexp,norm2 f32 5x3x33 axes=0,2 mask scatter tight schedule=rows group-limit=12 wide "
      "height=8"),
     "max i64 37x9 axes=0 strides=0,2 tight schedule=columns group-limit=1",
     "sum f32 301x33 axes=0 tight schedule=columns group=32 lanes=16 steps=2",
+    "sum i32 301x33 axes=0 tight schedule=columns group=32 lanes=16 steps=4",
     "sum f32 19x71 strides=1,19 offset=1 tight schedule=skewed",
 
     "sum f32 3x301 axes=1 scan offset=1 tight schedule=general",

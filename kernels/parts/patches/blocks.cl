@@ -67,11 +67,18 @@ FUNCTION void THIS(clear)(THIS(blocks) *blocks)
 FUNCTION sf_index THIS(locate)(const sf_call *call, sf_window window, int down, int across)
 {
     const int rows = i32_min(down, window.height - 1), columns = i32_min(across, window.width - 1);
-    const sf_index row =
-        SF_CROSSES_LINES
-            ? THIS(offset)(call, window.output, window.position + rows)
-            : THIS(offset)(call, window.output, window.position) + rows * THIS(step_down)(call);
-    return row + columns * THIS(step_across)(call);
+    const sf_unsigned step = THIS(step_down)(call);
+    sf_unsigned row = THIS(offset)(call, window.output, window.position) + rows * step;
+#if SF_CROSSES_ONCE
+    /* Every row on the next line is off by the same jump, so they share its divisions. */
+    const sf_index rest = sf_rest_of_line(call, window.position);
+    const sf_unsigned jump = THIS(offset)(call, window.output, window.position + rest) -
+                             (THIS(offset)(call, window.output, window.position) + rest * step);
+    row += rows < rest ? 0 : jump;
+#elif SF_CROSSES_LINES
+    row = THIS(offset)(call, window.output, window.position + rows);
+#endif
+    return (sf_index)row + columns * THIS(step_across)(call);
 }
 
 #if SF_UNIT
@@ -130,6 +137,17 @@ FUNCTION void THIS(load_span)(GLOBAL const u8 *address, u32 *words)
 }
 #endif
 
+FUNCTION THIS(stored) THIS(load_one)(GLOBAL const THIS(stored) *address)
+{
+#if defined(SF_HINTED_LOAD) && !SF_UNIT && SF_SIZE == SF_ALIGNMENT && SF_SIZE >= 4
+    THIS(element) element;
+    SF_JOIN(sf_load_bytes, SF_SIZE)((GLOBAL const u8 *)address, element.words);
+    return element.stored;
+#else
+    return *address;
+#endif
+}
+
 FUNCTION void THIS(load)(const sf_call *call, sf_window window, THIS(blocks) *blocks)
 {
 #if SF_UNIT
@@ -150,7 +168,7 @@ FUNCTION void THIS(load)(const sf_call *call, sf_window window, THIS(blocks) *bl
         if ((down % SF_BLOCK_HEIGHT == 0 || SF_BLOCK_STEP_DOWN != 0) &&
             (across % SF_BLOCK_WIDTH == 0 || SF_BLOCK_STEP_ACROSS != 0))
             THIS(put)(blocks, down, across,
-                      THIS(base)(call)[THIS(locate)(call, window, down, across)]);
+                      THIS(load_one)(THIS(base)(call) + THIS(locate)(call, window, down, across)));
     }
 }
 

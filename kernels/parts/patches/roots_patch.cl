@@ -10,6 +10,21 @@ FUNCTION sf_index sf_patch_origin(sf_window window) { return 0; }
 
 FUNCTION void sf_load_patch(sf_call *call, sf_window window, sf_patch *patch)
 {
+#ifdef SF_PADDED_ROOTS
+    if (sizeof(sf_patch) % 16 == 0) {
+        union {
+            u32 words[sizeof(sf_patch) / 4 + 4];
+            sf_patch patch;
+        } image;
+        GLOBAL const u8 *first =
+            (GLOBAL const u8 *)sf_root_at(call, window.output, window.position);
+        UNROLL
+        for (int byte = 0; byte < sizeof(sf_patch); byte += 16)
+            sf_load_bytes16(first + byte, image.words + byte / 4);
+        *patch = image.patch;
+        return;
+    }
+#endif
     UNROLL
     for (int down = 0; down < SF_HEIGHT; down++)
         patch->leaves[down] =

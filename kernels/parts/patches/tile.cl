@@ -37,13 +37,14 @@ FUNCTION bool sf_find_pack(const sf_call *call, sf_tile tile, sf_index number, s
     return true;
 }
 
-/* The tile's outputs in the order in which they are best written. */
-FUNCTION u32 sf_output_in_turn(const sf_call *call, u32 turn)
+/* A burst is SF_BURST outputs of one pack, which one lane emits. This gives the tile's bursts in
+ * the order in which they are best written. */
+FUNCTION u32 sf_burst_in_turn(const sf_call *call, u32 turn)
 {
 #if SF_BANDED
     const sf_index column = sf_divide(turn, call->plan.bands_per_tile);
     const sf_index band = turn - column * call->plan.bands_per_tile.size;
-    return (u32)(band * call->plan.run.size * SF_WIDTH + column);
+    return (u32)(band * call->plan.run.size * (SF_WIDTH / SF_BURST) + column);
 #else
     return turn;
 #endif

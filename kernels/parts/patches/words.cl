@@ -1,5 +1,6 @@
 /* Aligned accesses of 4, 8 and 16 bytes, to and from an array of words in registers. */
 
+#ifndef SF_HINTED_LOAD /* Otherwise the dialect has them. */
 FUNCTION void sf_load_bytes4(GLOBAL const u8 *address, u32 *words)
 {
     words[0] = *(GLOBAL const u32 *)address;
@@ -20,6 +21,7 @@ FUNCTION void sf_load_bytes16(GLOBAL const u8 *address, u32 *words)
     words[2] = vector.z;
     words[3] = vector.w;
 }
+#endif
 
 FUNCTION void sf_store_bytes4(GLOBAL u8 *address, const u32 *words)
 {

@@ -8,6 +8,7 @@ library_sources += files(
   'axes/skewed.c',
   'axes/stage.c',
   'axes/tiles.c',
+  'axes/tiling.c',
   'cpu/columns.c',
   'cpu/strands.c',
   'cpu/tile.c',

@@ -12,7 +12,10 @@ void sf_add_windows(sf_draft *draft, sf_patch patch, bool whole_height)
     sf_define(draft, "SF_HEIGHT", patch.height);
     sf_define(draft, "SF_RESTARTS", patch.restarts);
     sf_define(draft, "SF_WHOLE_HEIGHT", whole_height && !sf_is_ranged(draft->job->problem));
-    sf_define(draft, "SF_CROSSES_LINES", sf_crosses_lines(geometry, patch));
+    const bool crosses = sf_crosses_lines(geometry, patch);
+    sf_define(draft, "SF_CROSSES_LINES", crosses);
+    sf_define(draft, "SF_CROSSES_ONCE",
+              crosses && geometry->reduced.axes[0].extent >= patch.height);
     sf_define(draft, "SF_STAYS_INSIDE", sf_stays_inside(draft->job->problem));
     sf_argument(draft, "pack_count", sf_pack_count(geometry, patch));
     sf_argument(draft, "patch_count", sf_patch_count(geometry, patch));

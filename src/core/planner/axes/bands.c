@@ -7,8 +7,7 @@ enum {
     /* An output that is written on its own costs about as much as reading this many bytes. */
     SCATTERED_WRITE_BYTES = 64,
     /* It is worth saving from one part in this many of the whole. */
-    NOTICEABLE_SHARE = 16,
-    CACHE_LINE = 128
+    NOTICEABLE_SHARE = 16
 };
 
 static int first_folded_output(const sf_problem *problem)
@@ -49,5 +48,5 @@ int64_t sf_neighbouring_bands(const sf_stage *stage)
     int64_t run = 1;
     for (; axis < kept->rank && sf_abs(kept->axes[axis].steps[output]) == run * step; axis++)
         run *= kept->axes[axis].extent;
-    return sf_min(run, CACHE_LINE / sf_type(problem->operands[output].layout.type)->size);
+    return sf_min(run, SF_GPU_CACHE_LINE / sf_type(problem->operands[output].layout.type)->size);
 }

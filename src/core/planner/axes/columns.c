@@ -12,15 +12,21 @@ enum {
     /* Rows shorter than this put each warp on several. */
     NARROW_ROW_BYTES = 512,
     /* Channels whose rows are closer than this are read as one span, rows and all. */
-    CHANNEL_ROW_BYTES = 32
+    CHANNEL_ROW_BYTES = 32,
+    LONG_LINE_OF_ROWS = 64
 };
 
 bool sf_has_channels(const sf_stage *stage)
 {
     const sf_geometry *geometry = stage->geometry;
     const int64_t row = sf_lead_reach(stage, sf_step_down(geometry, geometry->lead));
+    /* Many nodes for each patch are dear. But in the columns schedule the lanes of a warp would be
+     * far apart, unless they can interleave their patches. */
+    const bool unbroken =
+        geometry->reduced.rank == 1 || geometry->reduced.axes[0].extent >= LONG_LINE_OF_ROWS;
+    const int64_t most = sf_widest_patch(stage) / (unbroken && !stage->job->folds.commute ? 1 : 2);
     return !sf_runs_down(geometry) && sf_deserves_own_kernel(stage) && row <= CHANNEL_ROW_BYTES &&
-           2 * geometry->kept.axes[0].extent <= sf_widest_patch(stage);
+           geometry->kept.axes[0].extent <= most;
 }
 
 samefold_status sf_plan_channels(sf_stage *stage)
@@ -32,6 +38,10 @@ samefold_status sf_plan_channels(sf_stage *stage)
         .height = sf_max(sf_floor_power_of_two(SF_PATCH_BYTES / row), 2),
         .restarts = stage->job->folds.exact && geometry->reduced.rank > 1,
     };
+    /* A patch should be well worth the nodes that it leaves. */
+    if (patch.height * row <=
+        sf_min(2 * patch.width * stage->job->folds.state_size, SF_PATCH_BYTES - 1))
+        patch.height *= 2;
     if (geometry->reduced.count < 2 * patch.height)
         patch.height = geometry->reduced.count;
     return sf_plan_tiles(stage, patch, true);

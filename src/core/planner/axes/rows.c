@@ -31,7 +31,9 @@ bool sf_suits_rows(const sf_stage *stage)
         const sf_axis *closest = &reduced->axes[sf_closest_axis(reduced, 0, lead)];
         return across > SHORT_LINE_BYTES && sf_lead_reach(stage, closest->steps[lead]) < across;
     }
-    if (reduced->rank == 1 || geometry->kept.axes[0].extent < FEWEST_LINES)
+    /* An output's next line may be closer than the next output's. */
+    if (reduced->rank == 1 || geometry->kept.axes[0].extent < FEWEST_LINES ||
+        sf_lead_reach(stage, reduced->axes[1].steps[lead]) < across)
         return true;
     return across > (sf_takes_whole_lines(stage) ? SHORT_SPAN_BYTES : SHORT_LINE_BYTES);
 }
@@ -56,8 +58,10 @@ static sf_patch choose_for_crossing(const sf_stage *stage, int64_t line, int64_t
         return (sf_patch){.width = sf_fill_width(stage, factor * reach), .height = factor};
 
     const bool several = stage->geometry->kept.axes[0].extent >= GATHER_WIDTH;
-    const int64_t height = reach <= 4 && !several ? 2 * GATHER_HEIGHT : GATHER_HEIGHT;
-    return (sf_patch){.width = sf_fill_width(stage, height * sf_max(reach, 4)), .height = height};
+    const bool tall = several ? reach <= 2 && stage->job->folds.state_size <= 4 : reach <= 4;
+    const int64_t height = tall ? 2 * GATHER_HEIGHT : GATHER_HEIGHT;
+    const int64_t column_bytes = (several ? GATHER_HEIGHT : height) * sf_max(reach, 4);
+    return (sf_patch){.width = sf_fill_width(stage, column_bytes), .height = height};
 }
 
 static sf_patch choose_patch(const sf_stage *stage)
@@ -90,7 +94,8 @@ samefold_status sf_plan_rows(sf_stage *stage)
 {
     if (stage->first)
         return sf_plan_tiles(stage, choose_patch(stage), true);
-    const int64_t down = sf_clamp(ROOTS_BYTES / stage->job->folds.state_size, GATHER_HEIGHT, 16);
+    const int64_t down =
+        sf_clamp(ROOTS_BYTES / stage->job->folds.state_size, GATHER_HEIGHT, SF_TALLEST_ROOTS);
     const sf_patch patch = {.width = 1,
                             .height = stage->reads_rows ? ROOTS_HEIGHT_ACROSS
                                                         : sf_floor_power_of_two(down)};

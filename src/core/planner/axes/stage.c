@@ -67,6 +67,17 @@ bool sf_deserves_own_kernel(const sf_stage *stage)
     return stage->geometry->kept.count * stage->geometry->reduced.count >= OWN_KERNEL_ELEMENTS;
 }
 
+bool sf_pads_roots(const sf_stage *stage)
+{
+    return stage->job->device->gpu && !sf_is_ranged(stage->job->problem);
+}
+
+/* From one output's `count` roots to the next's, where they lie output by output. */
+static int64_t root_pitch(const sf_stage *stage, int64_t count)
+{
+    return sf_pads_roots(stage) ? sf_round_up(count, SF_TALLEST_ROOTS) : count;
+}
+
 void sf_add_leaves(sf_draft *draft, const sf_stage *stage, sf_constant_steps constants)
 {
     sf_add_geometry(draft, stage->geometry);
@@ -76,7 +87,8 @@ void sf_add_leaves(sf_draft *draft, const sf_stage *stage, sf_constant_steps con
     if (!stage->first) {
         const sf_geometry *roots = stage->geometry;
         sf_wide_argument(draft, "source", stage->source);
-        sf_wide_argument(draft, "source_across", stage->reads_rows ? 1 : roots->reduced.count);
+        sf_wide_argument(draft, "source_across",
+                         stage->reads_rows ? 1 : root_pitch(stage, roots->reduced.count));
         sf_wide_argument(draft, "source_down", stage->reads_rows ? roots->kept.count : 1);
         sf_include(draft, "parts/trees/roots.cl");
     }
@@ -93,10 +105,12 @@ int64_t sf_add_chunks(sf_draft *draft, sf_stage *stage, int64_t count, int64_t l
     stage->chunk_count = count;
     if (count > 1) {
         const int64_t outputs = stage->geometry->kept.count;
-        stage->writes_rows = outputs >= ROW_OF_ROOTS;
+        stage->writes_rows =
+            outputs >= ROW_OF_ROOTS && (!sf_pads_roots(stage) || count < 4 * outputs);
+        const int64_t pitch = stage->writes_rows ? count : root_pitch(stage, count);
         stage->destination =
-            sf_scratch_argument(draft, "destination", outputs * count, job->folds.state_size);
-        sf_wide_argument(draft, "destination_across", stage->writes_rows ? 1 : count);
+            sf_scratch_argument(draft, "destination", outputs * pitch, job->folds.state_size);
+        sf_wide_argument(draft, "destination_across", stage->writes_rows ? 1 : pitch);
         sf_wide_argument(draft, "destination_down", stage->writes_rows ? outputs : 1);
     }
     sf_define(draft, "SF_LAST_PASS", count == 1);

@@ -5,6 +5,8 @@
 
 #include "core/planner/partials/partials.h"
 
+enum { SF_GPU_CACHE_LINE = 128 };
+
 typedef struct sf_stage {
     sf_job *job;
     const char *schedule;
@@ -18,6 +20,11 @@ typedef struct sf_stage {
     int64_t chunk_count;
     sf_range range; /* Only on the way to a partial result. */
 } sf_stage;
+
+/* Whether roots that lie output by output are padded to a multiple of SF_TALLEST_ROOTS, so that a
+ * patch of them is always aligned and whole. */
+enum { SF_TALLEST_ROOTS = 32 };
+bool sf_pads_roots(const sf_stage *stage);
 
 /* Adds the geometry, the folds and sf_leaf_near(). */
 void sf_add_leaves(sf_draft *draft, const sf_stage *stage, sf_constant_steps constants);

@@ -2,56 +2,22 @@
 
 #include <inttypes.h>
 
+#include "core/planner/axes/tiling.h"
 #include "core/problem/types.h"
 
 enum {
-    GROUP_SIZE = 256,
-    /* A later pass has few groups, and its time is that of one lane's work. */
-    ROOTS_GROUP_SIZE = 1024,
-    /* Lanes do more than one patch each only once there are this many groups for each
-     * multiprocessor, so that the last wave of groups is a small part of the work. Tiles are better
-     * few where arithmetic sets the pace, and where they run across and leave many roots each. */
-    GROUPS_PER_UNIT_DOWN = 96,
-    GROUPS_PER_UNIT_NARROW = 24,
-    GROUPS_PER_UNIT_BUSY = 12,
-    GROUPS_PER_UNIT_ACROSS = 12,
-    /* Local memory for one group, so that eight fit in a multiprocessor beside a useful cache.
-     * Large states need so many registers that only four fit anyway. */
-    LOCAL_BYTES = 17 << 10,
-    LARGE_STATE = 12,
-    HUGE_STATE = 32, /* Beyond this, a few nodes fill 64 registers. */
-    MOST_ROUNDS = 8,
-    /* Registers for a lane's nodes and for its stack of them, in bytes. */
-    NODE_BYTES = 64,
-    STACK_BYTES = 96,
-    MOST_DEPTH = 4,
-    MOST_EXACT_STEPS = 64,
+    HUGE_STATE = 32, /* From this size, a few nodes fill 64 registers. */
+    NODE_BYTES = 64, /* Registers for a lane's nodes. */
     /* A patch's leaves are unrolled, and beyond this many bytes of them compiling takes minutes. */
     LEAF_BYTES = 2048,
-    /* Lanes across a tile, so that a warp reads one unbroken run. */
-    LANES_ACROSS = 32,
-    /* A second launch costs about as long as a lane takes over this many patches in turn. */
-    PATCHES_PER_LAUNCH = 4,
     /* With fewer patches to an output than this, most warps meet an output's last. */
     RAGGED_PATCHES = 64,
     /* From this height, it pays to tell the whole runs of a cut patch from the one that is not. */
-    TALL_PATCH = 32
+    TALL_PATCH = 32,
+    /* Writes that are one part in this many of the reads disturb them when they leave the cache. */
+    NOTICEABLE_WRITES = 128,
+    HINTS_ARCHITECTURE = 80
 };
-
-typedef struct tiling {
-    int64_t group_size;
-    int64_t most_rounds; /* The slots for each lane that local memory has room for. */
-    int64_t depth;       /* Levels in a lane's stack. */
-    int64_t steps;       /* Patches in a slot. */
-    int64_t slots;       /* For each pack. */
-    int64_t packs;       /* In a tile. */
-} tiling;
-
-/* The work to be tiled. */
-typedef struct work {
-    int64_t packs, patches;
-    int64_t share; /* Patches for each lane that still leave enough groups. */
-} work;
 
 int64_t sf_total_reach(const sf_stage *stage, bool down)
 {
@@ -68,112 +34,19 @@ int64_t sf_total_reach(const sf_stage *stage, bool down)
     return sf_max(total, sf_lead_reach(stage, 1));
 }
 
-/* A node's members fill a register each. */
-static int64_t node_registers(const sf_stage *stage)
+int64_t sf_node_registers(const sf_stage *stage)
 {
     return sf_round_up(stage->job->folds.state_size, 4);
 }
 
 bool sf_has_large_state(const sf_stage *stage)
 {
-    return stage->job->folds.state_size >= LARGE_STATE;
+    return stage->job->folds.state_size >= SF_LARGE_STATE;
 }
 
 int64_t sf_widest_patch(const sf_stage *stage)
 {
-    return sf_max(NODE_BYTES / node_registers(stage), 1);
-}
-
-static bool fills_device(const sf_stage *stage, int64_t groups)
-{
-    return groups >= 4 * stage->job->device->compute_units;
-}
-
-/* Lanes take neighbouring patches, in as many rounds as the work allows. */
-static void tile_down(const sf_stage *stage, work todo, tiling *tile)
-{
-    const sf_overrides *forced = stage->job->overrides;
-    const int64_t rounds = sf_min(sf_override(forced->rounds, todo.share), tile->most_rounds);
-    const int64_t room = tile->group_size * sf_floor_power_of_two(rounds);
-    const int64_t slots = todo.patches;
-    const bool one_chunk_pays =
-        !forced->rounds && slots <= tile->group_size * tile->most_rounds &&
-        (fills_device(stage, todo.packs) ||
-         slots <= tile->group_size * (stage->first ? PATCHES_PER_LAUNCH / 2 : PATCHES_PER_LAUNCH));
-    tile->slots = one_chunk_pays ? slots : sf_min(slots, room);
-    tile->packs = sf_max(room / tile->slots, 1);
-}
-
-/* Lanes take neighbouring packs, and each folds many patches in a row. */
-static void tile_across(const sf_stage *stage, work todo, int64_t most_steps, tiling *tile)
-{
-    const sf_overrides *forced = stage->job->overrides;
-    const int64_t lanes = sf_min(sf_override(forced->lanes, LANES_ACROSS), todo.packs);
-    int64_t most_slots = sf_max(tile->group_size / sf_ceil_power_of_two(lanes), 1);
-    tile->steps = sf_min(sf_override(forced->steps, todo.share), most_steps);
-
-    if (!forced->steps && todo.patches > tile->steps * most_slots) {
-        /* Save the second pass, if longer slots or a narrower tile can at little cost. */
-        const int64_t short_steps = sf_min(PATCHES_PER_LAUNCH, most_steps);
-        if (todo.patches <= most_steps * most_slots && fills_device(stage, todo.packs / lanes)) {
-            tile->steps = sf_divide_up(todo.patches, most_slots);
-        } else if (todo.patches <= short_steps * tile->group_size &&
-                   !fills_device(stage, todo.packs * todo.patches / tile->group_size)) {
-            most_slots = tile->group_size;
-            tile->steps = sf_divide_up(todo.patches, most_slots);
-        }
-    }
-    tile->steps = sf_ceil_power_of_two(sf_min(tile->steps, todo.patches));
-    tile->slots = sf_min(sf_divide_up(todo.patches, tile->steps), most_slots);
-    /* Further rounds help where slots are short, or the tile must be both wide and tall. */
-    const int64_t rounds =
-        sf_override(forced->rounds, stage->band || tile->steps == 1 ? todo.share / tile->steps : 1);
-    tile->packs = tile->group_size * sf_clamp(rounds, 1, tile->most_rounds) / tile->slots;
-}
-
-/* The most slots whose nodes fit in `bytes` of local memory, which leaves every 33rd empty. */
-static int64_t slots_within(const sf_stage *stage, sf_patch patch, int64_t bytes)
-{
-    const int64_t room = sf_min(bytes, stage->job->device->local_memory_size);
-    return sf_floor_power_of_two(room * 32 / 33 / (patch.width * stage->job->folds.state_size));
-}
-
-static int64_t groups_per_unit(const sf_stage *stage, bool lanes_run_down)
-{
-    const sf_folds *folds = &stage->job->folds;
-    const bool narrow = sf_lead_reach(stage, 1) <= 2;
-    if (!lanes_run_down)
-        return GROUPS_PER_UNIT_ACROSS;
-    if (sf_has_large_state(stage) || (narrow && !folds->exact && folds->state_size > 4))
-        return GROUPS_PER_UNIT_BUSY;
-    return narrow ? GROUPS_PER_UNIT_NARROW : GROUPS_PER_UNIT_DOWN;
-}
-
-static tiling choose_tiling(const sf_stage *stage, sf_patch patch, bool lanes_run_down)
-{
-    const sf_job *job = stage->job;
-    const bool few_groups = !stage->first && lanes_run_down, large = sf_has_large_state(stage);
-    tiling tile = {.steps = 1};
-    tile.group_size = sf_min(sf_group_size(job, few_groups ? ROOTS_GROUP_SIZE : GROUP_SIZE),
-                             slots_within(stage, patch, INT32_MAX));
-    const int64_t room =
-        slots_within(stage, patch, large || few_groups ? 2 * LOCAL_BYTES : LOCAL_BYTES);
-    tile.most_rounds = sf_clamp(room / tile.group_size, 1, MOST_ROUNDS);
-
-    work todo = {sf_pack_count(stage->geometry, patch), sf_patch_count(stage->geometry, patch), 0};
-    todo.share = sf_floor_power_of_two(
-        todo.packs * todo.patches / tile.group_size /
-        (job->device->compute_units * groups_per_unit(stage, lanes_run_down)));
-    const int64_t most_depth =
-        sf_clamp(STACK_BYTES / (patch.width * node_registers(stage)), 1, MOST_DEPTH);
-    const int64_t most_steps = job->folds.exact ? MOST_EXACT_STEPS : INT64_C(1) << most_depth;
-    if (lanes_run_down)
-        tile_down(stage, todo, &tile);
-    else
-        tile_across(stage, todo, most_steps, &tile);
-    tile.depth = tile.steps > 1 ? most_depth : 0;
-    tile.packs = sf_min(tile.packs, todo.packs);
-    return tile;
+    return sf_max(NODE_BYTES / sf_node_registers(stage), 1);
 }
 
 /* Applies the overrides, and the limits that the kernel and the order put on any patch. */
@@ -202,9 +75,11 @@ static int64_t resident_lanes(const sf_stage *stage, sf_patch patch, bool lanes_
     const int state_size = stage->job->folds.state_size;
     if (!stage->first)
         return 0;
+    if (lanes_run_down && sf_lead_reach(stage, 1) < 8)
+        return 0;
     if (lanes_run_down)
-        return sf_lead_reach(stage, 1) < 8 ? 0 : state_size > HUGE_STATE ? 512 : 1024;
-    return patch.width >= SF_VECTOR_SIZE ? 0 : state_size >= 2 * LARGE_STATE ? 512 : 768;
+        return state_size > HUGE_STATE ? 512 : state_size == HUGE_STATE ? 768 : 1024;
+    return patch.width >= SF_VECTOR_SIZE ? 0 : state_size >= 2 * SF_LARGE_STATE ? 512 : 768;
 }
 
 /* See kernels/parts/patches/patch_fold.cl. Unless lines are long, most warps meet the end of one.
@@ -246,15 +121,49 @@ static int64_t add_tile(sf_draft *draft, const sf_stage *stage, sf_patch patch, 
     return tiles;
 }
 
+static int streamed_count(const sf_problem *problem)
+{
+    int count = 0;
+    for (int i = 0; i < problem->array_count; i++)
+        count += sf_is_streamed(problem, &problem->operands[i]);
+    return count;
+}
+
+/* For a single input that the cache cannot hold. Evicting it first lets results and roots stay
+ * there, but costs a second read of the lines that a tile shares with its neighbours. Widening each
+ * read fetches those lines for the neighbours too. */
+static void advise_cache(sf_draft *draft, const sf_stage *stage, int64_t chunks,
+                         bool lanes_run_down)
+{
+    const sf_job *job = stage->job;
+    const sf_geometry *geometry = stage->geometry;
+    const uint64_t cache = (uint64_t)job->device->cache_size;
+    uint64_t read, written;
+    sf_problem_traffic(job->problem, &read, &written);
+    if (job->device->ptx_architecture < HINTS_ARCHITECTURE || streamed_count(job->problem) != 1 ||
+        read <= cache)
+        return;
+    if (chunks > 1)
+        written += (uint64_t)(geometry->kept.count * chunks * job->folds.state_size);
+    const int64_t row = sf_lead_reach(stage, sf_step_down(geometry, geometry->lead));
+    const bool shares_no_lines = !lanes_run_down && row % SF_GPU_CACHE_LINE == 0;
+    if (written <= cache && (shares_no_lines || written >= read / NOTICEABLE_WRITES))
+        sf_define(draft, "SF_EVICTS_READS", 1);
+    else if (!lanes_run_down)
+        sf_define(draft, "SF_WIDENS_READS", 1);
+}
+
 samefold_status sf_plan_tiles(sf_stage *stage, sf_patch patch, bool lanes_run_down)
 {
     const sf_geometry *geometry = stage->geometry;
     patch = settle_patch(stage, patch);
-    tiling tile = choose_tiling(stage, patch, lanes_run_down);
-    const int64_t patches = sf_patch_count(geometry, patch);
+    sf_tiling tile = sf_choose_tiling(stage, patch, lanes_run_down);
+    const int64_t length = tile.slots * tile.steps;
+    const int64_t chunks = sf_divide_up(sf_patch_count(geometry, patch), length);
     const int64_t line =
         patch.restarts ? geometry->reduced.axes[0].extent : geometry->reduced.count;
     const bool tailored = stage->first && sf_deserves_own_kernel(stage);
+    const bool one_slot = tailored && tile.slots == 1;
 
     sf_draft draft;
     sf_draft_begin(&draft, stage->job, stage->schedule, tile.group_size);
@@ -263,28 +172,37 @@ samefold_status sf_plan_tiles(sf_stage *stage, sf_patch patch, bool lanes_run_do
         sf_define(&draft, "SF_RESIDENT_GROUPS", sf_max(resident / sf_max(tile.group_size, 128), 1));
     sf_define(&draft, "SF_RADIX", sf_has_large_state(stage) ? 4 : 8);
     sf_define(&draft, "SF_DEPTH", tile.depth);
+    sf_define(&draft, "SF_ALONE", tile.alone);
+    sf_define(&draft, "SF_ROUNDS", tile.rounds);
+    sf_define(&draft, "SF_TEAM_SIZE", tile.team);
     sf_define(&draft, "SF_LANES_RUN_DOWN", lanes_run_down);
-    sf_define(&draft, "SF_ONE_SLOT", tailored && tile.slots == 1);
+    sf_define(&draft, "SF_INTERLEAVES", tile.depth > 0 && stage->job->folds.commute);
+    sf_define(&draft, "SF_ONE_SLOT", one_slot);
     sf_define(&draft, "SF_RAGGED", tailored && lanes_run_down ? raggedness(patch, line) : 0);
     sf_argument(&draft, "steps", tile.steps);
     sf_divisor_argument(&draft, "slots_per_pack", tile.slots);
 
     sf_add_leaves(&draft, stage, SF_NO_CONSTANT_STEPS);
     sf_add_windows(&draft, patch, tailored && line == patch.height);
-    if (stage->first)
+    if (stage->first) {
+        advise_cache(&draft, stage, chunks, lanes_run_down);
         sf_add_patches(&draft, patch);
-    else
+    } else {
+        if (!stage->reads_rows && sf_pads_roots(stage))
+            sf_define(&draft, "SF_PADDED_ROOTS", 1);
         sf_include(&draft, "parts/patches/roots_patch.cl");
+    }
     sf_include(&draft, "parts/patches/patch_fold.cl");
-    sf_add_nodes(&draft, tile.group_size * tile.most_rounds * patch.width, SF_BANKS);
+    sf_add_nodes(&draft, tile.group_size * tile.rounds * patch.width / tile.team, SF_BANKS);
     const int64_t tiles_across = add_tile(&draft, stage, patch, &tile.packs);
-    const int64_t length = tile.slots * tile.steps;
-    const int64_t chunks =
-        sf_add_chunks(&draft, stage, sf_divide_up(patches, length), length * patch.height);
+    /* Between bands, a pack's outputs are no neighbours, so a lane may as well emit them all. */
+    const bool bursts = stage->band != 0 && one_slot && 4 * tile.packs > 3 * tile.group_size;
+    sf_define(&draft, "SF_BURST", bursts ? patch.width : 1);
+    const int64_t launched = sf_add_chunks(&draft, stage, chunks, length * patch.height);
     sf_text_format(&draft.pass.summary,
                    "tile of %" PRId64 " outputs by %" PRId64 " positions, patch of %" PRId64
                    " by %" PRId64 ", %" PRId64 " in a row",
                    tile.packs * patch.width, length * patch.height, patch.width, patch.height,
                    tile.steps);
-    return sf_draft_finish(&draft, "schedules/tiles.cl", tiles_across * chunks);
+    return sf_draft_finish(&draft, "schedules/tiles.cl", tiles_across * launched);
 }

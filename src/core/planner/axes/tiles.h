@@ -11,7 +11,11 @@ enum { SF_PATCH_BYTES = 64 };
 /* The bytes of all the inputs' elements for one step of the lead: down if `down`, else across. */
 int64_t sf_total_reach(const sf_stage *stage, bool down);
 
+/* The bytes of registers that a node fills: each member takes at least one. */
+int64_t sf_node_registers(const sf_stage *stage);
+
 /* Whether nodes are so large, and so dear to join, that registers and arithmetic set the pace. */
+enum { SF_LARGE_STATE = 12 };
 bool sf_has_large_state(const sf_stage *stage);
 
 /* The most outputs whose nodes a lane can afford to keep. */

@@ -1,0 +1,191 @@
+#include "core/planner/axes/tiling.h"
+
+#include "core/planner/axes/tiles.h"
+
+enum {
+    GROUP_SIZE = 256,
+    /* A later pass has few groups, and its time is that of one lane's work. */
+    ROOTS_GROUP_SIZE = 1024,
+    WARP_SIZE = 32,
+    /* Lanes do more than one patch each only once there are this many groups for each
+     * multiprocessor, so that the last wave of groups is a small part of the work. The more that
+     * folding a tile's slots costs beside reading them, the fewer tiles are best. */
+    GROUPS_PER_UNIT_LIGHT = 96,
+    GROUPS_PER_UNIT_MEDIUM = 48,
+    GROUPS_PER_UNIT_HEAVY = 24,
+    GROUPS_PER_UNIT_BUSY = 12,
+    /* Tiles that run across leave many roots each, unless their slots are single patches. */
+    GROUPS_PER_UNIT_ACROSS = 12,
+    SHALLOW_TILES_FACTOR = 4,
+    /* Local memory for one group, so that eight fit in a multiprocessor beside a useful cache.
+     * Large states need so many registers that only four fit anyway. */
+    LOCAL_BYTES = 17 << 10,
+    MOST_ROUNDS = 8,
+    /* Registers for a lane's stack of nodes, in bytes. */
+    STACK_BYTES = 96,
+    MOST_DEPTH = 4,
+    MOST_EXACT_STEPS = 64,
+    /* Lanes across a tile, so that a warp reads one unbroken run; and the fewest, for narrow rows.
+     */
+    LANES_ACROSS = 32,
+    FEWEST_LANES_ACROSS = 8,
+    /* A second launch costs about as long as a lane takes over this many patches in turn. */
+    PATCHES_PER_LAUNCH = 4
+};
+
+/* The work to be tiled. */
+typedef struct work {
+    int64_t packs, patches;
+    int64_t share; /* Patches for each lane that still leave enough groups. */
+} work;
+
+static bool fills_device(const sf_stage *stage, int64_t groups)
+{
+    return groups >= 4 * stage->job->device->compute_units;
+}
+
+static bool is_narrow(const sf_stage *stage)
+{
+    return sf_lead_reach(stage, 1) <= 2;
+}
+
+static bool is_large(const sf_stage *stage, work todo, const sf_tiling *tile)
+{
+    return fills_device(stage, todo.packs * todo.patches / tile->group_size);
+}
+
+/* Lanes take neighbouring patches, in as many rounds as the work allows. */
+static void tile_down(const sf_stage *stage, work todo, sf_tiling *tile)
+{
+    const sf_overrides *forced = stage->job->overrides;
+    const int64_t rounds = sf_min(sf_override(forced->rounds, todo.share), tile->rounds);
+    const int64_t room = tile->group_size * sf_floor_power_of_two(rounds);
+    const int64_t slots = sf_round_up(todo.patches, tile->team);
+    const bool one_chunk_pays =
+        !forced->rounds && slots <= tile->group_size * tile->rounds &&
+        (fills_device(stage, todo.packs) ||
+         slots <= tile->group_size * (stage->first ? PATCHES_PER_LAUNCH / 2 : PATCHES_PER_LAUNCH));
+    tile->slots = one_chunk_pays ? slots : sf_min(slots, room);
+    tile->packs = sf_max(room / tile->slots, 1);
+    /* Roots are few, so every multiprocessor should help to read them. */
+    if (!stage->first)
+        tile->packs =
+            sf_min(tile->packs, sf_divide_up(todo.packs, stage->job->device->compute_units));
+}
+
+/* Narrow elements keep the lanes busy, so their tiles shrink while a fifth of the lanes would lie
+ * past the edge. */
+static int64_t lanes_across(const sf_stage *stage, int64_t packs)
+{
+    int64_t lanes = LANES_ACROSS;
+    if (stage->first && is_narrow(stage) && packs > lanes)
+        while (lanes > FEWEST_LANES_ACROSS && 5 * packs < 4 * sf_round_up(packs, lanes))
+            lanes /= 2;
+    return lanes;
+}
+
+/* Lanes take neighbouring packs, and each folds many patches in a row. */
+static void tile_across(const sf_stage *stage, work todo, int64_t most_steps, sf_tiling *tile)
+{
+    const sf_overrides *forced = stage->job->overrides;
+    const int64_t lanes =
+        sf_min(sf_override(forced->lanes, lanes_across(stage, todo.packs)), todo.packs);
+    int64_t most_slots = sf_max(tile->group_size / sf_ceil_power_of_two(lanes), 1);
+    tile->steps = sf_min(sf_override(forced->steps, todo.share), most_steps);
+
+    if (!forced->steps && todo.patches > tile->steps * most_slots) {
+        /* Save the second pass, if longer slots or a narrower tile can at little cost. */
+        const int64_t short_steps = sf_min(PATCHES_PER_LAUNCH, most_steps);
+        if (todo.patches <= most_steps * most_slots && fills_device(stage, todo.packs / lanes)) {
+            tile->steps = sf_divide_up(todo.patches, most_slots);
+        } else if (todo.patches <= short_steps * tile->group_size && !is_large(stage, todo, tile)) {
+            most_slots = tile->group_size;
+            tile->steps = sf_divide_up(todo.patches, most_slots);
+        }
+    }
+    tile->steps = sf_ceil_power_of_two(sf_min(tile->steps, todo.patches));
+    /* With a power of two of slots, no warp straddles two. */
+    tile->slots = sf_min(sf_ceil_power_of_two(sf_divide_up(todo.patches, tile->steps)), most_slots);
+    /* Further rounds help where slots are short, or the tile must be both wide and tall. */
+    const int64_t rounds = stage->band        ? todo.share / tile->steps
+                           : tile->steps == 1 ? todo.share / SHALLOW_TILES_FACTOR
+                                              : 1;
+    tile->packs = tile->group_size *
+                  sf_clamp(sf_override(forced->rounds, rounds), 1, tile->rounds) / tile->slots;
+}
+
+/* The most slots whose nodes fit in `bytes` of local memory, which leaves every 33rd empty. */
+static int64_t slots_within(const sf_stage *stage, sf_patch patch, int64_t bytes)
+{
+    const int64_t room = sf_min(bytes, stage->job->device->local_memory_size);
+    return sf_floor_power_of_two(room * 32 / 33 / (patch.width * stage->job->folds.state_size));
+}
+
+static int64_t groups_per_unit(const sf_stage *stage, bool lanes_run_down)
+{
+    const sf_folds *folds = &stage->job->folds;
+    const int64_t element = sf_lead_reach(stage, 1);
+    const bool narrow = is_narrow(stage);
+    if (!lanes_run_down)
+        return GROUPS_PER_UNIT_ACROSS;
+    if (folds->state_size >= 2 * SF_LARGE_STATE ||
+        (!folds->exact && folds->state_size >= 2 * element &&
+         folds->state_size > (narrow ? 4 : SF_LARGE_STATE)))
+        return GROUPS_PER_UNIT_BUSY;
+    if (folds->state_size > 4 * element)
+        return GROUPS_PER_UNIT_HEAVY;
+    return narrow || sf_has_large_state(stage) ? GROUPS_PER_UNIT_MEDIUM : GROUPS_PER_UNIT_LIGHT;
+}
+
+/* Shuffles are quicker than local memory, but cost every lane five joins. So they serve where the
+ * time is all latency, and where joins are cheap beside the loads. */
+static bool shuffles_pay(const sf_stage *stage, sf_patch patch, work todo, const sf_tiling *tile)
+{
+    const sf_folds *folds = &stage->job->folds;
+    const int64_t element = sf_lead_reach(stage, 1);
+    if (!stage->job->device->shuffles || tile->group_size < WARP_SIZE)
+        return false;
+    if (!stage->first)
+        return true;
+    const bool fills_warps =
+        todo.packs == 1 || todo.patches % WARP_SIZE == 0 || todo.patches >= GROUP_SIZE;
+    const bool cheap = (folds->exact || folds->state_size <= element) && element >= 4 &&
+                       patch.width == 1 &&
+                       patch.height * sf_total_reach(stage, true) >= SF_PATCH_BYTES;
+    return fills_warps && (cheap || !is_large(stage, todo, tile));
+}
+
+sf_tiling sf_choose_tiling(const sf_stage *stage, sf_patch patch, bool lanes_run_down)
+{
+    const sf_job *job = stage->job;
+    const bool few_groups = !stage->first && lanes_run_down;
+    const bool roomy = few_groups && job->folds.state_size < 2 * SF_LARGE_STATE;
+    sf_tiling tile = {.steps = 1};
+    tile.group_size = sf_min(sf_group_size(job, roomy ? ROOTS_GROUP_SIZE : GROUP_SIZE),
+                             slots_within(stage, patch, INT32_MAX));
+    work todo = {sf_pack_count(stage->geometry, patch), sf_patch_count(stage->geometry, patch), 0};
+    todo.share = sf_floor_power_of_two(
+        todo.packs * todo.patches / tile.group_size /
+        (job->device->compute_units * groups_per_unit(stage, lanes_run_down)));
+
+    tile.team = lanes_run_down && shuffles_pay(stage, patch, todo, &tile) ? WARP_SIZE : 1;
+    const int64_t bytes = sf_has_large_state(stage) || few_groups ? 2 * LOCAL_BYTES : LOCAL_BYTES;
+    tile.rounds =
+        sf_clamp(tile.team * slots_within(stage, patch, bytes) / tile.group_size, 1, MOST_ROUNDS);
+    const int64_t most_depth =
+        sf_clamp(STACK_BYTES / (patch.width * sf_node_registers(stage)), 1, MOST_DEPTH);
+    const int64_t most_steps = job->folds.exact ? MOST_EXACT_STEPS : INT64_C(1) << most_depth;
+    if (lanes_run_down)
+        tile_down(stage, todo, &tile);
+    else
+        tile_across(stage, todo, most_steps, &tile);
+    tile.depth = tile.steps > 1 ? most_depth : 0;
+    tile.packs = sf_min(tile.packs, todo.packs);
+    tile.alone =
+        todo.packs == 1 && tile.steps * tile.slots >= todo.patches && !sf_is_ranged(job->problem);
+    /* A kernel with no rounds to spare leaves a large problem more cache, and a tiny one less code.
+     */
+    if (stage->first && !job->overrides->rounds && (tile.alone || is_large(stage, todo, &tile)))
+        tile.rounds = sf_ceil_power_of_two(sf_divide_up(tile.packs * tile.slots, tile.group_size));
+    return tile;
+}
