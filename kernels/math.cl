@@ -71,7 +71,9 @@ FUNCTION real REAL(exp)(real x)
 FUNCTION real REAL(decay)(real x)
 {
     int k;
-    const real factor = REAL(exp_parts)(fmax(-fabs(x), (real)-SF_DECAY_LIMIT), &k);
+    /* A CPU has one instruction for this choice, but not for fmin(). */
+    const real distance = fabs(x) < SF_DECAY_LIMIT ? fabs(x) : SF_DECAY_LIMIT;
+    const real factor = REAL(exp_parts)(-distance, &k);
     return REAL(from_bits)(REAL(to_bits)(factor) + ((real_bits)k << SF_FRACTION_BITS));
 }
 

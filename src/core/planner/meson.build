@@ -9,6 +9,7 @@ library_sources += files(
   'axes/stage.c',
   'axes/tiles.c',
   'axes/tiling.c',
+  'cpu/choice.c',
   'cpu/columns.c',
   'cpu/strands.c',
   'cpu/tile.c',

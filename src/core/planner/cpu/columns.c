@@ -27,12 +27,12 @@ static bool is_one_stream(const sf_stage *stage, int64_t depth)
            sf_runs_down(geometry) && sf_line_bytes(stage) <= SF_CACHE_LINE;
 }
 
-static int64_t widest_pack(const sf_stage *stage, int64_t depth)
+static int64_t widest_pack(const sf_stage *stage, int64_t depth, bool one_stream)
 {
     const sf_job *job = stage->job;
     const int64_t nodes =
         sf_min(STACK_BYTES, job->device->local_memory_size) / job->folds.state_size;
-    if (is_one_stream(stage, depth))
+    if (one_stream)
         return sf_min(nodes, PREFETCHED_PACK_BYTES / sf_line_bytes(stage));
     return sf_min(nodes / (depth + 1), PACK_BYTES / sf_max(sf_lead_reach(stage, 1), 4));
 }
@@ -45,7 +45,9 @@ samefold_status sf_plan_cpu_columns(sf_stage *stage)
     const bool tailored = sf_deserves_own_kernel(stage);
     const bool one_patch =
         positions <= (tailored ? HEIGHT : 1) && !sf_is_ranged(stage->job->problem);
-    const int64_t depth = one_patch ? 0 : DEPTH, widest = widest_pack(stage, depth);
+    const int64_t depth = one_patch ? 0 : DEPTH;
+    const bool one_stream = is_one_stream(stage, depth);
+    const int64_t widest = widest_pack(stage, depth, one_stream);
     const bool short_line = tailored && line <= sf_min(SHORT_LINE, widest) && !forced->width;
 
     const int64_t width =
@@ -58,7 +60,6 @@ samefold_status sf_plan_cpu_columns(sf_stage *stage)
     const int64_t pack_elements = sf_min(width, line) * sf_min(steps * height, positions);
     const int64_t pack_bytes =
         sf_min(width, line) * sf_lead_reach(stage, sf_step_across(geometry, geometry->lead));
-    const bool one_stream = is_one_stream(stage, depth);
     const int64_t constant = tailored ? CONSTANT_STEP : -1;
     const sf_cpu_tile tile = {
         .patch = {.width = width, .height = height},

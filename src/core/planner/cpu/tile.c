@@ -2,40 +2,7 @@
 
 #include <inttypes.h>
 
-enum {
-    VECTOR_BYTES = 64,
-    WIDEST_WORD = 8,
-    /* Fewer outputs in a line than this do not fill a vector. */
-    NARROW_LINE = 8,
-    /* Larger nodes for a pack leave the registers, and then vectors gain little. */
-    LARGEST_PACK_BYTES = 256
-};
-
-bool sf_suits_cpu_rows(const sf_stage *stage)
-{
-    const sf_geometry *geometry = stage->geometry;
-    const int64_t down = geometry->reduced.axes[0].extent, across = geometry->kept.axes[0].extent;
-    if (!sf_runs_down(geometry))
-        return false;
-    if (across < NARROW_LINE)
-        return down >= across;
-    return geometry->reduced.rank > 1 ? down >= NARROW_LINE : down > SF_LONGEST_PATTERN;
-}
-
-int64_t sf_cpu_channels(const sf_stage *stage)
-{
-    const sf_geometry *geometry = stage->geometry;
-    const int64_t line = geometry->kept.axes[0].extent;
-    const bool interleaved = !sf_runs_down(geometry) && line <= SF_LONGEST_PATTERN &&
-                             sf_abs(sf_step_down(geometry, geometry->lead)) <= SF_LONGEST_PATTERN &&
-                             geometry->reduced.count > SF_LONGEST_PATTERN;
-    return interleaved && line * stage->job->folds.state_size <= LARGEST_PACK_BYTES ? line : 1;
-}
-
-bool sf_allows_strands(const sf_stage *stage)
-{
-    return stage->job->folds.state_size <= LARGEST_PACK_BYTES;
-}
+enum { VECTOR_BYTES = 64, WIDEST_WORD = 8 };
 
 int64_t sf_row_bytes(const sf_stage *stage)
 {
