@@ -27,6 +27,7 @@ from session import SamefoldError, Session
 
 BATCHES, BATCH_SECONDS, FEWEST_CALLS, MOST_CALLS = 3, 0.025, 4, 40
 CASE_SECONDS = 0.15  # For calls too slow to batch.
+SHORT_SECONDS, SHORT_TURNS = 20e-6, 100
 WINDOWS, WINDOW = 16, 4096
 # By the bytes in a real number. Loose, because some peers add millions of terms one by one.
 TOLERANCES = {2: 2e-2, 4: 5e-3, 8: 1e-9}
@@ -67,6 +68,19 @@ def time_calls(peer: Peer, call: Callable[[], Array]) -> tuple[dict[str, Any], A
         samples = [once, *(batch(1) for _ in range(repeats))]
     low, high = np.quantile(samples, (0.25, 0.75))
     return timing(statistics.median(samples), high - low, len(samples) * count), result
+
+
+def time_on_device(peer: Peer, case: Case) -> dict[str, Any]:
+    """The cost of a launch and its events shifts by about 0.4 us from one measurement to the next,
+    whatever the kernel. Where that would show, this averages many measurements."""
+    turns = [peer.measure(case)]
+    if turns[0].median < SHORT_SECONDS:
+        turns += [peer.measure(case) for _ in range(SHORT_TURNS - 1)]
+    return timing(
+        statistics.mean(turn.median for turn in turns),
+        statistics.mean(turn.spread for turn in turns),
+        sum(turn.run_count for turn in turns),
+    )
 
 
 def timing(median: float, spread: float, runs: int) -> dict[str, Any]:
@@ -164,8 +178,7 @@ class Worker:
         if case.suite in COMPARISONS:
             fields, result = time_calls(peer, call)
         else:
-            measured, result = peer.measure(case), None
-            fields = timing(measured.median, measured.spread, measured.run_count)
+            fields, result = time_on_device(peer, case), None
         if case.peers != () or case.suite in COMPARISONS:
             fields |= self.compare(case, sample(peer, case, result))
         if isinstance(peer, Samefold):

@@ -9,7 +9,10 @@
  * same slot of neighbouring packs: whichever makes them neighbours in memory.
  *
  * A slot's patches lie in a row. If SF_INTERLEAVES, which needs operators that commute, the slots
- * take the chunk's patches in turn instead, so that the group reads one place at a time. */
+ * take the chunk's patches in turn instead, so that the group reads one place at a time.
+ *
+ * If SF_ALONE, the launch is one tile of one pack. Its time is then that of its instructions, so it
+ * has constants in place of most of the plan. */
 
 #define SF_SHARES
 typedef sf_nodes sf_shared; /* By output, and then by team. */
@@ -29,7 +32,9 @@ FUNCTION sf_state sf_fold_team(sf_state node)
         UNROLL
         for (int i = 0; i < SF_PLANES; i++)
             right.words[i] = (sf_plane_word)sf_shuffle(right.words[i], sf_lane() + distance);
-        node = sf_join(node, right.node);
+        /* The other lanes' joins are thrown away, but a caller's operator must not see them. */
+        if (!SF_USER_CODE || sf_lane() % (2 * distance) == 0)
+            node = sf_join(node, right.node);
     }
 #endif
     return node;
@@ -85,7 +90,6 @@ FUNCTION sf_state sf_fold_shared(LOCAL const sf_shared *shared, int first, int s
     return sf_fold_eight(nodes, i32_min(count, SF_RADIX));
 }
 
-/* If SF_ALONE, the launch is one tile of one pack, and its time is that of its instructions. */
 FUNCTION int sf_packs_per_tile(const sf_call *call)
 {
     return SF_ALONE ? 1 : (int)call->plan.packs_per_tile.size;

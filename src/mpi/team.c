@@ -191,8 +191,10 @@ void sf_team_send(sf_team *team, const samefold_partial *partials, uint32_t coun
 uint32_t sf_team_receive(sf_team *team, int source, samefold_partial *partials)
 {
     uint32_t count = 0;
-    if (!move(team, RECEIVE, source, &count, sizeof count))
-        return 0;
+    if (!move(team, RECEIVE, source, &count, sizeof count)) {
+        partials[0] = (samefold_partial){0};
+        return 1;
+    }
     for (uint32_t i = 0; i < count; i++)
         partials[i] = take(team, RECEIVE, source);
     return count;

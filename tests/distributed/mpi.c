@@ -96,7 +96,8 @@ static void any_split_gives_the_bits_of_one_call(void **state)
     }
 }
 
-static void short_partials_are_relayed_unmerged(void **state)
+/* These are small enough to be relayed unmerged. */
+static void short_partials_give_the_same_bits(void **state)
 {
     (void)state;
     const samefold_problem *problem = sample_problem(7, COLUMNS);
@@ -200,7 +201,7 @@ int main(int argc, char **argv)
     MPI_Init(&argc, &argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_split_gives_the_bits_of_one_call),
-        cmocka_unit_test(short_partials_are_relayed_unmerged),
+        cmocka_unit_test(short_partials_give_the_same_bits),
         cmocka_unit_test(long_messages_pass_beside_the_callers_own),
         cmocka_unit_test(one_ranks_error_reaches_all),
         cmocka_unit_test(ranks_that_name_different_roots_all_fail),

@@ -85,10 +85,14 @@ static void blocks_merge_in_any_bracketing(void **state)
 {
     (void)state;
     test_random random = test_random_stream(1);
-    const samefold_problem *problem = sample_problem(3001, 3);
-    const samefold_problem *expected = sample_expected(problem);
-    for (int trial = 0; trial < 10 * test_effort(); trial++)
-        check_blocks(problem, expected, 0, 1 + trial % 10, &random);
+    /* Large and small nodes wait for their siblings in different places. */
+    const samefold_problem *problems[] = {
+        sample_problem(3001, 3), test_case_problem(test_parse_case("sum f32 3001x3 axes=0"))};
+    for (size_t i = 0; i < SF_LENGTH(problems); i++) {
+        const samefold_problem *expected = sample_expected(problems[i]);
+        for (int trial = 0; trial < 10 * test_effort(); trial++)
+            check_blocks(problems[i], expected, 0, 1 + trial % 10, &random);
+    }
 }
 
 static void more_partials_than_one_launch_takes(void **state)

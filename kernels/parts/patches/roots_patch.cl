@@ -13,7 +13,7 @@ FUNCTION void sf_load_patch(sf_call *call, sf_window window, sf_patch *patch)
 #ifdef SF_PADDED_ROOTS
     if (sizeof(sf_patch) % 16 == 0) {
         union {
-            u32 words[sizeof(sf_patch) / 4 + 4];
+            u32 words[(sizeof(sf_patch) + 15) / 16 * 4];
             sf_patch patch;
         } image;
         GLOBAL const u8 *first =

@@ -167,6 +167,7 @@ void sf_folds_make(sf_folds *folds, const sf_problem *problem, int64_t longest)
 
         sf_fold fold = make_fold(result, result->op, result->value_type, sf_is_masked(problem),
                                  longest, folds->ordinal_size);
+        /* A partial's format has all three sums. The state is a real, and needs no tally. */
         if (whole && fold.op == SAMEFOLD_NORM2 && squares_fit(problem, &fold)) {
             fold.file = "norm2_plain";
             fold.state_size = fold.node_size = sf_type(fold.real_type)->size;

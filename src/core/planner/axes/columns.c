@@ -76,8 +76,11 @@ bool sf_takes_whole_lines(const sf_stage *stage)
 static sf_patch choose_lines(const sf_stage *stage)
 {
     const int64_t line = stage->geometry->reduced.axes[0].extent;
-    if (!sf_takes_whole_lines(stage))
-        return (sf_patch){.width = 1, .height = SPAN_HEIGHT};
+    /* So short a line would not be worth a large node. */
+    const bool too_short = line <= 2 && sf_has_large_state(stage) && !stage->job->folds.exact;
+    if (too_short || !sf_takes_whole_lines(stage))
+        return (sf_patch){.width = 1,
+                          .height = sf_lead_reach(stage, 1) <= 2 ? ELEMENT_HEIGHT : SPAN_HEIGHT};
     return (sf_patch){.width = sf_fill_width(stage, line * sf_total_reach(stage, true)),
                       .height = line,
                       .restarts = stage->job->folds.exact};

@@ -15,7 +15,7 @@ enum {
     GATHER_HEIGHT = 4,
     GATHER_WIDTH = 4,
     TINY_PROBLEM = 1024, /* In elements: a short patch for each lane of one group. */
-    /* Roots are read singly too. */
+    /* A later pass's patch of roots, when lanes run down and when they run across. */
     ROOTS_BYTES = 32,
     ROOTS_HEIGHT_ACROSS = 8
 };
@@ -58,10 +58,12 @@ static sf_patch choose_for_crossing(const sf_stage *stage, int64_t line, int64_t
         return (sf_patch){.width = sf_fill_width(stage, factor * reach), .height = factor};
 
     const bool several = stage->geometry->kept.axes[0].extent >= GATHER_WIDTH;
-    const bool tall = several ? reach <= 2 && stage->job->folds.state_size <= 4 : reach <= 4;
-    const int64_t height = tall ? 2 * GATHER_HEIGHT : GATHER_HEIGHT;
-    const int64_t column_bytes = (several ? GATHER_HEIGHT : height) * sf_max(reach, 4);
-    return (sf_patch){.width = sf_fill_width(stage, column_bytes), .height = height};
+    /* Narrow elements fill a taller patch, if it crosses the end of one line at most. */
+    const bool tall =
+        reach <= 2 && line >= 4 * GATHER_HEIGHT && (!several || stage->job->folds.state_size <= 4);
+    const int64_t height = reach <= 4 && !several ? 2 * GATHER_HEIGHT : GATHER_HEIGHT;
+    return (sf_patch){.width = sf_fill_width(stage, height * sf_max(reach, 4)),
+                      .height = tall ? 2 * height : height};
 }
 
 static sf_patch choose_patch(const sf_stage *stage)

@@ -103,7 +103,7 @@ static int64_t add_tile(sf_draft *draft, const sf_stage *stage, sf_patch patch, 
         const int64_t band_count = stage->geometry->kept.count / stage->band;
         const int64_t band = pack_count / band_count;
         /* No taller than wide, where the tile is too small for both. */
-        const int64_t square = INT64_C(1) << sf_floor_log2(*packs * patch.width) / 2;
+        const int64_t square = INT64_C(1) << (sf_floor_log2(*packs * patch.width) / 2);
         const int64_t tall = sf_min(sf_min(sf_neighbouring_bands(stage), square), *packs);
         const int64_t tiles_per_band = sf_divide_up(band, *packs / tall);
         const int64_t run = sf_divide_up(band, tiles_per_band);
@@ -195,8 +195,9 @@ samefold_status sf_plan_tiles(sf_stage *stage, sf_patch patch, bool lanes_run_do
     sf_include(&draft, "parts/patches/patch_fold.cl");
     sf_add_nodes(&draft, tile.group_size * tile.rounds * patch.width / tile.team, SF_BANKS);
     const int64_t tiles_across = add_tile(&draft, stage, patch, &tile.packs);
-    /* Between bands, a pack's outputs are no neighbours, so a lane may as well emit them all. */
-    const bool bursts = stage->band != 0 && one_slot && 4 * tile.packs > 3 * tile.group_size;
+    /* Where a warp writes to neighbouring bands, each lane may as well emit its whole pack. */
+    const bool bursts =
+        one_slot && stage->band != 0 && sf_neighbouring_bands(stage) >= SF_WARP_SIZE;
     sf_define(&draft, "SF_BURST", bursts ? patch.width : 1);
     const int64_t launched = sf_add_chunks(&draft, stage, chunks, length * patch.height);
     sf_text_format(&draft.pass.summary,

@@ -6,7 +6,6 @@ enum {
     GROUP_SIZE = 256,
     /* A later pass has few groups, and its time is that of one lane's work. */
     ROOTS_GROUP_SIZE = 1024,
-    WARP_SIZE = 32,
     /* Lanes do more than one patch each only once there are this many groups for each
      * multiprocessor, so that the last wave of groups is a small part of the work. The more that
      * folding a tile's slots costs beside reading them, the fewer tiles are best. */
@@ -143,14 +142,14 @@ static bool shuffles_pay(const sf_stage *stage, sf_patch patch, work todo, const
 {
     const sf_folds *folds = &stage->job->folds;
     const int64_t element = sf_lead_reach(stage, 1);
-    if (!stage->job->device->shuffles || tile->group_size < WARP_SIZE)
+    if (!stage->job->device->shuffles || tile->group_size < SF_WARP_SIZE)
         return false;
     if (!stage->first)
         return true;
     const bool fills_warps =
-        todo.packs == 1 || todo.patches % WARP_SIZE == 0 || todo.patches >= GROUP_SIZE;
-    const bool cheap = (folds->exact || folds->state_size <= element) && element >= 4 &&
-                       patch.width == 1 &&
+        todo.packs == 1 || todo.patches % SF_WARP_SIZE == 0 || todo.patches >= GROUP_SIZE;
+    const bool cheap = folds->state_size <= (folds->exact ? sf_max(element, 8) : element) &&
+                       element >= 4 && patch.width == 1 &&
                        patch.height * sf_total_reach(stage, true) >= SF_PATCH_BYTES;
     return fills_warps && (cheap || !is_large(stage, todo, tile));
 }
@@ -168,7 +167,7 @@ sf_tiling sf_choose_tiling(const sf_stage *stage, sf_patch patch, bool lanes_run
         todo.packs * todo.patches / tile.group_size /
         (job->device->compute_units * groups_per_unit(stage, lanes_run_down)));
 
-    tile.team = lanes_run_down && shuffles_pay(stage, patch, todo, &tile) ? WARP_SIZE : 1;
+    tile.team = lanes_run_down && shuffles_pay(stage, patch, todo, &tile) ? SF_WARP_SIZE : 1;
     const int64_t bytes = sf_has_large_state(stage) || few_groups ? 2 * LOCAL_BYTES : LOCAL_BYTES;
     tile.rounds =
         sf_clamp(tile.team * slots_within(stage, patch, bytes) / tile.group_size, 1, MOST_ROUNDS);
@@ -183,8 +182,7 @@ sf_tiling sf_choose_tiling(const sf_stage *stage, sf_patch patch, bool lanes_run
     tile.packs = sf_min(tile.packs, todo.packs);
     tile.alone =
         todo.packs == 1 && tile.steps * tile.slots >= todo.patches && !sf_is_ranged(job->problem);
-    /* A kernel with no rounds to spare leaves a large problem more cache, and a tiny one less code.
-     */
+    /* Shedding the spare rounds leaves a large problem more cache, and a tiny one less code. */
     if (stage->first && !job->overrides->rounds && (tile.alone || is_large(stage, todo, &tile)))
         tile.rounds = sf_ceil_power_of_two(sf_divide_up(tile.packs * tile.slots, tile.group_size));
     return tile;

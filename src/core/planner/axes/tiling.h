@@ -4,10 +4,12 @@
 
 #include "core/planner/axes/stage.h"
 
+enum { SF_WARP_SIZE = 32 };
+
 typedef struct sf_tiling {
     int64_t group_size;
     int64_t team;   /* Slots that shuffles fold before they reach local memory: a warp's, or 1. */
-    int64_t rounds; /* The slots for each lane that local memory has room for. */
+    int64_t rounds; /* The most slots for each lane, which sizes the local memory. */
     int64_t depth;  /* Levels in a lane's stack. */
     int64_t steps;  /* Patches in a slot. */
     int64_t slots;  /* For each pack. */
