@@ -21,6 +21,8 @@ static void cpu_rows(void **state)
     check_lengths(140, "3x", " axes=1 schedule=cpu_rows steps=2");
     test_check_case("sum f32 2x5000 axes=1 scan schedule=cpu_rows units=1");
     test_check_case("sum f32 600001 scan schedule=cpu_rows units=8");
+    /* A GPU pads a fold's roots, but not a scan's totals. */
+    test_check_case("sum f32 3x131 axes=1 scan schedule=cpu_rows steps=2 style=gpu");
 }
 
 static void cpu_columns(void **state)

@@ -8,7 +8,10 @@ enum {
     OWN_KERNEL_ELEMENTS = 1 << 16,
     /* From this many outputs, a chunk's roots are stored together: a sector that leaves the cache
      * half written must be read back. */
-    ROW_OF_ROOTS = 32
+    ROW_OF_ROOTS = 32,
+    /* Unless, on a GPU, chunks outnumber outputs this many times. An output's neighbouring roots
+     * are then written at about the same time, and the next pass reads them faster in a run. */
+    TALL_ROOTS = 4
 };
 
 typedef struct schedule {
@@ -67,15 +70,10 @@ bool sf_deserves_own_kernel(const sf_stage *stage)
     return stage->geometry->kept.count * stage->geometry->reduced.count >= OWN_KERNEL_ELEMENTS;
 }
 
-bool sf_pads_roots(const sf_stage *stage)
-{
-    return stage->job->device->gpu && !sf_is_ranged(stage->job->problem);
-}
-
 /* From one output's `count` roots to the next's, where they lie output by output. */
-static int64_t root_pitch(const sf_stage *stage, int64_t count)
+static int64_t root_pitch(int64_t count, bool padded)
 {
-    return sf_pads_roots(stage) ? sf_round_up(count, SF_TALLEST_ROOTS) : count;
+    return padded ? sf_round_up(count, SF_TALLEST_ROOTS) : count;
 }
 
 void sf_add_leaves(sf_draft *draft, const sf_stage *stage, sf_constant_steps constants)
@@ -88,7 +86,8 @@ void sf_add_leaves(sf_draft *draft, const sf_stage *stage, sf_constant_steps con
         const sf_geometry *roots = stage->geometry;
         sf_wide_argument(draft, "source", stage->source);
         sf_wide_argument(draft, "source_across",
-                         stage->reads_rows ? 1 : root_pitch(stage, roots->reduced.count));
+                         stage->reads_rows ? 1
+                                           : root_pitch(roots->reduced.count, stage->reads_padded));
         sf_wide_argument(draft, "source_down", stage->reads_rows ? roots->kept.count : 1);
         sf_include(draft, "parts/trees/roots.cl");
     }
@@ -105,9 +104,10 @@ int64_t sf_add_chunks(sf_draft *draft, sf_stage *stage, int64_t count, int64_t l
     stage->chunk_count = count;
     if (count > 1) {
         const int64_t outputs = stage->geometry->kept.count;
-        stage->writes_rows =
-            outputs >= ROW_OF_ROOTS && (!sf_pads_roots(stage) || count < 4 * outputs);
-        const int64_t pitch = stage->writes_rows ? count : root_pitch(stage, count);
+        const bool gpu = job->device->gpu;
+        stage->writes_rows = outputs >= ROW_OF_ROOTS && !(gpu && count >= TALL_ROOTS * outputs);
+        stage->writes_padded = gpu && !stage->writes_rows;
+        const int64_t pitch = root_pitch(count, stage->writes_padded);
         stage->destination =
             sf_scratch_argument(draft, "destination", outputs * pitch, job->folds.state_size);
         sf_wide_argument(draft, "destination_across", stage->writes_rows ? 1 : pitch);
@@ -208,6 +208,7 @@ static samefold_status plan(sf_job *job)
                            .geometry = &roots,
                            .source = stage.destination,
                            .reads_rows = stage.writes_rows,
+                           .reads_padded = stage.writes_padded,
                            .range = stage.range};
     }
 }

@@ -7,24 +7,25 @@
 
 enum { SF_GPU_CACHE_LINE = 128 };
 
+/* Each output's roots may be padded to a multiple of this, so that every patch of them is aligned,
+ * and can be loaded whole. */
+enum { SF_TALLEST_ROOTS = 32 };
+
 typedef struct sf_stage {
     sf_job *job;
     const char *schedule;
     const sf_geometry *geometry;
-    bool first;       /* It reads the inputs, rather than roots. */
-    int64_t source;   /* Where in the scratch its roots are, if not `first`. */
-    bool reads_rows;  /* They lie chunk by chunk, rather than output by output. */
+    bool first;      /* It reads the inputs, rather than roots. */
+    int64_t source;  /* Where in the scratch its roots are, if not `first`. */
+    bool reads_rows; /* They lie chunk by chunk, rather than output by output. */
+    bool reads_padded;
     int64_t band;     /* If not 0, see sf_arrange_bands(). */
-    bool writes_rows; /* Set by sf_add_chunks(), as are the next two. */
+    bool writes_rows; /* Set by sf_add_chunks(), as are the next three. */
+    bool writes_padded;
     int64_t destination;
     int64_t chunk_count;
     sf_range range; /* Only on the way to a partial result. */
 } sf_stage;
-
-/* Whether roots that lie output by output are padded to a multiple of SF_TALLEST_ROOTS, so that a
- * patch of them is always aligned and whole. */
-enum { SF_TALLEST_ROOTS = 32 };
-bool sf_pads_roots(const sf_stage *stage);
 
 /* Adds the geometry, the folds and sf_leaf_near(). */
 void sf_add_leaves(sf_draft *draft, const sf_stage *stage, sf_constant_steps constants);

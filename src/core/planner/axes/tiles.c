@@ -188,7 +188,7 @@ samefold_status sf_plan_tiles(sf_stage *stage, sf_patch patch, bool lanes_run_do
         advise_cache(&draft, stage, chunks, lanes_run_down);
         sf_add_patches(&draft, patch);
     } else {
-        if (!stage->reads_rows && sf_pads_roots(stage))
+        if (stage->reads_padded)
             sf_define(&draft, "SF_PADDED_ROOTS", 1);
         sf_include(&draft, "parts/patches/roots_patch.cl");
     }
