@@ -65,6 +65,14 @@ def summary(rows: list[Row]) -> str:
     return table(header, filter(None, lines))
 
 
+def in_turns(rows: list[Row]) -> Iterator[str]:
+    if shares := known(row.facts.get("share_in_turns") for row in rows):
+        yield (
+            "Against a plain read timed in turns with each case, Samefold's geometric mean is "
+            f"{percent(statistics.geometric_mean(shares))} and its worst {percent(min(shares))}."
+        )
+
+
 def scratch(row: Row) -> str:
     return f"{row.facts['scratch'] / 2**20:.1f}" if row.facts else "-"
 
@@ -142,7 +150,7 @@ def sections(results: Results, chart_path: Path) -> Iterator[str]:
     if rows := results.rows("workloads"):
         chart_path.write_text(chart.draw(f"Share of the read ceiling on {device}", rows))
         yield from ("### Axis reductions", f"![Share of the read ceiling]({chart_path.name})")
-        yield from (summary(rows), comparison(rows))
+        yield from (summary(rows), *in_turns(rows), comparison(rows))
     if rows := results.rows("fused", "scans", "groups"):
         yield from ("### Expressions, scans, selection, keys and segments", comparison(rows))
     if results.rows("sweep", "sweep-other"):

@@ -147,6 +147,9 @@ class Session:
     def ceiling(self) -> float:
         return float(self._ask("bench_ceiling", c_double()))
 
+    def share_in_turns(self) -> float:
+        return float(self._ask("bench_share_in_turns", c_double()))
+
     def inputs(self) -> list[Operand]:
         return self._operands("bench_input")
 

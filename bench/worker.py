@@ -183,6 +183,8 @@ class Worker:
             fields |= self.compare(case, sample(peer, case, result))
         if isinstance(peer, Samefold):
             fields |= {"line": case.line, **peer.facts(case)}
+            if case.suite == "workloads" and not peer.session.is_gpu:
+                fields["share_in_turns"] = round(peer.session.share_in_turns(), 4)
         self.send("time", suite=case.suite, case=case.name, **fields)
 
     def run(self) -> None:

@@ -48,6 +48,10 @@ samefold_status bench_bytes(bench_session *session, uint64_t *bytes);
 samefold_status bench_measure(bench_session *session, samefold_status (*enqueue)(void *, void *),
                               void *user, samefold_measurement *measurement);
 
+/* The plan's speed as a share of a plain read's at the same moment, for memory whose speed drifts.
+ * It takes turns with the ceiling's ways of reading, and the fastest of those counts. */
+samefold_status bench_share_in_turns(bench_session *session, double *share);
+
 /* Runs the plan once, and gives a digest of the outputs; and likewise for the general schedule. */
 samefold_status bench_check(bench_session *session, uint32_t *digest);
 samefold_status bench_check_general(bench_session *session, uint32_t *digest);

@@ -67,6 +67,15 @@ class Report(unittest.TestCase):
         self.assertIn("| PyTorch | 2 | 25.0% | 12.5% | 2.00 |", text)
         self.assertIn("| Best peer on each case | 2 | 70.7% | 50.0% | 0.71 |", text)
         self.assertIn("best peer: cols_square (2.00 times the time of PyTorch).", text)
+        self.assertNotIn("in turns", text)
+
+    def test_shares_in_turns_leave_those_of_the_ceiling_alone(self):
+        _, text = self.make(
+            timed("samefold", "rows_square", 1000, share_in_turns=0.9),
+            timed("samefold", "cols_square", 4000, share_in_turns=0.4),
+        )
+        self.assertIn("| Samefold | 2 | 50.0% | 25.0% | 1.00 |", text)
+        self.assertIn("geometric mean is 60.0% and its worst 40.0%", text)
 
     def test_every_kind_of_trouble_is_reported(self):
         failure = {"record": "failure", "peer": "jax", "error": "out of memory"}

@@ -14,7 +14,6 @@ enum {
     CPU_VECTORS = 4, /* A CPU's load is a whole cache line. */
     /* Each of several streams is prefetched this far, or reductions would beat the ceiling. */
     CPU_AHEAD = 256,
-    CEILING_RUNS = 5,
     CPU_TURNS = 3,   /* Through all the patterns: other work slows a CPU's memory in spells. */
     GPU_REPEATS = 4, /* Reads in one such run: a pair of events costs 1% of a single one. */
     BATCH = 32 /* Runs enqueued between waits, so that the device need not idle before each. */
@@ -159,18 +158,25 @@ static samefold_status enqueue_reading(void *user)
     return SAMEFOLD_OK;
 }
 
-static samefold_status measure_ceiling(samefold_meter *meter)
+samefold_status sf_meter_read_rate(const samefold_meter *meter, int pattern_number, int runs,
+                                   double *bytes_per_second)
 {
     const int repeats = meter->context->description.gpu ? GPU_REPEATS : 1;
+    const sf_timed_work work = {.run = enqueue_reading,
+                                .user = &(reading){meter, pattern_number, repeats}};
+    double seconds[SF_CEILING_RUNS];
+    SF_TRY(sf_meter_time(meter, &work, runs, seconds));
+    *bytes_per_second = (double)(repeats * meter->data_size) / sf_quantile(seconds, runs, 0.5);
+    return SAMEFOLD_OK;
+}
+
+static samefold_status measure_ceiling(samefold_meter *meter)
+{
     const int turns = meter->context->description.gpu ? 1 : CPU_TURNS;
     for (int trial = 0; trial < turns * SF_READ_PATTERNS; trial++) {
         const int i = trial % SF_READ_PATTERNS;
-        const sf_timed_work work = {.run = enqueue_reading, .user = &(reading){meter, i, repeats}};
-        double seconds[CEILING_RUNS];
-        SF_TRY(sf_meter_time(meter, &work, CEILING_RUNS, seconds));
-
-        const double rate =
-            (double)(repeats * meter->data_size) / sf_quantile(seconds, CEILING_RUNS, 0.5);
+        double rate = 0;
+        SF_TRY(sf_meter_read_rate(meter, i, SF_CEILING_RUNS, &rate));
         sf_log("read pattern %d: %.1f GB/s", i, rate * 1e-9);
         if (rate > meter->ceiling)
             meter->ceiling = rate;

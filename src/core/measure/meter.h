@@ -5,7 +5,7 @@
 #include "core/measure/plain.h"
 #include "samefold_measure.h"
 
-enum { SF_READERS = 2, SF_READ_PATTERNS = 4, SF_READ_NEEDLE = 0x5eed };
+enum { SF_READERS = 2, SF_READ_PATTERNS = 4, SF_CEILING_RUNS = 5, SF_READ_NEEDLE = 0x5eed };
 
 struct samefold_meter {
     samefold_context *context;
@@ -23,6 +23,10 @@ struct samefold_meter {
 /* Enqueues a read of the first `size` bytes of the data. If those are zeros but for one word that
  * is SF_READ_NEEDLE, it copies that word to the flag, by which a test sees what was read. */
 samefold_status sf_meter_read(const samefold_meter *meter, int pattern_number, int64_t size);
+
+/* The median speed of a pattern over all the data, in at most SF_CEILING_RUNS runs. */
+samefold_status sf_meter_read_rate(const samefold_meter *meter, int pattern_number, int runs,
+                                   double *bytes_per_second);
 
 /* Enqueues a read that pushes everything else out of the cache. */
 samefold_status sf_meter_evict(const samefold_meter *meter);
