@@ -269,7 +269,7 @@ samefold_status bench_share_in_turns(bench_session *session, double *share)
         SF_TRY(sf_meter_time(session->meter, &work, 1, &seconds));
         for (int pattern = 0; pattern < SF_READ_PATTERNS; pattern++) {
             double rate = 0;
-            SF_TRY(sf_meter_read_rate(session->meter, pattern, 1, &rate));
+            SF_TRY(sf_meter_read_rates(session->meter, pattern, 1, &rate));
             shares[pattern][turn] = (double)bytes / seconds / rate;
         }
     }

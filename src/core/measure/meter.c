@@ -14,6 +14,7 @@ enum {
     CPU_VECTORS = 4, /* A CPU's load is a whole cache line. */
     /* Each of several streams is prefetched this far, or reductions would beat the ceiling. */
     CPU_AHEAD = 256,
+    CEILING_RUNS = 5,
     CPU_TURNS = 3,   /* Through all the patterns: other work slows a CPU's memory in spells. */
     GPU_REPEATS = 4, /* Reads in one such run: a pair of events costs 1% of a single one. */
     BATCH = 32 /* Runs enqueued between waits, so that the device need not idle before each. */
@@ -158,15 +159,15 @@ static samefold_status enqueue_reading(void *user)
     return SAMEFOLD_OK;
 }
 
-samefold_status sf_meter_read_rate(const samefold_meter *meter, int pattern_number, int runs,
-                                   double *bytes_per_second)
+samefold_status sf_meter_read_rates(const samefold_meter *meter, int pattern_number, int64_t count,
+                                    double *rates)
 {
     const int repeats = meter->context->description.gpu ? GPU_REPEATS : 1;
     const sf_timed_work work = {.run = enqueue_reading,
                                 .user = &(reading){meter, pattern_number, repeats}};
-    double seconds[SF_CEILING_RUNS];
-    SF_TRY(sf_meter_time(meter, &work, runs, seconds));
-    *bytes_per_second = (double)(repeats * meter->data_size) / sf_quantile(seconds, runs, 0.5);
+    SF_TRY(sf_meter_time(meter, &work, count, rates));
+    for (int64_t run = 0; run < count; run++)
+        rates[run] = (double)(repeats * meter->data_size) / rates[run];
     return SAMEFOLD_OK;
 }
 
@@ -175,8 +176,10 @@ static samefold_status measure_ceiling(samefold_meter *meter)
     const int turns = meter->context->description.gpu ? 1 : CPU_TURNS;
     for (int trial = 0; trial < turns * SF_READ_PATTERNS; trial++) {
         const int i = trial % SF_READ_PATTERNS;
-        double rate = 0;
-        SF_TRY(sf_meter_read_rate(meter, i, SF_CEILING_RUNS, &rate));
+        double rates[CEILING_RUNS];
+        SF_TRY(sf_meter_read_rates(meter, i, CEILING_RUNS, rates));
+
+        const double rate = sf_quantile(rates, CEILING_RUNS, 0.5);
         sf_log("read pattern %d: %.1f GB/s", i, rate * 1e-9);
         if (rate > meter->ceiling)
             meter->ceiling = rate;

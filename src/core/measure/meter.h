@@ -5,7 +5,7 @@
 #include "core/measure/plain.h"
 #include "samefold_measure.h"
 
-enum { SF_READERS = 2, SF_READ_PATTERNS = 4, SF_CEILING_RUNS = 5, SF_READ_NEEDLE = 0x5eed };
+enum { SF_READERS = 2, SF_READ_PATTERNS = 4, SF_READ_NEEDLE = 0x5eed };
 
 struct samefold_meter {
     samefold_context *context;
@@ -24,9 +24,9 @@ struct samefold_meter {
  * is SF_READ_NEEDLE, it copies that word to the flag, by which a test sees what was read. */
 samefold_status sf_meter_read(const samefold_meter *meter, int pattern_number, int64_t size);
 
-/* The median speed of a pattern over all the data, in at most SF_CEILING_RUNS runs. */
-samefold_status sf_meter_read_rate(const samefold_meter *meter, int pattern_number, int runs,
-                                   double *bytes_per_second);
+/* Gives the bytes per second of each of `count` reads of all the data. */
+samefold_status sf_meter_read_rates(const samefold_meter *meter, int pattern_number, int64_t count,
+                                    double *rates);
 
 /* Enqueues a read that pushes everything else out of the cache. */
 samefold_status sf_meter_evict(const samefold_meter *meter);
