@@ -148,11 +148,8 @@ static bool same_fold(const sf_result *a, const sf_result *b)
            ((a->flags ^ b->flags) & SAMEFOLD_SKIP_NAN) == 0;
 }
 
-void sf_folds_make(sf_folds *folds, const sf_problem *problem, int64_t longest)
+static void make_folds(sf_folds *folds, const sf_problem *problem, int64_t longest, bool whole)
 {
-    /* A partial's nodes depend on no extent, and are subtrees even where the order is free. */
-    const bool whole = problem->part.goal == SF_FOLD_TO_RESULTS;
-    longest = whole ? longest : INT64_MAX;
     *folds =
         (sf_folds){.ordinal_size = longest <= INT32_MAX ? 4 : 8, .exact = whole, .commute = whole};
     folds->alignment = 1;
@@ -178,6 +175,20 @@ void sf_folds_make(sf_folds *folds, const sf_problem *problem, int64_t longest)
         add_member(&folds->state_size, &folds->alignment, 1, fold.node_size, fold.alignment);
     }
     folds->state_size = (int)sf_round_up(sf_max(folds->state_size, 1), folds->alignment);
+}
+
+void sf_partial_folds_make(sf_folds *folds, const sf_problem *problem)
+{
+    /* A partial's nodes depend on no extent, and are subtrees even where the order is free. */
+    make_folds(folds, problem, INT64_MAX, false);
+}
+
+void sf_folds_make(sf_folds *folds, const sf_problem *problem, int64_t longest)
+{
+    if (problem->part.goal == SF_FOLD_TO_RESULTS)
+        make_folds(folds, problem, longest, true);
+    else
+        sf_partial_folds_make(folds, problem);
 }
 
 sf_fold sf_merger(const sf_folds *folds, const sf_result *result)

@@ -35,6 +35,9 @@ typedef struct sf_folds {
 /* No output has more than `longest` elements. A smaller bound allows narrower states. */
 void sf_folds_make(sf_folds *folds, const sf_problem *problem, int64_t longest);
 
+/* The folds whose nodes the problem's partial results hold, whatever its goal is now. */
+void sf_partial_folds_make(sf_folds *folds, const sf_problem *problem);
+
 /* The fold that combines an accumulating result with what its output holds. */
 sf_fold sf_merger(const sf_folds *folds, const sf_result *result);
 

@@ -14,7 +14,7 @@ static int64_t word_count(const sf_fold *fold)
 int64_t sf_node_size(const sf_problem *problem)
 {
     sf_folds folds;
-    sf_folds_make(&folds, problem, INT64_MAX);
+    sf_partial_folds_make(&folds, problem);
     int64_t words = 0;
     for (int i = 0; i < folds.count; i++)
         words += word_count(&folds.folds[i]);
