@@ -1,8 +1,9 @@
-/* logsumexp, as the greatest element and the sum of exp(x - greatest). */
+/* logsumexp, as the greatest element and the sum of exp(x - greatest) over all the others. Leaving
+ * out the greatest's own 1 keeps the digits of a result near 0. */
 
 typedef struct {
     real peak;
-    real sum;
+    real others;
 } state;
 typedef real result;
 
@@ -14,7 +15,8 @@ FUNCTION state identity(void)
 
 FUNCTION state lift(value x, ordinal position)
 {
-    const state one = {x, 1};
+    /* Adding -0 changes nothing, so the compiler can drop the first level's additions. */
+    const state one = {x, -0.0f};
     return one;
 }
 
@@ -22,13 +24,14 @@ FUNCTION state lift(value x, ordinal position)
 FUNCTION state combine(state left, state right)
 {
     const bool rising = left.peak < right.peak;
-    const real higher = rising ? right.sum : left.sum, lower = rising ? left.sum : right.sum;
+    const real higher = rising ? right.others : left.others;
+    const real lower = rising ? left.others : right.others;
     const state merged = {REAL(higher)(left.peak, right.peak),
-                          fma(lower, REAL(decay)(left.peak - right.peak), higher)};
+                          fma(lower + 1, REAL(decay)(left.peak - right.peak), higher)};
     return merged;
 }
 
 FUNCTION result finish(state total, ordinal count)
 {
-    return fabs(total.peak) < INFINITY ? total.peak + REAL(log)(total.sum) : total.peak;
+    return total.peak + REAL(log_of_one_plus)(total.others);
 }

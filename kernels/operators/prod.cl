@@ -1,12 +1,33 @@
-/* prod. */
+/* prod of reals. The exponent is held apart, so that only the result can overflow or underflow. */
 
-typedef value state;
-typedef value result;
+typedef struct {
+    real significand;
+    ordinal exponent;
+} state;
+typedef real result;
 
-FUNCTION state identity(void) { return VALUE(one)(); }
+FUNCTION state identity(void)
+{
+    const state nothing = {1, 0};
+    return nothing;
+}
 
-FUNCTION state lift(value x, ordinal position) { return x; }
+FUNCTION state lift(value x, ordinal position)
+{
+    int exponent;
+    const real significand = REAL(split)(x, &exponent);
+    const state one = {significand, exponent};
+    return one;
+}
 
-FUNCTION state combine(state left, state right) { return VALUE(mul)(left, right); }
+FUNCTION state combine(state left, state right)
+{
+    state product = lift(left.significand * right.significand, 0);
+    product.exponent += left.exponent + right.exponent;
+    return product;
+}
 
-FUNCTION result finish(state total, ordinal count) { return total; }
+FUNCTION result finish(state total, ordinal count)
+{
+    return REAL(unsplit)(total.significand, total.exponent);
+}

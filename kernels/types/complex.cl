@@ -55,6 +55,26 @@ FUNCTION complex_type COMPLEX(shrink)(complex_type z, real divisor)
 
 FUNCTION real COMPLEX(abs2)(complex_type z) { return z.re * z.re + z.im * z.im; }
 
+FUNCTION complex_type COMPLEX(add_scaled)(complex_type sum, complex_type z, real factor)
+{
+    return COMPLEX(make)(fma(z.re, factor, sum.re), fma(z.im, factor, sum.im));
+}
+
+FUNCTION real COMPLEX(add_square)(real sum, complex_type z, real weight)
+{
+    return REAL(add_square)(REAL(add_square)(sum, z.re, weight), z.im, weight);
+}
+
+FUNCTION complex_type COMPLEX(finite_or)(complex_type z, complex_type other)
+{
+    return COMPLEX(make)(REAL(finite_or)(z.re, other.re), REAL(finite_or)(z.im, other.im));
+}
+
+FUNCTION complex_type COMPLEX(reduced)(complex_type z, real negligible)
+{
+    return COMPLEX(make)(REAL(reduced)(z.re, negligible), REAL(reduced)(z.im, negligible));
+}
+
 /* Both are first scaled by b's larger part, so that |b|^2 stays in range. */
 FUNCTION complex_type COMPLEX(div)(complex_type a, complex_type b)
 {

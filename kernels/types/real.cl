@@ -1,6 +1,9 @@
 /* A real type. Instantiated for each precision, with `real` its type, REAL(name) its functions'
  * names, SF_BITS its width and `real_bits` the unsigned integer of that width. */
 
+#define SF_FRACTION_BITS (SF_BITS == 32 ? 23 : 52)
+#define SF_EXPONENT_BIAS (SF_BITS == 32 ? 127 : 1023)
+
 typedef real SF_JOIN(sf_stored_, real);
 
 FUNCTION real REAL(zero)(void) { return 0; }
@@ -15,6 +18,12 @@ FUNCTION real REAL(highest)(void) { return INFINITY; }
 FUNCTION real REAL(nan)(void)
 {
     return REAL(from_bits)((real_bits)(SF_BITS == 32 ? 0x7fc0 : 0x7ff8) << (SF_BITS - 16));
+}
+
+/* 2^exponent, which must be a normal number. One step below the normal range, it gives 0. */
+FUNCTION real REAL(power_of_two)(int exponent)
+{
+    return REAL(from_bits)((real_bits)(exponent + SF_EXPONENT_BIAS) << SF_FRACTION_BITS);
 }
 
 FUNCTION bool REAL(is_nan)(real x) { return x != x; }
@@ -39,7 +48,7 @@ FUNCTION real REAL(sub)(real a, real b) { return a - b; }
 
 FUNCTION real REAL(mul)(real a, real b) { return a * b; }
 
-/* These four give a real number the interface of a complex one. */
+/* These give a real number the interface of a complex one. */
 
 FUNCTION real REAL(scale)(real x, real factor) { return x * factor; }
 
@@ -48,6 +57,12 @@ FUNCTION real REAL(shrink)(real x, real divisor) { return x / divisor; }
 FUNCTION real REAL(abs2)(real x) { return x * x; }
 
 FUNCTION real REAL(abs)(real x) { return fabs(x); }
+
+FUNCTION real REAL(add_scaled)(real sum, real x, real factor) { return fma(x, factor, sum); }
+
+FUNCTION real REAL(add_square)(real sum, real x, real weight) { return fma(x * weight, x, sum); }
+
+FUNCTION real REAL(finite_or)(real x, real other) { return fabs(x) < INFINITY ? x : other; }
 
 /* NaN wins, and -0 is below +0. */
 FUNCTION real REAL(min)(real a, real b)

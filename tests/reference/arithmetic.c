@@ -1,5 +1,6 @@
 #include "reference/arithmetic.h"
 
+#include <float.h>
 #include <math.h>
 
 ref_value ref_add(ref_value a, ref_value b)
@@ -53,7 +54,7 @@ static const constants for_f32 = {
     .ln2_low = -0x1.05c61p-29,
     .root_half = 0x1.6a09e6p-1,
     .exp_limit = 110,
-    .decay_limit = 80,
+    .decay_limit = 88,
     .log_terms = 4,
     .exp_degree = 6,
     .exp_coefficients = {1, 1, 0x1.fffffcp-2, 0x1.55549p-3, 0x1.5558f4p-5, 0x1.123a6cp-7,
@@ -66,7 +67,7 @@ static const constants for_f64 = {
     .ln2_low = 0x1.abc9e3b39803fp-56,
     .root_half = 0x1.6a09e667f3bcdp-1,
     .exp_limit = 750,
-    .decay_limit = 700,
+    .decay_limit = 709,
     .log_terms = 10,
     .exp_degree = 13,
     .exp_coefficients = {1, 1, 1.0 / 2, 1.0 / 6, 1.0 / 24, 1.0 / 120, 1.0 / 720, 1.0 / 5040,
@@ -102,24 +103,23 @@ double ref_exp(samefold_type type, double x)
 
 double ref_decay(samefold_type type, double x)
 {
-    return ref_exp(type, -fmin(fabs(x), constants_of(type)->decay_limit));
+    const constants *c = constants_of(type);
+    x = -fmin(fabs(x), c->decay_limit);
+    const int least_exponent = (type == SAMEFOLD_F32 ? FLT_MIN_EXP : DBL_MIN_EXP) - 1;
+    return nearest_integer(type, x, c->log2_e) < least_exponent ? 0 : ref_exp(type, x);
 }
 
-double ref_log(samefold_type type, double x)
+/* log(x + lost), where `lost` is less than x's last place. */
+static double corrected_log(samefold_type type, double x, double lost)
 {
     const constants *c = constants_of(type);
-    if (isnan(x) || x < 0)
-        return NAN;
-    if (x == 0 || isinf(x))
-        return x == 0 ? -INFINITY : INFINITY;
-
     int k = 0;
     double m = frexp(x, &k);
     if (m < c->root_half) {
         m *= 2;
         k--;
     }
-    const double f = m - 1;
+    const double f = ref_round(type, m - 1 + ldexp(lost, -k));
     const double s = ref_round(type, f / ref_round(type, 2 + f));
     const double s2 = ref_round(type, s * s);
     double series = 0;
@@ -128,4 +128,19 @@ double ref_log(samefold_type type, double x)
     const double small =
         ref_fma(type, s, ref_round(type, f - series), ref_round(type, -k * c->ln2_low));
     return ref_fma(type, k, c->ln2_high, ref_round(type, f - small));
+}
+
+double ref_log(samefold_type type, double x)
+{
+    if (isnan(x) || x < 0)
+        return NAN;
+    if (x == 0 || isinf(x))
+        return x == 0 ? -INFINITY : INFINITY;
+    return corrected_log(type, x, 0);
+}
+
+double ref_log_of_one_plus(samefold_type type, double x)
+{
+    const double sum = ref_round(type, 1 + x);
+    return corrected_log(type, sum, ref_round(type, x - ref_round(type, sum - 1)));
 }

@@ -1,5 +1,6 @@
 #include "reference/operators.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "reference/arithmetic.h"
@@ -35,6 +36,8 @@ static samefold_type accumulator(const ref_operator *how)
         return ref_is_signed(how->input) ? SAMEFOLD_I64 : SAMEFOLD_U64;
     if (ref_kind_of(how->output) < REF_REAL)
         return how->output;
+    if ((how->op == SAMEFOLD_VAR || how->op == SAMEFOLD_STD) && !floating_input)
+        return how->input;
     if (ref_kind_of(how->input) == REF_COMPLEX || ref_kind_of(how->output) == REF_COMPLEX)
         return precision(how) == SAMEFOLD_F64 ? SAMEFOLD_C128 : SAMEFOLD_C64;
     return precision(how);
@@ -94,13 +97,16 @@ static void square(ref_value x, double *squares)
         squares[i] = squared_magnitude(scaled(x, scale_of(ref_part_type(x.type), i)));
 }
 
+static int scale_in_range(samefold_type real, const double *squares)
+{
+    if (isinf(squares[PLAIN]))
+        return REDUCED;
+    return squares[PLAIN] < (real == SAMEFOLD_F32 ? 0x1p-60 : 0x1p-600) ? MAGNIFIED : PLAIN;
+}
+
 static ref_value root_of(samefold_type real, const double *squares)
 {
-    int which = PLAIN;
-    if (isinf(squares[PLAIN]))
-        which = REDUCED;
-    else if (squares[PLAIN] < (real == SAMEFOLD_F32 ? 0x1p-60 : 0x1p-600))
-        which = MAGNIFIED;
+    const int which = scale_in_range(real, squares);
     return ref_real(real, ref_round(real, sqrt(squares[which])) / scale_of(real, which));
 }
 
@@ -120,26 +126,129 @@ static double count_in(samefold_type real, int64_t count)
     return ref_integer(real, count).real;
 }
 
+static void lift_moments(samefold_type real, ref_state *leaf)
+{
+    const bool floating = ref_kind_of(leaf->value.type) >= REF_REAL;
+    leaf->second = ref_integer(floating ? leaf->value.type : real, 0);
+    if (floating)
+        leaf->value = scaled(leaf->value, 0.25);
+    leaf->squares[REDUCED] = real == SAMEFOLD_F32 ? FLT_MIN : DBL_MIN;
+}
+
+static ref_value difference(ref_value a, ref_value b)
+{
+    return ref_add(a, scaled(b, -1));
+}
+
+/* At a quarter of its size, as the offsets are. */
+static ref_value between_pivots(samefold_type real, ref_value from, ref_value to)
+{
+    if (ref_kind_of(from.type) >= REF_REAL)
+        return difference(to, from);
+    const bool falls = ref_less(to, from);
+    const uint64_t apart = falls ? from.integer - to.integer : to.integer - from.integer;
+    return scaled(ref_convert(ref_integer(SAMEFOLD_U64, (int64_t)apart), real),
+                  falls ? -0.25 : 0.25);
+}
+
 static void merge_moments(samefold_type real, ref_state left, ref_state right, ref_state *merged)
 {
     const double share =
         ref_round(real, count_in(real, right.count) / count_in(real, merged->count));
-    const double weight = ref_round(real, count_in(real, left.count) * share);
-    const ref_value gap = ref_add(right.value, scaled(left.value, -1));
-    merged->value = ref_add(left.value, scaled(gap, share));
-    merged->spread =
-        ref_fma(real, squared_magnitude(gap), weight, ref_round(real, left.spread + right.spread));
+    const double weight = 16 * ref_round(real, count_in(real, left.count) * share);
+    const ref_value gap = difference(between_pivots(real, left.value, right.value),
+                                     difference(left.second, right.second));
+    merged->value = left.value;
+    merged->second = ref_complex(gap.type, ref_fma(real, gap.real, share, left.second.real),
+                                 ref_fma(real, gap.imaginary, share, left.second.imaginary));
+    for (int i = 0; i < SCALE_COUNT; i++) {
+        const ref_value g = scaled(gap, scale_of(real, i));
+        double sum = ref_round(real, left.squares[i] + right.squares[i]);
+        sum = ref_fma(real, ref_round(real, g.real * weight), g.real, sum);
+        merged->squares[i] = ref_fma(real, ref_round(real, g.imaginary * weight), g.imaginary, sum);
+    }
+}
+
+static bool is_finite(ref_value x)
+{
+    return isfinite(x.real) && isfinite(x.imaginary);
 }
 
 static ref_value finish_moments(const ref_operator *how, ref_state root)
 {
     const samefold_type real = precision(how);
     const int64_t freedom = root.count - how->ddof;
-    if (root.count == 0 || freedom <= 0 || !isfinite(root.value.real) ||
-        !isfinite(root.value.imaginary))
+    if (root.count == 0 || freedom <= 0 || !is_finite(root.value) || !is_finite(root.second))
         return ref_real(real, NAN);
-    const double variance = ref_round(real, root.spread / count_in(real, freedom));
-    return ref_real(real, how->op == SAMEFOLD_STD ? sqrt(variance) : variance);
+    int which = scale_in_range(real, root.squares);
+    if (how->op == SAMEFOLD_VAR && which == MAGNIFIED)
+        which = PLAIN;
+    const double scale = scale_of(real, which);
+    const double variance = ref_round(real, root.squares[which] / count_in(real, freedom));
+    return ref_real(real, how->op == SAMEFOLD_STD ? ref_round(real, sqrt(variance)) / scale
+                                                  : variance / scale / scale);
+}
+
+/* ---- Products -------------------------------------------------------------------------------- */
+
+/* A number of the accumulator's precision, with no bound on its exponent. */
+typedef struct unbounded {
+    double significand;
+    int64_t exponent;
+} unbounded;
+
+static unbounded normalised(double significand, int64_t exponent)
+{
+    int shift = 0;
+    significand = frexp(significand, &shift);
+    return (unbounded){significand, isfinite(significand) ? exponent + shift : 0};
+}
+
+static double bounded(unbounded x)
+{
+    return ldexp(x.significand, (int)fmax(fmin((double)x.exponent, 9999), -9999));
+}
+
+static unbounded times(samefold_type real, unbounded a, unbounded b)
+{
+    return normalised(ref_round(real, a.significand * b.significand), a.exponent + b.exponent);
+}
+
+static unbounded plus(samefold_type real, unbounded a, unbounded b)
+{
+    const bool by_b = a.significand == 0 || (b.significand != 0 && b.exponent > a.exponent);
+    const int64_t exponent = by_b ? b.exponent : a.exponent;
+    a.exponent -= exponent;
+    b.exponent -= exponent;
+    return normalised(ref_round(real, bounded(a) + bounded(b)), exponent);
+}
+
+static unbounded part_of(ref_state product, int part)
+{
+    return normalised(part ? product.value.imaginary : product.value.real, product.exponents[part]);
+}
+
+static void merge_products(samefold_type real, ref_state left, ref_state right, ref_state *merged)
+{
+    const unbounded a = part_of(left, 0), b = part_of(left, 1);
+    const unbounded c = part_of(right, 0), d = part_of(right, 1);
+    unbounded re = times(real, a, c), im = {0};
+    if (ref_kind_of(left.value.type) == REF_COMPLEX) {
+        re = plus(real, re, times(real, (unbounded){-b.significand, b.exponent}, d));
+        im = plus(real, times(real, a, d), times(real, b, c));
+    }
+    merged->value = ref_complex(left.value.type, re.significand, im.significand);
+    merged->exponents[0] = re.exponent;
+    merged->exponents[1] = im.exponent;
+}
+
+static ref_value finish_product(const ref_operator *how, ref_state root)
+{
+    if (root.count == 0)
+        return ref_integer(accumulator(how), 1);
+    if (ref_kind_of(root.value.type) < REF_REAL)
+        return root.value;
+    return ref_complex(root.value.type, bounded(part_of(root, 0)), bounded(part_of(root, 1)));
 }
 
 /* ---- logsumexp ------------------------------------------------------------------------------- */
@@ -150,17 +259,15 @@ static void merge_exponentials(samefold_type real, ref_state left, ref_state rig
     const bool rising = left.value.real < right.value.real;
     const double decay = ref_decay(real, ref_round(real, left.value.real - right.value.real));
     merged->value = extreme(true, left.value, right.value);
-    merged->spread =
-        ref_fma(real, (rising ? left : right).spread, decay, (rising ? right : left).spread);
+    merged->others = ref_fma(real, ref_round(real, (rising ? left : right).others + 1), decay,
+                             (rising ? right : left).others);
 }
 
 static ref_value finish_exponentials(samefold_type real, ref_state root)
 {
     if (root.count == 0)
         return ref_real(real, -INFINITY);
-    if (!isfinite(root.value.real))
-        return root.value;
-    return ref_real(real, root.value.real + ref_log(real, root.spread));
+    return ref_real(real, root.value.real + ref_log_of_one_plus(real, root.others));
 }
 
 /* ---- The operators --------------------------------------------------------------------------- */
@@ -177,8 +284,10 @@ ref_state ref_lift(const ref_operator *how, const ref_element *element)
         leaf.value = magnitude(x);
     else if (how->op == SAMEFOLD_NORM2)
         square(x, leaf.squares);
-    else if (how->op == SAMEFOLD_LOGSUMEXP)
-        leaf.spread = 1;
+    else if (how->op == SAMEFOLD_VAR || how->op == SAMEFOLD_STD)
+        lift_moments(precision(how), &leaf);
+    else if (how->op == SAMEFOLD_MEAN && ref_kind_of(x.type) >= REF_REAL)
+        leaf.second = scaled(x, 0x1p-64);
     return leaf;
 }
 
@@ -190,7 +299,15 @@ ref_state ref_combine(const ref_operator *how, ref_state left, ref_state right)
     switch (how->op) {
     case SAMEFOLD_PROD:
     case SAMEFOLD_ALL:
-        merged.value = ref_multiply(left.value, right.value);
+        if (ref_kind_of(left.value.type) >= REF_REAL)
+            merge_products(precision(how), left, right, &merged);
+        else
+            merged.value = ref_multiply(left.value, right.value);
+        break;
+    case SAMEFOLD_MEAN:
+        merged.value = ref_add(left.value, right.value);
+        if (ref_kind_of(left.value.type) >= REF_REAL)
+            merged.second = ref_add(left.second, right.second);
         break;
     case SAMEFOLD_MIN:
     case SAMEFOLD_MAX:
@@ -228,13 +345,20 @@ static ref_value finish_sum(const ref_operator *how, ref_state root)
     return root.count == 0 ? zero : ref_add(root.value, zero);
 }
 
+static double mean_of_part(samefold_type real, double sum, double reduced, double count)
+{
+    return isfinite(sum) ? sum / count : ref_round(real, (reduced + 0) / count) * 0x1p64;
+}
+
 static ref_value finish_mean(const ref_operator *how, ref_state root)
 {
+    const samefold_type real = precision(how);
     ref_value sum = finish_sum(how, root);
     if (ref_kind_of(sum.type) == REF_INTEGER)
-        sum = ref_convert(sum, precision(how));
-    const double count = count_in(precision(how), root.count);
-    return ref_complex(sum.type, sum.real / count, sum.imaginary / count);
+        sum = ref_convert(sum, real);
+    const double count = count_in(real, root.count);
+    return ref_complex(sum.type, mean_of_part(real, sum.real, root.second.real, count),
+                       mean_of_part(real, sum.imaginary, root.second.imaginary, count));
 }
 
 static ref_value finish_extreme(const ref_operator *how, ref_state root)
@@ -255,7 +379,7 @@ ref_value ref_finish(const ref_operator *how, ref_state root)
         return finish_mean(how, root);
     case SAMEFOLD_PROD:
     case SAMEFOLD_ALL:
-        return root.count == 0 ? ref_integer(accumulator(how), 1) : root.value;
+        return finish_product(how, root);
     case SAMEFOLD_MIN:
     case SAMEFOLD_MAX:
         return finish_extreme(how, root);

@@ -5,11 +5,13 @@
 #include "reference/reference.h"
 
 typedef struct ref_state {
-    int64_t count;     /* The elements below this node: 0 for a hole. */
-    ref_value value;   /* The sum, product, extreme or mean. */
-    int64_t position;  /* Of the extreme. */
-    double spread;     /* The squared deviations from the mean, or logsumexp's sum. */
-    double squares[3]; /* norm2's sums: plain, magnified and reduced. */
+    int64_t count;        /* The elements below this node: 0 for a hole. */
+    ref_value value;      /* The sum, extreme, significand of a product, or pivot. */
+    ref_value second;     /* A mean's reduced sum, or a variance's offset. */
+    int64_t position;     /* Of the extreme. */
+    int64_t exponents[2]; /* Of a product's two parts. */
+    double others;        /* logsumexp's sum. */
+    double squares[3];    /* Sums of squares: plain, magnified and reduced. */
 } ref_state;
 
 ref_state ref_lift(const ref_operator *how, const ref_element *element);

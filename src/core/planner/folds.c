@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/base/numbers.h"
-#include "core/problem/operators.h"
+#include "core/planner/forms.h"
 #include "core/problem/types.h"
 
 static samefold_type complex_of(samefold_type real)
@@ -42,7 +42,10 @@ static void choose_types(sf_fold *fold, samefold_type input, samefold_type outpu
         break;
     case SF_AVERAGE:
         fold->value_type = fold->finish_type = floating;
-        if (!sf_is_floating(input) && in->size <= 4) {
+        if (fold->result->mixes_integers) {
+            fold->value_type = input;
+            fold->finish_type = fold->real_type = sf_is_double(output) ? SAMEFOLD_F64 : SAMEFOLD_F32;
+        } else if (!sf_is_floating(input) && in->size <= 4) {
             fold->value_type = sum_fits_i32(input, longest) ? SAMEFOLD_I32
                                : in->is_signed              ? SAMEFOLD_I64
                                                             : SAMEFOLD_U64;
@@ -51,6 +54,9 @@ static void choose_types(sf_fold *fold, samefold_type input, samefold_type outpu
         break;
     case SF_MEASURE:
         fold->value_type = floating;
+        if ((sf_operator(fold->op)->traits & SF_DIFFERENCES) && in->kind == SF_INTEGER &&
+            in->size >= sf_type(floating)->size)
+            fold->value_type = input;
         fold->finish_type = fold->real_type;
         break;
     case SF_ELEMENT:
@@ -80,12 +86,12 @@ static void measure_state(sf_fold *fold, int ordinal_size)
         size = fold->result->custom_state_size;
         alignment = (int)sf_min(size & -size, SF_VECTOR_SIZE);
     } else {
-        const sf_operator_info *op = sf_operator(fold->op);
+        const sf_form *form = &fold->form;
         const int real_size = sf_type(fold->real_type)->size;
-        add_member(&size, &alignment, op->state.values, sf_type(fold->value_type)->size,
+        add_member(&size, &alignment, form->values, sf_type(fold->value_type)->size,
                    sf_type_alignment(fold->value_type));
-        add_member(&size, &alignment, op->state.reals, real_size, real_size);
-        add_member(&size, &alignment, op->state.ordinals, ordinal_size, ordinal_size);
+        add_member(&size, &alignment, form->reals, real_size, real_size);
+        add_member(&size, &alignment, form->ordinals, ordinal_size, ordinal_size);
     }
     size = fold->state_size = (int)sf_round_up(sf_max(size, 1), alignment);
     add_member(&size, &alignment, fold->tallied, ordinal_size, ordinal_size);
@@ -94,7 +100,7 @@ static void measure_state(sf_fold *fold, int ordinal_size)
 }
 
 static sf_fold make_fold(const sf_result *result, samefold_op op, samefold_type input, bool masked,
-                         int64_t longest, int ordinal_size)
+                         int64_t longest, const sf_circumstances *circumstances)
 {
     /* A sum or product in bool saturates. */
     if (result->result_type == SAMEFOLD_BOOL && (op == SAMEFOLD_SUM || op == SAMEFOLD_PROD))
@@ -111,26 +117,20 @@ static sf_fold make_fold(const sf_result *result, samefold_op op, samefold_type 
         fold.neutral = op != SAMEFOLD_PROD || sf_type(fold.value_type)->kind != SF_COMPLEX;
         fold.tallied = !fold.neutral || (counts && (masked || fold.skips_nan));
         fold.rebases = info->family == SF_POSITION;
-        const bool packs = fold.rebases && sf_type(fold.value_type)->size <= 2 && ordinal_size == 4;
-        fold.file = packs ? "arg_packed" : info->file;
-        fold.exact = (info->traits & SF_EXACT) || !sf_is_floating(fold.value_type);
+        fold.form = sf_choose_form(&fold, circumstances);
+        fold.exact =
+            (info->traits & SF_EXACT) || (!sf_is_floating(fold.value_type) && fold.form.reals == 0);
     }
-    measure_state(&fold, ordinal_size);
+    measure_state(&fold, circumstances->ordinal_size);
     return fold;
 }
 
-/* Whether a fold's elements are too narrow for a sum of their squares to leave its range. */
-static bool squares_fit(const sf_problem *problem, const sf_fold *fold)
+/* A value of type f16 or bf16 is not rounded to it, so only such an input is that narrow. */
+static samefold_type element_type(const sf_problem *problem, const sf_result *result)
 {
-    const sf_result *result = fold->result;
-    const samefold_type type = result->value_type;
-    if (fold->real_type == SAMEFOLD_F64)
-        return !sf_is_double(type) && sf_type(type)->kind != SF_COMPLEX;
-    if (!sf_is_floating(type))
-        return sf_type(type)->size <= 4;
-    /* An expression of type f16 is not rounded to it. */
-    return type == SAMEFOLD_F16 && result->value_operand >= 0 &&
-           problem->operands[result->value_operand].layout.type == type;
+    const bool is_input = result->value_operand >= 0 &&
+                          problem->operands[result->value_operand].layout.type == result->value_type;
+    return is_input ? result->value_type : sf_type(result->value_type)->arithmetic;
 }
 
 static bool same_text(const char *a, const char *b)
@@ -143,16 +143,16 @@ static bool same_fold(const sf_result *a, const sf_result *b)
 {
     return a->op == b->op && same_text(a->custom_source, b->custom_source) &&
            same_text(a->value, b->value) && a->value_type == b->value_type &&
-           a->value_as_given == b->value_as_given && a->ddof == b->ddof &&
+           a->value_as_given == b->value_as_given && a->mixes_integers == b->mixes_integers && a->checks_value == b->checks_value && a->ddof == b->ddof &&
            (a->result_type == b->result_type || a->custom_source) &&
            ((a->flags ^ b->flags) & SAMEFOLD_SKIP_NAN) == 0;
 }
 
-static void make_folds(sf_folds *folds, const sf_problem *problem, int64_t longest, bool whole)
+static void make_folds(sf_folds *folds, const sf_problem *problem, int64_t longest,
+                       int ordinal_size, bool whole)
 {
     *folds =
-        (sf_folds){.ordinal_size = longest <= INT32_MAX ? 4 : 8, .exact = whole, .commute = whole};
-    folds->alignment = 1;
+        (sf_folds){.ordinal_size = ordinal_size, .alignment = 1, .exact = whole, .commute = whole};
     for (int i = 0; i < problem->result_count; i++) {
         const sf_result *result = &problem->results[i];
         int found = 0;
@@ -162,13 +162,9 @@ static void make_folds(sf_folds *folds, const sf_problem *problem, int64_t longe
         if (folds->of_result[i] != folds->count)
             continue;
 
-        sf_fold fold = make_fold(result, result->op, result->value_type, sf_is_masked(problem),
-                                 longest, folds->ordinal_size);
-        /* A partial's format has all three sums. The state is a real, and needs no tally. */
-        if (whole && fold.op == SAMEFOLD_NORM2 && squares_fit(problem, &fold)) {
-            fold.file = "norm2_plain";
-            fold.state_size = fold.node_size = sf_type(fold.real_type)->size;
-        }
+        const sf_circumstances circumstances = {element_type(problem, result), ordinal_size, whole};
+        const sf_fold fold = make_fold(result, result->op, result->value_type,
+                                       sf_is_masked(problem), longest, &circumstances);
         folds->folds[folds->count++] = fold;
         folds->exact &= fold.exact;
         folds->commute &= fold.exact && sf_operator(fold.op)->family != SF_POSITION;
@@ -177,26 +173,40 @@ static void make_folds(sf_folds *folds, const sf_problem *problem, int64_t longe
     folds->state_size = (int)sf_round_up(sf_max(folds->state_size, 1), folds->alignment);
 }
 
+static bool ordinals_fit_i32(const sf_folds *folds, int64_t longest)
+{
+    int64_t growth = 1;
+    for (int i = 0; i < folds->count; i++)
+        growth = sf_max(growth, folds->folds[i].form.growth);
+    return sf_max(longest, 1) <= INT32_MAX / growth;
+}
+
 void sf_partial_folds_make(sf_folds *folds, const sf_problem *problem)
 {
     /* A partial's nodes depend on no extent, and are subtrees even where the order is free. */
-    make_folds(folds, problem, INT64_MAX, false);
+    make_folds(folds, problem, INT64_MAX, 8, false);
 }
 
 void sf_folds_make(sf_folds *folds, const sf_problem *problem, int64_t longest)
 {
-    if (problem->part.goal == SF_FOLD_TO_RESULTS)
-        make_folds(folds, problem, longest, true);
-    else
+    if (problem->part.goal != SF_FOLD_TO_RESULTS) {
         sf_partial_folds_make(folds, problem);
+        return;
+    }
+    make_folds(folds, problem, longest, 4, true);
+    if (!ordinals_fit_i32(folds, longest))
+        make_folds(folds, problem, longest, 8, true);
 }
 
 sf_fold sf_merger(const sf_folds *folds, const sf_result *result)
 {
-    const sf_fold own = make_fold(result, result->op, result->value_type, false, INT64_MAX, 8);
+    sf_circumstances circumstances = {result->value_type, folds->ordinal_size, false};
+    const sf_fold own =
+        make_fold(result, result->op, result->value_type, false, INT64_MAX, &circumstances);
     /* A count is an i64, but adds in the output's type like any integer. */
+    circumstances.elements = own.finish_type;
     sf_fold merger = make_fold(result, sf_operator(result->op)->merger, own.finish_type, false,
-                               INT64_MAX, folds->ordinal_size);
+                               INT64_MAX, &circumstances);
     /* Only for min and max does a NaN result mean that there was nothing to fold. */
     merger.skips_nan &= sf_operator(result->op)->family == SF_ELEMENT;
     return merger;

@@ -2,6 +2,7 @@
 #ifndef SF_FOLDS_H
 #define SF_FOLDS_H
 
+#include "core/problem/operators.h"
 #include "core/problem/problem.h"
 
 typedef struct sf_fold {
@@ -10,7 +11,7 @@ typedef struct sf_fold {
     samefold_type value_type;  /* What elements are converted to. */
     samefold_type real_type;   /* The floating type that it works in. */
     samefold_type finish_type; /* What its result counts as. */
-    const char *file;          /* A built-in operator's, in kernels/operators/. */
+    sf_form form;              /* A built-in operator's. */
     bool skips_nan;
     bool rebases; /* It has rebase(), which moves a state's positions. */
     bool neutral; /* Its identity may stand in for a hole. */

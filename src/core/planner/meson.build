@@ -16,6 +16,7 @@ library_sources += files(
   'cpu/unordered.c',
   'cpu/walk.c',
   'folds.c',
+  'forms.c',
   'geometry.c',
   'groups/atomics.c',
   'groups/groups.c',

@@ -7,22 +7,22 @@ enum { PICKS = SF_ORDERS | SF_NEEDS_ELEMENT | SF_EXACT };
 
 // clang-format off
 static const sf_operator_info operators[] = {
-    [SAMEFOLD_SUM]       = {"sum",       "sum",         0, SF_TOTAL,    SF_SCANS,             {1, 0, 0}, SAMEFOLD_SUM},
-    [SAMEFOLD_PROD]      = {"prod",      "prod",        0, SF_TOTAL,    SF_SCANS,             {1, 0, 0}, SAMEFOLD_PROD},
-    [SAMEFOLD_MEAN]      = {"mean",      "mean",        0, SF_AVERAGE,  SF_USES_COUNT,        {1, 0, 0}, SAMEFOLD_NO_OP},
-    [SAMEFOLD_VAR]       = {"var",       "variance",    0, SF_MEASURE,  0,                    {1, 1, 1}, SAMEFOLD_NO_OP},
-    [SAMEFOLD_STD]       = {"std",       "variance",    1, SF_MEASURE,  0,                    {1, 1, 1}, SAMEFOLD_NO_OP},
-    [SAMEFOLD_MIN]       = {"min",       "extreme",     0, SF_ELEMENT,  PICKS | SF_SCANS,     {1, 0, 0}, SAMEFOLD_MIN},
-    [SAMEFOLD_MAX]       = {"max",       "extreme",     1, SF_ELEMENT,  PICKS | SF_SCANS,     {1, 0, 0}, SAMEFOLD_MAX},
-    [SAMEFOLD_ARGMIN]    = {"argmin",    "arg_extreme", 0, SF_POSITION, PICKS,                {1, 0, 1}, SAMEFOLD_NO_OP},
-    [SAMEFOLD_ARGMAX]    = {"argmax",    "arg_extreme", 1, SF_POSITION, PICKS,                {1, 0, 1}, SAMEFOLD_NO_OP},
-    [SAMEFOLD_ANY]       = {"any",       "truth",       0, SF_TRUTH,    SF_EXACT,             {0, 0, 0}, SAMEFOLD_ANY},
-    [SAMEFOLD_ALL]       = {"all",       "truth",       1, SF_TRUTH,    SF_EXACT,             {0, 0, 0}, SAMEFOLD_ALL},
-    [SAMEFOLD_COUNT]     = {"count",     "count",       0, SF_NUMBER,   SF_EXACT,             {0, 0, 1}, SAMEFOLD_SUM},
-    [SAMEFOLD_NORM1]     = {"norm1",     "magnitude",   0, SF_MEASURE,  0,                    {0, 1, 0}, SAMEFOLD_NORM1},
-    [SAMEFOLD_NORM2]     = {"norm2",     "norm2",       0, SF_MEASURE,  0,                    {0, 3, 0}, SAMEFOLD_NORM2},
-    [SAMEFOLD_NORMINF]   = {"norminf",   "magnitude",   1, SF_MEASURE,  SF_EXACT,             {0, 1, 0}, SAMEFOLD_NORMINF},
-    [SAMEFOLD_LOGSUMEXP] = {"logsumexp", "logsumexp",   0, SF_MEASURE,  SF_ORDERS | SF_SCANS, {0, 2, 0}, SAMEFOLD_LOGSUMEXP},
+    [SAMEFOLD_SUM]       = {"sum",       0, SF_TOTAL,    SF_SCANS,             SAMEFOLD_SUM,       {"sum", .values = 1}},
+    [SAMEFOLD_PROD]      = {"prod",      0, SF_TOTAL,    SF_SCANS,             SAMEFOLD_PROD,      {"prod", .reals = 1, .ordinals = 1, .growth = SF_EXPONENT_GROWTH}},
+    [SAMEFOLD_MEAN]      = {"mean",      0, SF_AVERAGE,  SF_USES_COUNT,        SAMEFOLD_NO_OP,     {"mean", .values = 2}},
+    [SAMEFOLD_VAR]       = {"var",       0, SF_MEASURE,  SF_DIFFERENCES,       SAMEFOLD_NO_OP,     {"variance", .values = 2, .reals = 2, .ordinals = 1, .scales = 2}},
+    [SAMEFOLD_STD]       = {"std",       1, SF_MEASURE,  SF_DIFFERENCES,       SAMEFOLD_NO_OP,     {"variance", .values = 2, .reals = 3, .ordinals = 1, .scales = 3}},
+    [SAMEFOLD_MIN]       = {"min",       0, SF_ELEMENT,  PICKS | SF_SCANS,     SAMEFOLD_MIN,       {"extreme", .values = 1}},
+    [SAMEFOLD_MAX]       = {"max",       1, SF_ELEMENT,  PICKS | SF_SCANS,     SAMEFOLD_MAX,       {"extreme", .values = 1}},
+    [SAMEFOLD_ARGMIN]    = {"argmin",    0, SF_POSITION, PICKS,                SAMEFOLD_NO_OP,     {"arg_extreme", .values = 1, .ordinals = 1}},
+    [SAMEFOLD_ARGMAX]    = {"argmax",    1, SF_POSITION, PICKS,                SAMEFOLD_NO_OP,     {"arg_extreme", .values = 1, .ordinals = 1}},
+    [SAMEFOLD_ANY]       = {"any",       0, SF_TRUTH,    SF_EXACT,             SAMEFOLD_ANY,       {.file = "truth"}},
+    [SAMEFOLD_ALL]       = {"all",       1, SF_TRUTH,    SF_EXACT,             SAMEFOLD_ALL,       {.file = "truth"}},
+    [SAMEFOLD_COUNT]     = {"count",     0, SF_NUMBER,   SF_EXACT,             SAMEFOLD_SUM,       {"count", .ordinals = 1}},
+    [SAMEFOLD_NORM1]     = {"norm1",     0, SF_MEASURE,  0,                    SAMEFOLD_NORM1,     {"magnitude", .reals = 1}},
+    [SAMEFOLD_NORM2]     = {"norm2",     0, SF_MEASURE,  0,                    SAMEFOLD_NORM2,     {"norm2", .reals = 3}},
+    [SAMEFOLD_NORMINF]   = {"norminf",   1, SF_MEASURE,  SF_EXACT,             SAMEFOLD_NORMINF,   {"magnitude", .reals = 1}},
+    [SAMEFOLD_LOGSUMEXP] = {"logsumexp", 0, SF_MEASURE,  SF_ORDERS | SF_SCANS, SAMEFOLD_LOGSUMEXP, {"logsumexp", .reals = 2}},
 };
 // clang-format on
 

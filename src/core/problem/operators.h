@@ -22,21 +22,30 @@ enum {
     SF_NEEDS_ELEMENT = 1 << 1, /* It has no result for an axis of length 0. */
     SF_EXACT = 1 << 2,         /* Any bracketing gives the same bits, even for floating types. */
     SF_USES_COUNT = 1 << 3,    /* finish() needs the number of elements. */
-    SF_SCANS = 1 << 4
+    SF_SCANS = 1 << 4,
+    SF_DIFFERENCES = 1 << 5 /* It subtracts elements, so integers must not be rounded first. */
 };
+
+/* More than an element, and the join that it brings, can add to a product's exponent. */
+enum { SF_EXPONENT_GROWTH = 4096 };
+
+/* One way to hold and combine an operator's state. */
+typedef struct sf_form {
+    const char *file; /* In kernels/operators/. */
+    /* The state's members, in order: this many of its value type, real type and ordinal type. With
+     * none, it is one byte. */
+    int values, reals, ordinals;
+    int scales;     /* SF_SCALES, for files that can hold a sum at several scales. */
+    int64_t growth; /* The most that one element adds to an ordinal, if that is more than 1. */
+} sf_form;
 
 typedef struct sf_operator_info {
     const char *name;
-    const char *file;
     int variant; /* SF_VARIANT, for files that serve two operators. */
     sf_family family;
     unsigned traits;
-    /* The state's members: this many of its value type, real type and ordinal type; with none, it
-     * is one byte. */
-    struct {
-        int values, reals, ordinals;
-    } state;
     samefold_op merger; /* What combines two finished results, if anything can. */
+    sf_form form;       /* The usual one. planner/forms.c has those for particular types. */
 } sf_operator_info;
 
 bool sf_is_operator(int op);

@@ -70,6 +70,8 @@ typedef struct sf_result {
     int value_operand; /* The input that `value` merely names, or -1. */
     samefold_type value_type;
     bool value_as_given; /* A custom operator takes the value unconverted: it may be a struct. */
+    bool checks_value;   /* A value that value_type cannot hold is a data error. */
+    bool mixes_integers; /* A mean sums those of its values that are small integers exactly. */
     /* The output type that the operator works towards: the output's own, unless `finish` turns
      * the result into a type that the operator could not give. */
     samefold_type result_type;

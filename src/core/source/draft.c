@@ -62,7 +62,8 @@ static void add_precision(sf_draft *draft, samefold_type complex_type)
     sf_bind(draft, "complex_type", "%s", sf_type(complex_type)->name);
     sf_bind(draft, "SF_BITS", "%d", 8 * real->size);
     sf_include(draft, "types/real.cl");
-    sf_include(draft, "math.cl");
+    sf_include(draft, "math/exponentials.cl");
+    sf_include(draft, "math/ranges.cl");
     sf_include(draft, "types/complex.cl");
     sf_unbind(draft);
 }

@@ -29,8 +29,9 @@ void sf_add_fold(sf_draft *draft, const sf_fold *fold, const char *prefix)
         sf_include_text(draft, "operator", fold->result->custom_source);
     } else {
         char file[64];
-        snprintf(file, sizeof file, "operators/%s.cl", fold->file);
+        snprintf(file, sizeof file, "operators/%s.cl", fold->form.file);
         sf_bind_number(draft, "SF_VARIANT", sf_operator(fold->op)->variant);
+        sf_bind_number(draft, "SF_SCALES", fold->form.scales);
         sf_bind_number(draft, "SF_DDOF", fold->result->ddof);
         sf_include(draft, file);
     }

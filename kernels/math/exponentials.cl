@@ -1,0 +1,109 @@
+/* exp and log, from operations that every device rounds alike. Instantiated like types/real.cl. */
+
+#if SF_BITS == 32
+#define SF_LOG2_E 0x1.715476p+0f
+#define SF_LN2_HIGH 0x1.62e43p-1f
+#define SF_LN2_LOW -0x1.05c61p-29f
+#define SF_SQRT_HALF 0x1.6a09e6p-1f
+#define SF_EXP_LIMIT 110  /* Beyond it, either way, exp overflows or vanishes. */
+#define SF_DECAY_LIMIT 88 /* exp of minus this has the exponent of a denormal. */
+/* A minimax fit of (exp(r) - 1 - r) / r^2, highest power first. */
+#define SF_EXP_TERMS 0x1.6a2352p-10f, 0x1.123a6cp-7f, 0x1.5558f4p-5f, 0x1.55549p-3f, 0x1.fffffcp-2f
+#define SF_LOG_TERMS 4
+#else
+#define SF_LOG2_E 0x1.71547652b82fep+0
+#define SF_LN2_HIGH 0x1.62e42fefa39efp-1
+#define SF_LN2_LOW 0x1.abc9e3b39803fp-56
+#define SF_SQRT_HALF 0x1.6a09e667f3bcdp-1
+#define SF_EXP_LIMIT 750
+#define SF_DECAY_LIMIT 709
+/* Its Taylor series. */
+#define SF_EXP_TERMS                                                                               \
+    1.0 / 6227020800, 1.0 / 479001600, 1.0 / 39916800, 1.0 / 3628800, 1.0 / 362880, 1.0 / 40320,   \
+        1.0 / 5040, 1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6, 1.0 / 2
+#define SF_LOG_TERMS 10
+#endif
+
+/* Splits exp(x) into 2^k and the factor that it returns, which is near 1. */
+FUNCTION real REAL(exp_parts)(real x, int *k)
+{
+    /* Adding this rounds to an integer, and leaves that integer in the low bits. */
+    const real shifter = 3 * REAL(power_of_two)(SF_FRACTION_BITS - 1);
+    const real shifted = fma(x, SF_LOG2_E, shifter);
+    const real whole = shifted - shifter;
+    *k = (int)(REAL(to_bits)(shifted) - REAL(to_bits)(shifter));
+
+    const real r = fma(whole, -(SF_LN2_LOW), fma(whole, -SF_LN2_HIGH, x));
+    const real terms[] = {SF_EXP_TERMS, 1, 1};
+    real sum = terms[0];
+    UNROLL
+    for (int i = 1; i < (int)(sizeof terms / sizeof terms[0]); i++)
+        sum = fma(sum, r, terms[i]);
+    return sum;
+}
+
+FUNCTION real REAL(exp)(real x)
+{
+    int k;
+    const real factor = REAL(exp_parts)(fmin(fmax(x, (real)-SF_EXP_LIMIT), (real)SF_EXP_LIMIT), &k);
+    /* In two steps, so that only the last can round, overflow or underflow. */
+    return x != x ? x : factor * REAL(power_of_two)(k / 2) * REAL(power_of_two)(k - k / 2);
+}
+
+/* exp(-|x|), but 0 where that is well below the normal range, and for NaN. Cheaper than exp. */
+FUNCTION real REAL(decay)(real x)
+{
+    int k;
+    /* A CPU has one instruction for this choice, but not for fmin(). */
+    const real distance = fabs(x) < SF_DECAY_LIMIT ? fabs(x) : SF_DECAY_LIMIT;
+    const real factor = REAL(exp_parts)(-distance, &k);
+    return factor * REAL(power_of_two)(k);
+}
+
+/* Writes a normal, positive x as 2^k (1 + f), with 1 + f in [sqrt(1/2), sqrt(2)). Returns f. */
+FUNCTION real REAL(log_parts)(real x, int *k)
+{
+    const real_bits base = REAL(to_bits)(SF_SQRT_HALF);
+    const real_bits bits = REAL(to_bits)(x) + (REAL(to_bits)((real)1) - base);
+    *k = (int)(bits >> SF_FRACTION_BITS) - SF_EXPONENT_BIAS;
+    return REAL(from_bits)((bits & (((real_bits)1 << SF_FRACTION_BITS) - 1)) + base) - 1;
+}
+
+/* log(2^k (1 + f)). */
+FUNCTION real REAL(log_of_parts)(real k, real f)
+{
+    /* log(1 + f) = 2 atanh(s) = f - s (f - series), where series = 2s^2/3 + 2s^4/5 + ... */
+    const real s = f / (2 + f);
+    real series = 0;
+    UNROLL
+    for (int i = SF_LOG_TERMS; i > 0; i--)
+        series = (series + (real)2 / (real)(2 * i + 1)) * (s * s);
+    return fma(k, SF_LN2_HIGH, f - fma(s, f - series, -k * SF_LN2_LOW));
+}
+
+FUNCTION real REAL(log)(real x)
+{
+    if (!(x > 0 && x < INFINITY))
+        return x == 0 ? -INFINITY : x > 0 ? x : REAL(nan)();
+    int k;
+    const int boost = x < REAL(power_of_two)(1 - SF_EXPONENT_BIAS) ? SF_FRACTION_BITS : 0;
+    const real f = REAL(log_parts)(x * REAL(power_of_two)(boost), &k);
+    return REAL(log_of_parts)((real)(k - boost), f);
+}
+
+/* log(1 + x), for x from 0 to 2^100. What adding the 1 rounds away goes back into f. */
+FUNCTION real REAL(log_of_one_plus)(real x)
+{
+    int k;
+    const real sum = 1 + x, f = REAL(log_parts)(sum, &k);
+    return REAL(log_of_parts)((real)k, fma(x - (sum - 1), REAL(power_of_two)(-k), f));
+}
+
+#undef SF_LOG2_E
+#undef SF_LN2_HIGH
+#undef SF_LN2_LOW
+#undef SF_SQRT_HALF
+#undef SF_EXP_LIMIT
+#undef SF_DECAY_LIMIT
+#undef SF_EXP_TERMS
+#undef SF_LOG_TERMS

@@ -1,0 +1,66 @@
+/* Arithmetic whose intermediate results would leave the type's range. Instantiated like
+ * types/real.cl. */
+
+/* ---- Numbers with their exponents held apart ---- */
+
+/* Writes x as m * 2^exponent, exactly, and returns m. That is from 1 to 4 in magnitude for a normal
+ * x, and below 1 for a denormal. Zeros, infinities and NaNs are their own m. */
+FUNCTION real REAL(split)(real x, int *exponent)
+{
+    const int field = (int)(REAL(to_bits)(x) >> SF_FRACTION_BITS) & (2 * SF_EXPONENT_BIAS + 1);
+    *exponent = i32_min(field, 2 * SF_EXPONENT_BIAS - 1) - SF_EXPONENT_BIAS;
+    return x * REAL(power_of_two)(-*exponent);
+}
+
+/* Undoes split(), for any exponent. Only the last of the two steps can round. */
+FUNCTION real REAL(unsplit)(real m, sf_ordinal exponent)
+{
+    const int limit = 2 * (SF_EXPONENT_BIAS - 1);
+    const int k = exponent < -limit ? -limit : exponent > limit ? limit : (int)exponent;
+    return m * REAL(power_of_two)(k / 2) * REAL(power_of_two)(k - k / 2);
+}
+
+/* ---- Sums of squares ---- */
+
+/* Scaled up or down by this, any number's square can be summed without leaving the range. */
+FUNCTION real REAL(squares_scale)(void) { return REAL(power_of_two)(SF_BITS == 32 ? 90 : 600); }
+
+/* A smaller sum of squares may have lost terms to underflow. */
+FUNCTION real REAL(squares_floor)(void) { return REAL(power_of_two)(SF_BITS == 32 ? -60 : -600); }
+
+/* x at the reduced scale. A CPU is slow to underflow, so there it is 0 wherever |x| is below
+ * `negligible`, which the caller chooses so that no bit of its sum changes. */
+FUNCTION real REAL(reduced)(real x, real negligible)
+{
+#if SF_VECTOR_LANES > 1
+    x = REAL(from_bits)(REAL(to_bits)(x) & (fabs(x) < negligible ? 0 : ~(real_bits)0));
+#endif
+    return x * (1 / REAL(squares_scale)());
+}
+
+/* A sum of squares at three scales, of which at least one neither overflows nor underflows. */
+typedef struct {
+    real plain, magnified, reduced;
+} REAL(squares);
+
+FUNCTION REAL(squares) REAL(square)(real x)
+{
+    const real magnified = x * REAL(squares_scale)();
+    /* Below this, the reduced square rounds to 0. */
+    const real reduced = REAL(reduced)(x, REAL(power_of_two)(SF_BITS == 32 ? 14 : 62));
+    const REAL(squares) squares = {x * x, magnified * magnified, reduced * reduced};
+    return squares;
+}
+
+FUNCTION REAL(squares) REAL(squares_add)(REAL(squares) a, REAL(squares) b)
+{
+    const REAL(squares) sum = {a.plain + b.plain, a.magnified + b.magnified, a.reduced + b.reduced};
+    return sum;
+}
+
+FUNCTION real REAL(squares_root)(REAL(squares) sum)
+{
+    const bool huge = sum.plain == INFINITY, tiny = sum.plain < REAL(squares_floor)();
+    const real root = sqrt(huge ? sum.reduced : tiny ? sum.magnified : sum.plain);
+    return root * (huge ? REAL(squares_scale)() : tiny ? 1 / REAL(squares_scale)() : 1);
+}
