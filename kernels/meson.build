@@ -56,6 +56,7 @@ kernel_files = files(
   'parts/cpu/strands.cl',
   'parts/cpu/strands_fold.cl',
   'parts/cpu/tile.cl',
+  'parts/elements/checks.cl',
   'parts/elements/element.cl',
   'parts/elements/geometry.cl',
   'parts/elements/results.cl',

@@ -1,5 +1,8 @@
 /* The common dialect, in CUDA C++ for NVRTC. dialect/opencl.cl defines the same names. */
 
+/* A function that can end without returning its value is an error. */
+#pragma nv_diag_error implicit_return_from_non_void_function, no_value_returned_in_non_void_function
+
 typedef signed char i8;
 typedef short i16;
 typedef int i32;

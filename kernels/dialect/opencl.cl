@@ -2,6 +2,10 @@
 
 #pragma OPENCL FP_CONTRACT OFF
 
+/* A function that can end without returning its value is an error. Warnings are not shown. */
+#pragma clang diagnostic ignored "-Weverything"
+#pragma clang diagnostic error "-Wreturn-type"
+
 typedef char i8;
 typedef short i16;
 typedef int i32;

@@ -13,11 +13,22 @@ FUNCTION real REAL(split)(real x, int *exponent)
 }
 
 /* Undoes split(), for any exponent. Only the last of the two steps can round. */
-FUNCTION real REAL(unsplit)(real m, sf_ordinal exponent)
+FUNCTION real REAL(unsplit)(real m, int exponent)
 {
-    const int limit = 2 * (SF_EXPONENT_BIAS - 1);
-    const int k = exponent < -limit ? -limit : exponent > limit ? limit : (int)exponent;
-    return m * REAL(power_of_two)(k / 2) * REAL(power_of_two)(k - k / 2);
+    const int limit = 2 * (SF_EXPONENT_BIAS - 1), k = i32_min(i32_max(exponent, -limit), limit);
+    return m * REAL(power_of_two)(k >> 1) * REAL(power_of_two)(k - (k >> 1));
+}
+
+/* As split(), for x * 2^*exponent. An exponent beyond 2^29 overflows or underflows the number, as
+ * in any floating type, so the sum of two always fits. */
+FUNCTION real REAL(split_again)(real x, int *exponent)
+{
+    int shift;
+    const real m = REAL(split)(x, &shift);
+    const int whole = *exponent + shift;
+    const bool inside = (u32)whole + (1u << 29) <= 1u << 30;
+    *exponent = inside ? whole : 0;
+    return inside || m == 0 ? m : m * (whole > 0 ? INFINITY : 0);
 }
 
 /* ---- Sums of squares ---- */

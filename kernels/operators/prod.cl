@@ -2,7 +2,7 @@
 
 typedef struct {
     real significand;
-    ordinal exponent;
+    i32 exponent;
 } state;
 typedef real result;
 
@@ -22,8 +22,9 @@ FUNCTION state lift(value x, ordinal position)
 
 FUNCTION state combine(state left, state right)
 {
-    state product = lift(left.significand * right.significand, 0);
-    product.exponent += left.exponent + right.exponent;
+    int exponent = left.exponent + right.exponent;
+    const real significand = REAL(split_again)(left.significand * right.significand, &exponent);
+    const state product = {significand, exponent};
     return product;
 }
 

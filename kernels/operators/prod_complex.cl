@@ -3,7 +3,7 @@
 
 typedef struct {
     value significand;
-    ordinal re_exponent, im_exponent;
+    i32 re_exponent, im_exponent;
 } state;
 typedef value result;
 
@@ -21,32 +21,31 @@ FUNCTION state lift(value x, ordinal position)
     return one;
 }
 
-/* m * 2^shift, for a shift that is not positive unless m is 0. Past this limit, a product of two
+/* m * 2^(from - to), where `to` is the greater unless m is 0. Past this limit, a product of two
  * significands is too small to change a sum with another. */
-FUNCTION real THIS(aligned)(real m, ordinal shift)
+FUNCTION real THIS(aligned)(real m, int from, int to)
 {
-    const int limit = -30 * (int)sizeof(real);
-    return m * REAL(power_of_two)(shift < limit ? limit : shift > 0 ? 0 : (int)shift);
+    const u32 limit = 30 * sizeof(real);
+    return m * REAL(power_of_two)(-(int)u32_min((u32)to - (u32)from, limit));
 }
 
-/* a * 2^i + b * 2^j, as a number to be multiplied by 2^*exponent. */
-FUNCTION real THIS(sum)(real a, ordinal i, real b, ordinal j, ordinal *exponent)
+/* a * 2^i + b * 2^j, split again. */
+FUNCTION real THIS(sum)(real a, int i, real b, int j, int *exponent)
 {
     *exponent = a == 0 || (b != 0 && j > i) ? j : i;
-    return THIS(aligned)(a, i - *exponent) + THIS(aligned)(b, j - *exponent);
+    return REAL(split_again)(THIS(aligned)(a, i, *exponent) + THIS(aligned)(b, j, *exponent),
+                             exponent);
 }
 
 FUNCTION state combine(state left, state right)
 {
     const value a = left.significand, b = right.significand;
-    ordinal re_exponent, im_exponent;
+    int re_exponent, im_exponent;
     const real re = THIS(sum)(a.re * b.re, left.re_exponent + right.re_exponent, -(a.im * b.im),
                               left.im_exponent + right.im_exponent, &re_exponent);
     const real im = THIS(sum)(a.re * b.im, left.re_exponent + right.im_exponent, a.im * b.re,
                               left.im_exponent + right.re_exponent, &im_exponent);
-    state product = lift(VALUE(make)(re, im), 0);
-    product.re_exponent += re_exponent;
-    product.im_exponent += im_exponent;
+    const state product = {VALUE(make)(re, im), re_exponent, im_exponent};
     return product;
 }
 

@@ -1,4 +1,5 @@
 subdir('base')
+subdir('text')
 subdir('problem')
 subdir('planner')
 subdir('source')

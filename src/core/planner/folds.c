@@ -91,6 +91,8 @@ static void measure_state(sf_fold *fold, int ordinal_size)
         add_member(&size, &alignment, form->values, sf_type(fold->value_type)->size,
                    sf_type_alignment(fold->value_type));
         add_member(&size, &alignment, form->reals, real_size, real_size);
+        add_member(&size, &alignment, form->exponents, sizeof(int32_t), sizeof(int32_t));
+        fold->leading_size = form->ordinals > 0 ? size : (int)sf_max(size, 1);
         add_member(&size, &alignment, form->ordinals, ordinal_size, ordinal_size);
     }
     size = fold->state_size = (int)sf_round_up(sf_max(size, 1), alignment);
@@ -143,7 +145,7 @@ static bool same_fold(const sf_result *a, const sf_result *b)
 {
     return a->op == b->op && same_text(a->custom_source, b->custom_source) &&
            same_text(a->value, b->value) && a->value_type == b->value_type &&
-           a->value_as_given == b->value_as_given && a->mixes_integers == b->mixes_integers && a->checks_value == b->checks_value && a->ddof == b->ddof &&
+           a->value_as_given == b->value_as_given && a->mixes_integers == b->mixes_integers && a->check == b->check && a->ddof == b->ddof &&
            (a->result_type == b->result_type || a->custom_source) &&
            ((a->flags ^ b->flags) & SAMEFOLD_SKIP_NAN) == 0;
 }
@@ -175,10 +177,10 @@ static void make_folds(sf_folds *folds, const sf_problem *problem, int64_t longe
 
 static bool ordinals_fit_i32(const sf_folds *folds, int64_t longest)
 {
-    int64_t growth = 1;
     for (int i = 0; i < folds->count; i++)
-        growth = sf_max(growth, folds->folds[i].form.growth);
-    return sf_max(longest, 1) <= INT32_MAX / growth;
+        if (folds->folds[i].form.wide_ordinals)
+            return false;
+    return longest <= INT32_MAX;
 }
 
 void sf_partial_folds_make(sf_folds *folds, const sf_problem *problem)

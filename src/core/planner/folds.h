@@ -17,6 +17,7 @@ typedef struct sf_fold {
     bool neutral; /* Its identity may stand in for a hole. */
     bool tallied; /* Its nodes count their elements. */
     bool exact;   /* Any bracketing gives the same bits. */
+    int leading_size; /* The bytes of a built-in state before its ordinals, without padding. */
     int state_size;
     int node_size; /* With the tally. */
     int alignment;

@@ -54,8 +54,8 @@ static const struct {
     sf_form form;
 } special_forms[] = {
     {OP(PROD),                holds_integers,      {"prod_integer", .values = 1}},
-    {OP(PROD),                holds_complex,       {"prod_complex", .values = 1, .ordinals = 2, .growth = SF_EXPONENT_GROWTH}},
-    {OP(MEAN),                is_mixed,            {"mean_mixed", .reals = 2, .ordinals = 1, .growth = INT64_C(1) << 32}},
+    {OP(PROD),                holds_complex,       {"prod_complex", .values = 1, .exponents = 2}},
+    {OP(MEAN),                is_mixed,            {"mean_mixed", .reals = 2, .ordinals = 1, .wide_ordinals = true}},
     {OP(MEAN),                holds_integers,      {"mean_plain", .values = 1}},
     {OP(MEAN),                squares_fit,         {"mean_plain", .values = 1}},
     {OP(VAR) | OP(STD),       integer_squares_fit, {"variance", .values = 1, .reals = 2, .ordinals = 1, .scales = 1}},

@@ -106,7 +106,7 @@ samefold_status sf_recipe_make(sf_recipe *recipe, const sf_problem *problem,
     sf_folds_make(&job.folds, problem, job.overrides->wide_indices ? INT64_MAX : longest);
     sf_geometry_make(&job.geometry, problem, job.folds.commute && problem->kind == SAMEFOLD_REDUCE);
     job.index_size = index_size(&job);
-    recipe->reports_errors = sf_find_operand(problem, SF_TABLE) >= 0;
+    recipe->reports_errors = sf_find_operand(problem, SF_TABLE) >= 0 || sf_checks_values(problem);
 
     const samefold_status status = planners[problem->kind]->plan(&job);
     if (status != SAMEFOLD_OK)

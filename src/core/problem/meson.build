@@ -2,6 +2,7 @@ library_sources += files(
   'array.c',
   'grouping.c',
   'key.c',
+  'mentions.c',
   'names.c',
   'operators.c',
   'places.c',
@@ -10,4 +11,5 @@ library_sources += files(
   'shapes.c',
   'traffic.c',
   'types.c',
+  'values.c',
 )

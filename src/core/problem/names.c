@@ -6,6 +6,8 @@
 
 #include "core/base/numbers.h"
 #include "core/problem/types.h"
+#include "core/text/brackets.h"
+#include "core/text/tokens.h"
 
 #define DIGITS "0123456789"
 #define WORD_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_" DIGITS
@@ -32,31 +34,9 @@ static const char reserved_words[] =
 static const char *const reserved_prefixes[] = {"_",    "sf_", "SF_",  "cl_", "CL_",
                                                 "CLK_", "M_",  "FLT_", "DBL_"};
 
-/* Finds the next word outside comments. Returns its length, or 0 at the end of the text. */
-static size_t next_word(const char **text)
-{
-    while (**text) {
-        const size_t length = strspn(*text, WORD_CHARACTERS);
-        if (length > 0)
-            return length;
-        if (strncmp(*text, "//", 2) == 0) {
-            *text += strcspn(*text, "\n");
-        } else if (strncmp(*text, "/*", 2) == 0) {
-            const char *end = strstr(*text + 2, "*/");
-            *text = end ? end + 2 : strchr(*text, '\0');
-        } else {
-            ++*text;
-        }
-    }
-    return 0;
-}
-
 bool sf_returns(const char *text)
 {
-    for (size_t length; (length = next_word(&text)) > 0; text += length)
-        if (length == strlen("return") && strncmp(text, "return", length) == 0)
-            return true;
-    return false;
+    return sf_has_token(text, "return");
 }
 
 /* The axis in a word such as "index2", or -1. */
@@ -67,6 +47,40 @@ static long index_axis(const char *word, size_t length)
         strspn(word + stem, DIGITS) != length - stem)
         return -1;
     return strtol(word + stem, NULL, 10);
+}
+
+bool sf_is_index(sf_token word)
+{
+    return index_axis(word.start, word.length) >= 0;
+}
+
+const sf_operand *sf_operand_named(const sf_problem *problem, sf_token word)
+{
+    for (int i = 0; i < problem->operand_count && word.kind == SF_WORD; i++)
+        if (sf_is_named(problem->operands[i].role) && sf_token_is(word, problem->operands[i].name))
+            return &problem->operands[i];
+    return NULL;
+}
+
+sf_field sf_field_name(const char *field, int result)
+{
+    sf_field name;
+    snprintf(name.text, sizeof name.text, result > 0 ? "%s of result %d" : "%s", field, result);
+    return name;
+}
+
+samefold_status sf_find_open_brackets(const sf_problem *problem)
+{
+    SF_TRY(sf_check_brackets(problem->source, "source"));
+    SF_TRY(sf_check_brackets(problem->where, "where"));
+    SF_TRY(sf_check_brackets(problem->body, "body"));
+    for (int i = 0; i < problem->result_count; i++) {
+        const sf_result *result = &problem->results[i];
+        SF_TRY(sf_check_brackets(result->custom_source, sf_field_name("operator", i).text));
+        SF_TRY(sf_check_brackets(result->value, sf_field_name("value", i).text));
+        SF_TRY(sf_check_brackets(result->finish, sf_field_name("finish", i).text));
+    }
+    return SAMEFOLD_OK;
 }
 
 static bool is_reserved(const char *name)
@@ -124,8 +138,8 @@ static samefold_status check_length(const char *text, const char *what)
 static samefold_status note_indices(sf_problem *problem, const char *text, const char *what)
 {
     SF_TRY(check_length(text, what));
-    for (size_t length; text && (length = next_word(&text)) > 0; text += length) {
-        const long axis = index_axis(text, length);
+    SF_EACH_TOKEN (token, text) {
+        const long axis = index_axis(token.start, token.length);
         if (axis >= 0 && axis < problem->rank)
             problem->index_axes |= SAMEFOLD_AXIS(axis);
     }

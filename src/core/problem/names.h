@@ -3,6 +3,7 @@
 #define SF_NAMES_H
 
 #include "core/problem/problem.h"
+#include "core/text/tokens.h"
 
 /* The first input's name, if it has none. */
 extern const char sf_default_name[];
@@ -12,5 +13,20 @@ samefold_status sf_check_names(sf_problem *problem);
 
 /* Whether `text` has a return statement, which makes it a function's body. */
 bool sf_returns(const char *text);
+
+/* Whether a word is `index0` or the like. */
+bool sf_is_index(sf_token word);
+
+/* The input, table or scalar that a word names, or NULL. */
+const sf_operand *sf_operand_named(const sf_problem *problem, sf_token word);
+
+/* What errors call one of a result's texts, as in "value of result 1". */
+typedef struct sf_field {
+    char text[32];
+} sf_field;
+sf_field sf_field_name(const char *field, int result);
+
+/* sf_check_brackets() for each of the problem's texts. */
+samefold_status sf_find_open_brackets(const sf_problem *problem);
 
 #endif

@@ -8,7 +8,7 @@ enum { PICKS = SF_ORDERS | SF_NEEDS_ELEMENT | SF_EXACT };
 // clang-format off
 static const sf_operator_info operators[] = {
     [SAMEFOLD_SUM]       = {"sum",       0, SF_TOTAL,    SF_SCANS,             SAMEFOLD_SUM,       {"sum", .values = 1}},
-    [SAMEFOLD_PROD]      = {"prod",      0, SF_TOTAL,    SF_SCANS,             SAMEFOLD_PROD,      {"prod", .reals = 1, .ordinals = 1, .growth = SF_EXPONENT_GROWTH}},
+    [SAMEFOLD_PROD]      = {"prod",      0, SF_TOTAL,    SF_SCANS,             SAMEFOLD_PROD,      {"prod", .reals = 1, .exponents = 1}},
     [SAMEFOLD_MEAN]      = {"mean",      0, SF_AVERAGE,  SF_USES_COUNT,        SAMEFOLD_NO_OP,     {"mean", .values = 2}},
     [SAMEFOLD_VAR]       = {"var",       0, SF_MEASURE,  SF_DIFFERENCES,       SAMEFOLD_NO_OP,     {"variance", .values = 2, .reals = 2, .ordinals = 1, .scales = 2}},
     [SAMEFOLD_STD]       = {"std",       1, SF_MEASURE,  SF_DIFFERENCES,       SAMEFOLD_NO_OP,     {"variance", .values = 2, .reals = 3, .ordinals = 1, .scales = 3}},

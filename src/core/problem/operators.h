@@ -26,17 +26,14 @@ enum {
     SF_DIFFERENCES = 1 << 5 /* It subtracts elements, so integers must not be rounded first. */
 };
 
-/* More than an element, and the join that it brings, can add to a product's exponent. */
-enum { SF_EXPONENT_GROWTH = 4096 };
-
 /* One way to hold and combine an operator's state. */
 typedef struct sf_form {
     const char *file; /* In kernels/operators/. */
-    /* The state's members, in order: this many of its value type, real type and ordinal type. With
-     * none, it is one byte. */
-    int values, reals, ordinals;
-    int scales;     /* SF_SCALES, for files that can hold a sum at several scales. */
-    int64_t growth; /* The most that one element adds to an ordinal, if that is more than 1. */
+    /* The state's members, in order: this many of its value type, its real type, i32 and the
+     * ordinal type. With none, it is one byte. */
+    int values, reals, exponents, ordinals;
+    int scales;         /* SF_SCALES, for files that can hold a sum at several scales. */
+    bool wide_ordinals; /* It needs ordinals of 64 bits, however few elements there are. */
 } sf_form;
 
 typedef struct sf_operator_info {

@@ -48,6 +48,14 @@ bool sf_has_user_code(const sf_problem *problem)
     return found;
 }
 
+bool sf_checks_values(const sf_problem *problem)
+{
+    for (int i = 0; i < problem->result_count; i++)
+        if (problem->results[i].check != SF_NO_CHECK)
+            return true;
+    return false;
+}
+
 samefold_status sf_add_operand(sf_problem *problem, sf_role role, int number,
                                const samefold_array *given)
 {
@@ -139,7 +147,12 @@ samefold_status sf_problem_read_block(sf_problem *problem, const samefold_proble
                     "scalars"));
     SF_TRY(sf_check_shapes(problem));
     SF_TRY(sf_check_grouping(problem));
-    return sf_check_names(problem);
+    SF_TRY(sf_check_names(problem));
+    for (sf_result *result = problem->results; result < problem->results + problem->result_count;
+         result++)
+        if (result->default_value_type)
+            sf_choose_value_type(problem, result);
+    return SAMEFOLD_OK;
 }
 
 samefold_status sf_problem_read(sf_problem *problem, const samefold_problem *given)

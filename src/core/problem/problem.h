@@ -60,6 +60,13 @@ typedef struct sf_operand {
     int64_t bin_step; /* An output's stride from one segment, bin or selected value to the next. */
 } sf_operand;
 
+/* How the kernel makes sure that converting a value to its value_type loses nothing. */
+typedef enum sf_check {
+    SF_NO_CHECK,
+    SF_CHECK_RANGE, /* The value is an integer that an i64 holds. */
+    SF_CHECK_EXACT  /* It may be any integer or real. */
+} sf_check;
+
 typedef struct sf_result {
     samefold_op op;
     const char *custom_source; /* The caller's own operator, or NULL. */
@@ -70,7 +77,10 @@ typedef struct sf_result {
     int value_operand; /* The input that `value` merely names, or -1. */
     samefold_type value_type;
     bool value_as_given; /* A custom operator takes the value unconverted: it may be a struct. */
-    bool checks_value;   /* A value that value_type cannot hold is a data error. */
+    /* The widest input's type, if the value is a folded expression that was given no value_type.
+     * values.c may then have chosen another, and set the next two. */
+    samefold_type default_value_type;
+    sf_check check;
     bool mixes_integers; /* A mean sums those of its values that are small integers exactly. */
     /* The output type that the operator works towards: the output's own, unless `finish` turns
      * the result into a type that the operator could not give. */
@@ -162,6 +172,9 @@ sf_label sf_operand_label(sf_role role, int number);
 
 /* Whether any of the caller's own text enters the kernels. */
 bool sf_has_user_code(const sf_problem *problem);
+
+/* Whether any result has a check. */
+bool sf_checks_values(const sf_problem *problem);
 
 static inline bool sf_is_written(sf_role role)
 {

@@ -29,6 +29,9 @@ samefold_status sf_add_operand(sf_problem *problem, sf_role role, int number,
 /* Reads the results and their outputs, once the inputs and the iteration shape are known. */
 samefold_status sf_read_results(sf_problem *problem, const samefold_problem *given);
 
+/* Settles a result that has a default_value_type, once every operand is known. */
+void sf_choose_value_type(const sf_problem *problem, sf_result *result);
+
 /* Checks the output shapes, the offsets and the keys against the axes, and sets their steps. */
 samefold_status sf_check_shapes(sf_problem *problem);
 

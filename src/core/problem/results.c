@@ -103,6 +103,14 @@ static samefold_type widest_input(const sf_problem *problem)
     return widest;
 }
 
+/* The min or max of an expression of integers has whatever type its output has. */
+static bool picks_into_output(const sf_problem *problem, const sf_result *result)
+{
+    return result->op != SAMEFOLD_NO_OP && sf_operator(result->op)->family == SF_ELEMENT &&
+           !result->finish && !sf_is_floating(result->default_value_type) &&
+           sf_type(problem->operands[result->output].layout.type)->kind != SF_COMPLEX;
+}
+
 static samefold_status read_value(const sf_problem *problem, sf_result *result,
                                   const samefold_result *given, int number)
 {
@@ -125,14 +133,18 @@ static samefold_status read_value(const sf_problem *problem, sf_result *result,
         return SF_REFUSE("the value_type of result %d, %d, is not a samefold_type", number,
                          given->value_type);
 
+    const samefold_type output = problem->operands[result->output].layout.type;
     samefold_type usual = sf_is_folded(result) ? widest_input(problem) : SAMEFOLD_NO_TYPE;
     if (usual == SAMEFOLD_NO_TYPE)
-        usual = problem->operands[result->output].layout.type;
+        usual = output;
     if (result->value_operand >= 0) {
         usual = problem->operands[result->value_operand].layout.type;
     } else if (!result->value) {
         result->value = "true";
         usual = SAMEFOLD_BOOL;
+    } else if (sf_is_folded(result) && !given->value_type) {
+        result->default_value_type = usual;
+        usual = picks_into_output(problem, result) ? output : usual;
     }
     result->value_type = given->value_type ? (samefold_type)given->value_type : usual;
     result->value_as_given = result->custom_source && !given->value_type && given->value &&

@@ -4,6 +4,7 @@
 
 #include "core/problem/names.h"
 #include "core/problem/types.h"
+#include "core/source/comparisons.h"
 
 #define ELEMENT_PARAMETERS                                                                         \
     "sf_call *sf_this, const sf_inputs *sf_in, sf_index sf_output, sf_index sf_position"
@@ -43,13 +44,20 @@ static void store(sf_draft *draft, const sf_result *result, const char *variable
                    narrows_twice ? variable : convert(variable, from, to).text);
 }
 
-/* The caller's expression in brackets, on lines of its own so that errors point into it. */
-static void quote(sf_draft *draft, const char *what, int number, const char *expression)
+/* The caller's text, on lines of its own so that errors point into it. */
+static void add_callers_text(sf_draft *draft, const char *field, int number, const char *text)
 {
-    char name[32];
-    snprintf(name, sizeof name, number > 0 ? "%s of result %d" : "%s", what, number);
+    sf_text safe = {0};
+    sf_add_with_safe_comparisons(&safe, draft->job->problem, text);
+    sf_include_text(draft, sf_field_name(field, number).text, safe.failed ? "" : safe.data);
+    draft->body.failed |= safe.failed;
+    sf_text_free(&safe);
+}
+
+static void quote(sf_draft *draft, const char *field, int number, const char *expression)
+{
     sf_text_add(&draft->body, "(");
-    sf_include_text(draft, name, expression);
+    add_callers_text(draft, field, number, expression);
     sf_text_add(&draft->body, ")");
 }
 
@@ -106,18 +114,51 @@ static bool evaluates(const sf_job *job, int number)
     return fold < 0 || job->folds.folds[fold].result == &job->problem->results[number];
 }
 
-/* A value with a return statement becomes a function of its own. */
-static void add_value_function(sf_draft *draft, const sf_result *result, int number)
+/* A check converts the value a second time, to this type, and compares the two. */
+static const char *witness_type(const sf_result *result)
 {
-    sf_text_format(&draft->body, "FUNCTION %s sf_value%d(" ELEMENT_PARAMETERS ")\n{\n",
-                   arithmetic_name(result->value_type), number);
+    return result->check == SF_CHECK_EXACT && !sf_is_floating(result->value_type) ? "sf_widest_real"
+                                                                                  : "i64";
+}
+
+/* A value with a return statement becomes a function of its own, for each type that it is given. */
+static void add_value_function(sf_draft *draft, int number, const char *type, const char *variable)
+{
+    sf_text_format(&draft->body, "FUNCTION %s %s%d(" ELEMENT_PARAMETERS ")\n{\n", type, variable,
+                   number);
     declare_names(draft);
     sf_text_add(&draft->body, "{");
-    char name[32];
-    snprintf(name, sizeof name, number > 0 ? "value of result %d" : "value", number);
-    sf_include_text(draft, name, result->value);
+    add_callers_text(draft, "value", number, draft->job->problem->results[number].value);
     sf_text_add(&draft->body, "}}\n");
     sf_unbind(draft);
+}
+
+static void declare_value(sf_draft *draft, int number, const char *type, const char *variable)
+{
+    const sf_problem *problem = draft->job->problem;
+    const sf_result *result = &problem->results[number];
+    sf_text_format(&draft->body, "const %s %s = ", type, variable);
+    if (result->value_operand >= 0)
+        sf_text_add(&draft->body,
+                    convert(result->value, problem->operands[result->value_operand].layout.type,
+                            result->value_type)
+                        .text);
+    else if (sf_returns(result->value))
+        sf_text_format(&draft->body, "%s%d(sf_this, sf_in, sf_output, sf_position)", variable,
+                       number);
+    else
+        quote(draft, "value", number, result->value);
+    sf_text_add(&draft->body, ";\n");
+}
+
+static void check_value(sf_draft *draft, const sf_result *result, int number)
+{
+    const char *test = result->check == SF_CHECK_RANGE      ? "SF_EQUALS_INTEGER"
+                       : sf_is_floating(result->value_type) ? "SF_KEEPS_INTEGER"
+                                                            : "SF_EQUALS_REAL";
+    declare_value(draft, number, witness_type(result), "sf_witness");
+    sf_text_format(&draft->body, "if (!%s(%s, sf_value, sf_witness)) sf_reject_value(sf_this, %d);\n",
+                   test, arithmetic_name(result->value_type), number);
 }
 
 /* A selection of an input in its own type keeps even a NaN's sign and payload. */
@@ -146,17 +187,10 @@ static void add_value(sf_draft *draft, const sf_result *result, int number)
         return;
     }
 
-    sf_text_format(body, "{\nconst %s sf_value = ", arithmetic_name(result->value_type));
-    if (result->value_operand >= 0)
-        sf_text_add(body, convert(result->value,
-                                  draft->job->problem->operands[result->value_operand].layout.type,
-                                  result->value_type)
-                              .text);
-    else if (sf_returns(result->value))
-        sf_text_format(body, "sf_value%d(sf_this, sf_in, sf_output, sf_position)", number);
-    else
-        quote(draft, "value", number, result->value);
-    sf_text_add(body, ";\n");
+    sf_text_add(body, "{\n");
+    declare_value(draft, number, arithmetic_name(result->value_type), "sf_value");
+    if (result->check != SF_NO_CHECK)
+        check_value(draft, result, number);
 
     if (fold < 0)
         store(draft, result, "sf_value", result->value_type);
@@ -174,9 +208,16 @@ void sf_add_evaluate(sf_draft *draft)
 {
     const sf_problem *problem = draft->job->problem;
     sf_text *body = &draft->body;
-    for (int i = 0; i < problem->result_count; i++)
-        if (evaluates(draft->job, i) && sf_returns(problem->results[i].value))
-            add_value_function(draft, &problem->results[i], i);
+    if (sf_checks_values(problem))
+        sf_include(draft, "parts/elements/checks.cl");
+    for (int i = 0; i < problem->result_count; i++) {
+        const sf_result *result = &problem->results[i];
+        if (!evaluates(draft->job, i) || !sf_returns(result->value))
+            continue;
+        add_value_function(draft, i, arithmetic_name(result->value_type), "sf_value");
+        if (result->check != SF_NO_CHECK)
+            add_value_function(draft, i, witness_type(result), "sf_witness");
+    }
 
     sf_include_text(draft, "evaluate",
                     "FUNCTION bool sf_evaluate(" ELEMENT_PARAMETERS
@@ -191,7 +232,7 @@ void sf_add_evaluate(sf_draft *draft)
         sf_text_add(body, ") return false;\n");
     }
     if (problem->body)
-        sf_include_text(draft, "body", problem->body);
+        add_callers_text(draft, "body", 0, problem->body);
     for (int i = 0; i < problem->result_count; i++)
         if (evaluates(draft->job, i))
             add_value(draft, &problem->results[i], i);

@@ -1,5 +1,6 @@
 library_sources += files(
   'arguments.c',
+  'comparisons.c',
   'draft.c',
   'expressions.c',
   'operands.c',

@@ -1,7 +1,6 @@
 /* How a partial result holds the folds' nodes. This is part of its format. */
 
 #include "core/planner/partials/partials.h"
-#include "core/problem/types.h"
 
 enum { WORD_SIZE = 4 };
 
@@ -28,10 +27,7 @@ static void bind_members(sf_draft *draft, const sf_fold *fold)
         sf_bind(draft, "SF_END", "((sizeof(THIS(state)) + 7) / 8 * 8 + 8)");
         return;
     }
-    const sf_form *form = &fold->form;
-    const int leading = form->values * sf_type(fold->value_type)->size +
-                        form->reals * sf_type(fold->real_type)->size;
-    sf_bind_number(draft, "SF_LEADING_SIZE", form->ordinals > 0 ? leading : fold->state_size);
+    sf_bind_number(draft, "SF_LEADING_SIZE", fold->leading_size);
     sf_bind_number(draft, "SF_END", fold->node_size);
 }
 
