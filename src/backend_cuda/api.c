@@ -5,10 +5,13 @@
 
 #include "core/backend.h"
 #include "core/base/numbers.h"
+#include "core/host/floats.h"
+#include "core/host/fork.h"
 
 sf_cuda_api sf_cuda;
 
 static char load_failure[256];
+static sf_process owner;
 
 static samefold_status load_driver(void)
 {
@@ -23,7 +26,10 @@ static samefold_status load_driver(void)
 
 static void load_once(void)
 {
-    if (load_driver() != SAMEFOLD_OK)
+    SF_DEFAULT_FLOATS();
+    /* A child that was forked during this function runs it again. */
+    owner = owner ? owner : sf_this_process();
+    if (!sf_is_inherited(owner) && load_driver() != SAMEFOLD_OK)
         snprintf(load_failure, sizeof load_failure,
                  "no working NVIDIA driver (%.110s); install one for CUDA 11.8 or later, and check "
                  "that nvidia-smi lists a GPU and CUDA_VISIBLE_DEVICES allows it",
@@ -34,7 +40,8 @@ samefold_status sf_cuda_load(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_once);
-    return load_failure[0] ? SF_FAIL(SAMEFOLD_ERROR_NO_DEVICE, "%s", load_failure) : SAMEFOLD_OK;
+    return load_failure[0] ? SF_FAIL(SAMEFOLD_ERROR_NO_DEVICE, "%s", load_failure)
+                           : sf_check_process(owner);
 }
 
 samefold_status sf_cuda_check(CUresult result, const char *action)

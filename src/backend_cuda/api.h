@@ -29,9 +29,13 @@
     X(cuInit)                                                                                      \
     X(cuLaunchKernelEx)                                                                            \
     X(cuMemAlloc)                                                                                  \
+    X(cuMemAllocFromPoolAsync)                                                                     \
     X(cuMemFree)                                                                                   \
     X(cuMemFreeHost)                                                                               \
     X(cuMemHostAlloc)                                                                              \
+    X(cuMemPoolCreate)                                                                             \
+    X(cuMemPoolDestroy)                                                                            \
+    X(cuMemPoolSetAttribute)                                                                       \
     X(cuMemcpyDtoDAsync)                                                                           \
     X(cuMemcpyDtoHAsync)                                                                           \
     X(cuMemcpyHtoDAsync)                                                                           \
@@ -41,7 +45,8 @@
     X(cuStreamCreate)                                                                              \
     X(cuStreamDestroy)                                                                             \
     X(cuStreamSynchronize)                                                                         \
-    X(cuStreamWaitEvent)
+    X(cuStreamWaitEvent)                                                                           \
+    X(cuThreadExchangeStreamCaptureMode)
 
 typedef struct sf_cuda_api {
     SF_CUDA_FUNCTIONS(SF_FUNCTION_FIELD)
@@ -52,7 +57,8 @@ typedef struct sf_cuda_api {
 /* Filled in by the first sf_cuda_load(), and constant from then on. */
 extern sf_cuda_api sf_cuda;
 
-/* Loads and initialises the driver, once. Every call gives that one attempt's outcome. */
+/* Loads and initialises the driver, once. Every call gives that one attempt's outcome, except that
+ * it fails in a child that was forked after the driver had started. */
 samefold_status sf_cuda_load(void);
 
 /* Turns a failure into a status and a message. `action` completes "cannot ...". */

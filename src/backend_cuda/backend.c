@@ -4,66 +4,10 @@
 #include <stdlib.h>
 
 #include "backend_cuda/device.h"
+#include "backend_cuda/memory.h"
 
-/* ---- The current context --------------------------------------------------------------------- */
-
-/* The thread's last enter(), which never nests. */
-static _Thread_local struct {
-    CUresult result;
-    bool pushed; /* A context that is already current needs no push, and so no pop. */
-} entered;
-
-static bool enter(const sf_cuda_device *device)
-{
-    CUcontext current = NULL;
-    entered.result = sf_cuda.cuCtxGetCurrent(&current);
-    entered.pushed = entered.result == CUDA_SUCCESS && current != device->context;
-    if (entered.pushed)
-        entered.result = sf_cuda.cuCtxPushCurrent(device->context);
-    return entered.result == CUDA_SUCCESS;
-}
-
-static CUresult leave(CUresult result)
-{
-    CUcontext popped;
-    if (entered.pushed)
-        sf_cuda.cuCtxPopCurrent(&popped);
-    return result;
-}
-
-/* Makes one call of the driver with the device's context current, and yields its CUresult. */
-#define INSIDE(device, call) (enter(device) ? leave(sf_cuda.call) : entered.result)
-
-/* ---- Memory ---------------------------------------------------------------------------------- */
-
-static CUdeviceptr address_of(const void *buffer, uint64_t offset)
-{
-    return (CUdeviceptr)(uintptr_t)buffer + offset;
-}
-
-static samefold_status allocate(void *device, uint64_t size, void **buffer)
-{
-    CUdeviceptr address = 0;
-    SF_TRY(sf_cuda_check(INSIDE(device, cuMemAlloc(&address, size)), "allocate a buffer"));
-    *buffer = (void *)(uintptr_t)address;
-    return SAMEFOLD_OK;
-}
-
-static void release(void *device, void *buffer)
-{
-    (void)INSIDE(device, cuMemFree(address_of(buffer, 0)));
-}
-
-static samefold_status allocate_pinned(void *device, uint64_t size, sf_pinned *pinned)
-{
-    *pinned = (sf_pinned){0};
-    return sf_cuda_check(INSIDE(device, cuMemHostAlloc(&pinned->host, size, 0)), "pin host memory");
-}
-
-static void release_pinned(void *device, const sf_pinned *pinned)
-{
-    (void)INSIDE(device, cuMemFreeHost(pinned->host));
-}
+#define CALL(device, call) SF_CUDA_CALL(((const sf_cuda_device *)(device))->context, call)
+#define ENQUEUE(device, call) SF_CUDA_ENQUEUE(((const sf_cuda_device *)(device))->context, call)
 
 /* ---- Kernels --------------------------------------------------------------------------------- */
 
@@ -76,7 +20,7 @@ static void unload(void *device, const sf_program *program)
 {
     cuda_kernel *kernel = program->handle;
     if (kernel->module)
-        (void)INSIDE(device, cuModuleUnload(kernel->module));
+        (void)CALL(device, cuModuleUnload(kernel->module));
     free(kernel);
 }
 
@@ -87,12 +31,12 @@ static samefold_status load(void *device, const sf_text *binary, const char *ent
     if (!kernel)
         return SF_OUT_OF_HOST_MEMORY();
     int limit = 0;
-    CUresult result = INSIDE(device, cuModuleLoadData(&kernel->module, binary->data));
+    CUresult result = CALL(device, cuModuleLoadData(&kernel->module, binary->data));
     if (result == CUDA_SUCCESS)
-        result = INSIDE(device, cuModuleGetFunction(&kernel->function, kernel->module, entry));
+        result = CALL(device, cuModuleGetFunction(&kernel->function, kernel->module, entry));
     if (result == CUDA_SUCCESS)
-        result = INSIDE(device, cuFuncGetAttribute(&limit, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
-                                                   kernel->function));
+        result = CALL(device, cuFuncGetAttribute(&limit, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
+                                                 kernel->function));
     *program = (sf_program){kernel, limit};
     if (result != CUDA_SUCCESS)
         unload(device, program);
@@ -136,62 +80,54 @@ static samefold_status launch_kernel(void *device, void *stream, const sf_progra
                                   .attrs = &early,
                                   .numAttrs = launch->may_start_early};
     return sf_cuda_check(
-        INSIDE(device, cuLaunchKernelEx(&shape, kernel->function, parameters, NULL)),
+        ENQUEUE(device, cuLaunchKernelEx(&shape, kernel->function, parameters, NULL)),
         "launch a kernel");
 }
 
 static samefold_status upload(void *device, void *stream, void *buffer, uint64_t offset,
                               const void *host, uint64_t size)
 {
-    const CUdeviceptr target = address_of(buffer, offset);
-    return sf_cuda_check(INSIDE(device, cuMemcpyHtoDAsync(target, host, size, stream)),
+    const CUdeviceptr target = sf_cuda_address(buffer, offset);
+    return sf_cuda_check(CALL(device, cuMemcpyHtoDAsync(target, host, size, stream)),
                          "copy to the device");
 }
 
 static samefold_status download(void *device, void *stream, void *host, void *buffer,
                                 uint64_t offset, uint64_t size)
 {
-    const CUdeviceptr source = address_of(buffer, offset);
-    return sf_cuda_check(INSIDE(device, cuMemcpyDtoHAsync(host, source, size, stream)),
+    const CUdeviceptr source = sf_cuda_address(buffer, offset);
+    return sf_cuda_check(CALL(device, cuMemcpyDtoHAsync(host, source, size, stream)),
                          "copy from the device");
 }
 
 static samefold_status copy(void *device, void *stream, void *target, uint64_t target_offset,
                             void *source, uint64_t source_offset, uint64_t size)
 {
-    const CUdeviceptr to = address_of(target, target_offset);
-    const CUdeviceptr from = address_of(source, source_offset);
-    return sf_cuda_check(INSIDE(device, cuMemcpyDtoDAsync(to, from, size, stream)),
+    const CUdeviceptr to = sf_cuda_address(target, target_offset);
+    const CUdeviceptr from = sf_cuda_address(source, source_offset);
+    return sf_cuda_check(CALL(device, cuMemcpyDtoDAsync(to, from, size, stream)),
                          "copy within the device");
 }
 
 /* ---- Streams and events ---------------------------------------------------------------------- */
 
-static samefold_status create_stream(void *device, void **stream)
-{
-    CUstream made = NULL;
-    const CUresult result = INSIDE(device, cuStreamCreate(&made, CU_STREAM_NON_BLOCKING));
-    *stream = made;
-    return sf_cuda_check(result, "create a stream");
-}
-
 static void release_stream(void *device, void *stream)
 {
-    (void)INSIDE(device, cuStreamDestroy(stream));
+    (void)CALL(device, cuStreamDestroy(stream));
 }
 
 static void release_event(void *device, void *event)
 {
-    (void)INSIDE(device, cuEventDestroy(event));
+    (void)CALL(device, cuEventDestroy(event));
 }
 
 static samefold_status record(void *device, void *stream, void **event)
 {
     CUevent marker = *event;
     if (!marker)
-        SF_TRY(sf_cuda_check(INSIDE(device, cuEventCreate(&marker, CU_EVENT_DEFAULT)),
+        SF_TRY(sf_cuda_check(CALL(device, cuEventCreate(&marker, CU_EVENT_DEFAULT)),
                              "create an event"));
-    const CUresult result = INSIDE(device, cuEventRecord(marker, stream));
+    const CUresult result = ENQUEUE(device, cuEventRecord(marker, stream));
     if (result == CUDA_SUCCESS)
         *event = marker;
     else if (!*event)
@@ -201,18 +137,18 @@ static samefold_status record(void *device, void *stream, void **event)
 
 static samefold_status follow(void *device, void *stream, void *event)
 {
-    return sf_cuda_check(INSIDE(device, cuStreamWaitEvent(stream, event, 0)),
+    return sf_cuda_check(ENQUEUE(device, cuStreamWaitEvent(stream, event, 0)),
                          "make a stream follow an event");
 }
 
 static samefold_status wait_stream(void *device, void *stream)
 {
-    return sf_cuda_check(INSIDE(device, cuStreamSynchronize(stream)), "finish the stream's work");
+    return sf_cuda_check(CALL(device, cuStreamSynchronize(stream)), "finish the stream's work");
 }
 
 static samefold_status wait_event(void *device, void *event)
 {
-    return sf_cuda_check(INSIDE(device, cuEventSynchronize(event)), "wait for an event");
+    return sf_cuda_check(CALL(device, cuEventSynchronize(event)), "wait for an event");
 }
 
 static samefold_status elapsed(void *device, void *start, void *end, double *seconds)
@@ -220,7 +156,7 @@ static samefold_status elapsed(void *device, void *start, void *end, double *sec
     SF_TRY(wait_event(device, start));
     SF_TRY(wait_event(device, end));
     float milliseconds = 0;
-    const CUresult result = INSIDE(device, elapsed_time(&milliseconds, start, end));
+    const CUresult result = CALL(device, elapsed_time(&milliseconds, start, end));
     *seconds = milliseconds / 1e3;
     return sf_cuda_check(result, "time two events");
 }
@@ -233,10 +169,11 @@ const sf_backend sf_cuda_backend = {
     .open = sf_cuda_open,
     .adopt = sf_cuda_adopt,
     .close = sf_cuda_close,
-    .allocate = allocate,
-    .release = release,
-    .allocate_pinned = allocate_pinned,
-    .release_pinned = release_pinned,
+    .allocate = sf_cuda_allocate,
+    .allocate_own = sf_cuda_allocate_own,
+    .release = sf_cuda_release,
+    .allocate_pinned = sf_cuda_allocate_pinned,
+    .release_pinned = sf_cuda_release_pinned,
     .compile = compile,
     .load = load,
     .unload = unload,
@@ -244,7 +181,7 @@ const sf_backend sf_cuda_backend = {
     .upload = upload,
     .download = download,
     .copy = copy,
-    .create_stream = create_stream,
+    .create_stream = sf_cuda_create_stream,
     .release_stream = release_stream,
     .record = record,
     .release_event = release_event,

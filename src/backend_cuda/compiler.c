@@ -35,17 +35,31 @@ static const char *const fixed_options[] = {
 
 /* ---- Finding NVRTC --------------------------------------------------------------------------- */
 
-static bool supports(const nvrtc_api *nvrtc, int architecture)
+enum { NEWEST_RELEASE = 13 };
+
+/* If the release does not suit the target, this appends a clause to `found` that says why. */
+static bool suits(const nvrtc_api *nvrtc, sf_cuda_target target, sf_text *found)
 {
+    int major = 0;
+    int minor = 0;
+    nvrtc->nvrtcVersion(&major, &minor);
+    if (major > target.driver_major) {
+        sf_text_format(found, "; NVRTC %d.%d is newer than the driver's CUDA %d", major, minor,
+                       target.driver_major);
+        return false;
+    }
     int architectures[256];
     int count = 0;
     if (nvrtc->nvrtcGetNumSupportedArchs(&count) != NVRTC_SUCCESS ||
         count > (int)SF_LENGTH(architectures) ||
         nvrtc->nvrtcGetSupportedArchs(architectures) != NVRTC_SUCCESS)
-        return false;
+        count = 0;
     for (int i = 0; i < count; i++)
-        if (architectures[i] == architecture)
+        if (architectures[i] == target.architecture)
             return true;
+    sf_text_format(found, "; NVRTC %d.%d has", major, minor);
+    for (int i = 0; i < count; i++)
+        sf_text_format(found, i == 0 ? " sm_%d" : ", %d", architectures[i]);
     return false;
 }
 
@@ -55,20 +69,24 @@ static samefold_status load_nvrtc(sf_cuda_target target, nvrtc_api *nvrtc)
 #define SYMBOL(function) SF_FUNCTION_SYMBOL(nvrtc_api, function)
     static const sf_symbol symbols[] = {NVRTC_FUNCTIONS(SYMBOL)};
 #undef SYMBOL
-    static const struct {
-        int major;
-        const char *file;
-    } releases[] = {{13, "libnvrtc.so.13"}, {12, "libnvrtc.so.12"}, {11, "libnvrtc.so.11.2"}};
+    static const char *const files[] = {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2"};
 
-    for (size_t i = 0; i < SF_LENGTH(releases); i++)
-        if (releases[i].major <= target.driver_major &&
-            sf_library_load(releases[i].file, symbols, SF_LENGTH(symbols), nvrtc) == SAMEFOLD_OK &&
-            supports(nvrtc, target.architecture))
-            return SAMEFOLD_OK;
-    return SF_FAIL(SAMEFOLD_ERROR_NO_DEVICE,
-                   "no NVRTC (libnvrtc.so) of CUDA 11.8 to %d compiles for sm_%d; install the CUDA "
-                   "Toolkit or its cuda-nvrtc package, and put its folder on LD_LIBRARY_PATH",
-                   (int)sf_min(target.driver_major, releases[0].major), target.architecture);
+    sf_text found = {0};
+    bool loaded = false;
+    for (size_t i = 0; i < SF_LENGTH(files) && !loaded; i++)
+        loaded = sf_library_load(files[i], symbols, SF_LENGTH(symbols), nvrtc) == SAMEFOLD_OK &&
+                 suits(nvrtc, target, &found);
+    if (!loaded && found.data)
+        sf_set_message("no NVRTC found suits this sm_%d GPU, so put the libnvrtc.so of another "
+                       "CUDA release on LD_LIBRARY_PATH%s",
+                       target.architecture, found.data);
+    else if (!loaded)
+        sf_set_message("no NVRTC (libnvrtc.so) of CUDA 11.8 to %d is there to compile for sm_%d; "
+                       "install the CUDA Toolkit or its cuda-nvrtc package, and put its folder on "
+                       "LD_LIBRARY_PATH",
+                       (int)sf_min(target.driver_major, NEWEST_RELEASE), target.architecture);
+    sf_text_free(&found);
+    return loaded ? SAMEFOLD_OK : SAMEFOLD_ERROR_NO_DEVICE;
 }
 
 samefold_status sf_cuda_compiler_describe(sf_cuda_target target, char *description, size_t size)

@@ -3,15 +3,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "backend_cuda/memory.h"
 #include "core/base/numbers.h"
+#include "core/host/floats.h"
 
 /* The limit on a kernel's parameters that every architecture and driver allows. */
 enum { MAX_ARGUMENT_SIZE = 4096 };
 
+/* Any run may be captured, and graphs can hold a launch that starts early only from CUDA 12.3. */
+enum { EARLY_START_ARCHITECTURE = 90, EARLY_START_DRIVER = 12030 };
+
 samefold_status sf_cuda_count(int *count)
 {
     SF_TRY(sf_cuda_load());
-    SF_TRY(sf_cuda_check(sf_cuda.cuDeviceGetCount(count), "count the CUDA devices"));
+    if (sf_cuda_check(sf_cuda.cuDeviceGetCount(count), "count the CUDA devices") != SAMEFOLD_OK)
+        return SAMEFOLD_ERROR_NO_DEVICE;
     if (*count == 0)
         return SF_FAIL(SAMEFOLD_ERROR_NO_DEVICE,
                        "the NVIDIA driver finds no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES");
@@ -65,13 +71,15 @@ static samefold_status read_limits(CUdevice id, sf_capabilities *capabilities)
 
 samefold_status sf_cuda_describe(int number, sf_description *description)
 {
+    SF_DEFAULT_FLOATS();
     CUdevice id = 0;
     sf_cuda_target target;
     int driver = 0;
     SF_TRY(check_query(sf_cuda.cuDeviceGet(&id, number)));
     SF_TRY(check_query(sf_cuda.cuDriverGetVersion(&driver)));
     SF_TRY(read_target(id, &target));
-    *description = (sf_description){.gpu = true, .flat_addresses = true};
+    *description = (sf_description){
+        .gpu = true, .flat_addresses = true, .rounds_to_nearest = true, .infinities = true};
     description->capabilities = (sf_capabilities){
         .dialect = "dialect/cuda.cl",
         .gpu = true,
@@ -80,7 +88,8 @@ samefold_status sf_cuda_describe(int number, sf_description *description)
         .exact_divide = true,
         .shuffles = true,
         .forward_progress = true,
-        .early_starts = target.architecture >= 90,
+        .early_starts =
+            target.architecture >= EARLY_START_ARCHITECTURE && driver >= EARLY_START_DRIVER,
         .ptx_architecture = target.architecture,
         .max_argument_size = MAX_ARGUMENT_SIZE,
     };
@@ -96,23 +105,40 @@ samefold_status sf_cuda_describe(int number, sf_description *description)
 
 /* ---- Opening --------------------------------------------------------------------------------- */
 
-/* A NULL `context` asks for the primary one, which the CUDA runtime shares. */
+samefold_status sf_cuda_create_stream(void *device, void **stream)
+{
+    const sf_cuda_device *self = device;
+    CUstream made = NULL;
+    const CUresult result =
+        SF_CUDA_CALL(self->context, cuStreamCreate(&made, CU_STREAM_NON_BLOCKING));
+    *stream = made;
+    return sf_cuda_check(result, "create a stream");
+}
+
+/* Without a context it takes the primary one, which the CUDA runtime shares. */
+static samefold_status set_up(sf_cuda_device *self)
+{
+    SF_TRY(read_target(self->id, &self->target));
+    if (!self->context) {
+        SF_TRY(sf_cuda_check(SF_CUDA_CALL(NULL, cuDevicePrimaryCtxRetain(&self->context, self->id)),
+                             "open the CUDA device"));
+        self->retained = true;
+    }
+    return sf_cuda_pool_create(self);
+}
+
 static samefold_status open_in(CUdevice id, CUcontext context, void **device)
 {
-    sf_cuda_device opened = {.id = id, .context = context, .retained = !context};
-    SF_TRY(read_target(id, &opened.target));
     sf_cuda_device *made = malloc(sizeof *made);
     if (!made)
         return SF_OUT_OF_HOST_MEMORY();
-    const CUresult result =
-        context ? CUDA_SUCCESS : sf_cuda.cuDevicePrimaryCtxRetain(&opened.context, id);
-    if (result != CUDA_SUCCESS) {
-        free(made);
-        return sf_cuda_check(result, "open the CUDA device");
-    }
-    *made = opened;
-    *device = made;
-    return SAMEFOLD_OK;
+    *made = (sf_cuda_device){.id = id, .context = context};
+    const samefold_status status = set_up(made);
+    if (status == SAMEFOLD_OK)
+        *device = made;
+    else
+        sf_cuda_close(made);
+    return status;
 }
 
 samefold_status sf_cuda_open(int number, void **device)
@@ -140,12 +166,8 @@ samefold_status sf_cuda_adopt(void *native, int *number, void **device)
     if (!context)
         return SF_REFUSE("the CUDA context is NULL, and the thread has no current one");
 
-    SF_TRY(sf_cuda_check(sf_cuda.cuCtxPushCurrent(context), "enter the CUDA context"));
     CUdevice id = 0;
-    const CUresult result = sf_cuda.cuCtxGetDevice(&id);
-    CUcontext popped;
-    sf_cuda.cuCtxPopCurrent(&popped);
-    SF_TRY(check_query(result));
+    SF_TRY(sf_cuda_check(SF_CUDA_CALL(context, cuCtxGetDevice(&id)), "enter the CUDA context"));
     SF_TRY(find_number(id, number));
     return open_in(id, context, device);
 }
@@ -153,7 +175,8 @@ samefold_status sf_cuda_adopt(void *native, int *number, void **device)
 void sf_cuda_close(void *device)
 {
     sf_cuda_device *self = device;
+    sf_cuda_pool_destroy(self);
     if (self->retained)
-        sf_cuda.cuDevicePrimaryCtxRelease(self->id);
+        (void)SF_CUDA_CALL(NULL, cuDevicePrimaryCtxRelease(self->id));
     free(self);
 }

@@ -2,8 +2,8 @@
 #ifndef SF_CUDA_DEVICE_H
 #define SF_CUDA_DEVICE_H
 
-#include "backend_cuda/api.h"
 #include "backend_cuda/compiler.h"
+#include "backend_cuda/scope.h"
 #include "core/backend.h"
 
 typedef struct sf_cuda_device {
@@ -11,6 +11,8 @@ typedef struct sf_cuda_device {
     CUcontext context;
     bool retained; /* Whether `context` is the primary one, retained by us, or else a caller's. */
     sf_cuda_target target;
+    CUmemoryPool pool;   /* For the library's own buffers; NULL if the device has no pools. */
+    CUstream own_stream; /* Prepares those buffers, and never holds the caller's work. */
 } sf_cuda_device;
 
 samefold_status sf_cuda_count(int *count);
@@ -18,5 +20,6 @@ samefold_status sf_cuda_describe(int number, sf_description *description);
 samefold_status sf_cuda_open(int number, void **device);
 samefold_status sf_cuda_adopt(void *native, int *number, void **device);
 void sf_cuda_close(void *device);
+samefold_status sf_cuda_create_stream(void *device, void **stream);
 
 #endif

@@ -3,6 +3,10 @@
 
 #include "backend_opencl/compiler.h"
 #include "backend_opencl/device.h"
+#include "core/host/floats.h"
+
+/* For calls that may run a kernel, or start a thread that will. */
+#define ISOLATE_KERNELS(device) SF_DEFAULT_FLOATS_IF(((const sf_opencl_device *)(device))->on_host)
 
 /* ---- Queues ---------------------------------------------------------------------------------- */
 
@@ -26,6 +30,7 @@ static samefold_status ordered_queue(const sf_opencl_device *device, void *strea
 
 static samefold_status wait_stream(void *device, void *stream)
 {
+    ISOLATE_KERNELS(device);
     return sf_opencl_check(sf_opencl.clFinish(queue_of(device, stream)), "finish the queue's work");
 }
 
@@ -34,6 +39,7 @@ static samefold_status wait_stream(void *device, void *stream)
 static samefold_status create_buffer(const sf_opencl_device *device, cl_mem_flags flags,
                                      uint64_t size, void *host, void **buffer)
 {
+    SF_DEFAULT_FLOATS();
     cl_int result = CL_SUCCESS;
     *buffer = sf_opencl.clCreateBuffer(device->context, flags, size, host, &result);
     return sf_opencl_check(result, "allocate a buffer");
@@ -44,6 +50,13 @@ static samefold_status allocate(void *device, uint64_t size, void **buffer)
     return create_buffer(device, CL_MEM_READ_WRITE, size, NULL, buffer);
 }
 
+static samefold_status allocate_own(void *device, uint64_t size, const void *contents,
+                                    void **buffer)
+{
+    return create_buffer(device, CL_MEM_READ_WRITE | (contents ? CL_MEM_COPY_HOST_PTR : 0), size,
+                         (void *)contents, buffer);
+}
+
 static void release(void *device, void *buffer)
 {
     (void)device;
@@ -52,13 +65,15 @@ static void release(void *device, void *buffer)
 
 static samefold_status allocate_pinned(void *device, uint64_t size, sf_pinned *pinned)
 {
+    SF_DEFAULT_FLOATS();
+    const sf_opencl_device *self = device;
     *pinned = (sf_pinned){0};
     void *buffer = NULL;
     SF_TRY(create_buffer(device, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size, NULL, &buffer));
     cl_int result = CL_SUCCESS;
     void *host =
-        sf_opencl.clEnqueueMapBuffer(queue_of(device, NULL), buffer, CL_TRUE,
-                                     CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL, &result);
+        sf_opencl.clEnqueueMapBuffer(self->own_queue, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
+                                     0, size, 0, NULL, NULL, &result);
     if (result == CL_SUCCESS)
         *pinned = (sf_pinned){host, buffer};
     else
@@ -68,7 +83,8 @@ static samefold_status allocate_pinned(void *device, uint64_t size, sf_pinned *p
 
 static void release_pinned(void *device, const sf_pinned *pinned)
 {
-    cl_command_queue queue = queue_of(device, NULL);
+    SF_DEFAULT_FLOATS();
+    cl_command_queue queue = ((const sf_opencl_device *)device)->own_queue;
     sf_opencl.clEnqueueUnmapMemObject(queue, pinned->handle, pinned->host, 0, NULL, NULL);
     sf_opencl.clFinish(queue);
     release(device, pinned->handle);
@@ -83,6 +99,7 @@ static samefold_status wrap(void *device, void *host, uint64_t size, bool writte
 /* A driver may work on a copy of wrapped memory. Mapping the buffer makes it write that back. */
 static samefold_status write_back(void *device, void *stream, cl_mem buffer)
 {
+    ISOLATE_KERNELS(device);
     cl_mem_flags flags = 0;
     size_t size = 0;
     cl_int result = sf_opencl.clGetMemObjectInfo(buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL);
@@ -127,6 +144,7 @@ static cl_int set_and_enqueue(cl_command_queue queue, cl_kernel kernel, const sf
 static samefold_status launch_kernel(void *device, void *stream, const sf_program *program,
                                      const sf_launch *launch)
 {
+    ISOLATE_KERNELS(device);
     sf_opencl_kernel *kernel = program->handle;
     cl_command_queue queue;
     SF_TRY(ordered_queue(device, stream, &queue));
@@ -139,6 +157,7 @@ static samefold_status launch_kernel(void *device, void *stream, const sf_progra
 static samefold_status upload(void *device, void *stream, void *buffer, uint64_t offset,
                               const void *host, uint64_t size)
 {
+    ISOLATE_KERNELS(device);
     cl_command_queue queue;
     SF_TRY(ordered_queue(device, stream, &queue));
     return sf_opencl_check(
@@ -149,6 +168,7 @@ static samefold_status upload(void *device, void *stream, void *buffer, uint64_t
 static samefold_status download(void *device, void *stream, void *host, void *buffer,
                                 uint64_t offset, uint64_t size)
 {
+    ISOLATE_KERNELS(device);
     cl_command_queue queue;
     SF_TRY(ordered_queue(device, stream, &queue));
     return sf_opencl_check(
@@ -159,6 +179,7 @@ static samefold_status download(void *device, void *stream, void *host, void *bu
 static samefold_status copy(void *device, void *stream, void *target, uint64_t target_offset,
                             void *source, uint64_t source_offset, uint64_t size)
 {
+    ISOLATE_KERNELS(device);
     cl_command_queue queue;
     SF_TRY(ordered_queue(device, stream, &queue));
     return sf_opencl_check(sf_opencl.clEnqueueCopyBuffer(queue, source, target, source_offset,
@@ -170,7 +191,7 @@ static samefold_status copy(void *device, void *stream, void *target, uint64_t t
 
 static void release_stream(void *device, void *stream)
 {
-    (void)device;
+    ISOLATE_KERNELS(device);
     sf_opencl.clReleaseCommandQueue(stream);
 }
 
@@ -182,6 +203,7 @@ static void release_event(void *device, void *event)
 
 static samefold_status record(void *device, void *stream, void **event)
 {
+    ISOLATE_KERNELS(device);
     cl_command_queue queue = queue_of(device, stream);
     cl_event marker = NULL;
     SF_TRY(sf_opencl_check(sf_opencl.clEnqueueMarkerWithWaitList(queue, 0, NULL, &marker),
@@ -197,6 +219,7 @@ static samefold_status record(void *device, void *stream, void **event)
 
 static samefold_status follow(void *device, void *stream, void *event)
 {
+    ISOLATE_KERNELS(device);
     cl_event awaited = event;
     return sf_opencl_check(
         sf_opencl.clEnqueueBarrierWithWaitList(queue_of(device, stream), 1, &awaited, NULL),
@@ -205,7 +228,7 @@ static samefold_status follow(void *device, void *stream, void *event)
 
 static samefold_status wait_event(void *device, void *event)
 {
-    (void)device;
+    ISOLATE_KERNELS(device);
     cl_event awaited = event;
     return sf_opencl_check(sf_opencl.clWaitForEvents(1, &awaited), "wait for an event");
 }
@@ -221,6 +244,7 @@ static samefold_status completion_time(void *device, void *event, cl_ulong *nano
 
 static samefold_status elapsed(void *device, void *start, void *end, double *seconds)
 {
+    SF_DEFAULT_FLOATS();
     cl_ulong from = 0;
     cl_ulong to = 0;
     SF_TRY(completion_time(device, start, &from));
@@ -238,6 +262,7 @@ const sf_backend sf_opencl_backend = {
     .adopt = sf_opencl_adopt,
     .close = sf_opencl_close,
     .allocate = allocate,
+    .allocate_own = allocate_own,
     .release = release,
     .allocate_pinned = allocate_pinned,
     .release_pinned = release_pinned,

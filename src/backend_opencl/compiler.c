@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend_opencl/pocl.h"
 #include "core/base/numbers.h"
+#include "core/host/floats.h"
 
 /* ---- The log --------------------------------------------------------------------------------- */
 
@@ -66,6 +68,7 @@ static samefold_status report_log(const sf_opencl_device *device, cl_program pro
 
 void sf_opencl_unload(void *device, const sf_program *program)
 {
+    SF_DEFAULT_FLOATS();
     (void)device;
     sf_opencl_kernel *kernel = program->handle;
     if (kernel->kernel)
@@ -138,6 +141,8 @@ static void save_binary(const sf_opencl_device *device, cl_program program, sf_t
 static samefold_status from_source(sf_opencl_device *self, const char *source, const char *entry,
                                    sf_text *binary, sf_program *program)
 {
+    if (self->pocl)
+        SF_TRY(sf_pocl_check_cache());
     cl_int result = CL_SUCCESS;
     cl_program made = sf_opencl.clCreateProgramWithSource(self->context, 1, &source, NULL, &result);
     SF_TRY(sf_opencl_check(result, "create a program"));
@@ -150,6 +155,8 @@ static samefold_status from_source(sf_opencl_device *self, const char *source, c
 static samefold_status from_binary(sf_opencl_device *self, const sf_text *binary, const char *entry,
                                    sf_program *program)
 {
+    if (self->pocl)
+        SF_TRY(sf_pocl_check_cache());
     const unsigned char *bytes = (const unsigned char *)binary->data;
     cl_int result = CL_SUCCESS;
     cl_program made = sf_opencl.clCreateProgramWithBinary(self->context, 1, &self->id,
@@ -185,6 +192,7 @@ samefold_status sf_opencl_compile(void *device, const char *source, const char *
 samefold_status sf_opencl_load_binary(void *device, const sf_text *binary, const char *entry,
                                       sf_program *program)
 {
+    SF_DEFAULT_FLOATS();
     begin_turn(device);
     return end_turn(device, from_binary(device, binary, entry, program));
 }

@@ -5,7 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend_opencl/pocl.h"
 #include "core/base/numbers.h"
+#include "core/host/floats.h"
+#include "core/host/fork.h"
 
 enum { MAX_PLATFORMS = 32, MAX_DEVICES = 256 };
 
@@ -13,14 +16,21 @@ enum { MAX_PLATFORMS = 32, MAX_DEVICES = 256 };
 
 /* All platforms' devices, listed once: numbers stay put, and drivers start on a single thread. */
 static struct {
-    cl_device_id ids[MAX_DEVICES];
+    cl_device_id ids[MAX_DEVICES]; /* NULL stands for those that PoCL could not start. */
     int count;
-    char failure[256];
+    char failure[512]; /* Why there is none, or why one is NULL. */
+    sf_process owner;
 } devices;
+
+static void keep_failure(void)
+{
+    snprintf(devices.failure, sizeof devices.failure, "%s", samefold_error_message());
+}
 
 static samefold_status list_devices(void)
 {
     SF_TRY(sf_opencl_load());
+    sf_pocl_locate_cache();
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint platform_count = 0;
     if (sf_opencl.clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS)
@@ -29,8 +39,12 @@ static samefold_status list_devices(void)
         const cl_uint room = (cl_uint)(MAX_DEVICES - devices.count);
         cl_uint found = 0;
         if (sf_opencl.clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, room,
-                                     devices.ids + devices.count, &found) == CL_SUCCESS)
+                                     devices.ids + devices.count, &found) == CL_SUCCESS) {
             devices.count += (int)sf_min(found, room);
+        } else if (sf_is_pocl(platforms[i]) && sf_pocl_check_cache() != SAMEFOLD_OK) {
+            keep_failure();
+            devices.ids[devices.count++] = NULL;
+        }
     }
     if (devices.count > 0)
         return SAMEFOLD_OK;
@@ -42,8 +56,13 @@ static samefold_status list_devices(void)
 
 static void list_once(void)
 {
+    /* A child that was forked during this function runs it again. */
+    if (devices.owner)
+        return;
+    SF_DEFAULT_FLOATS();
+    devices.owner = sf_this_process();
     if (list_devices() != SAMEFOLD_OK)
-        snprintf(devices.failure, sizeof devices.failure, "%s", samefold_error_message());
+        keep_failure();
 }
 
 samefold_status sf_opencl_count(int *count)
@@ -51,7 +70,9 @@ samefold_status sf_opencl_count(int *count)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, list_once);
     *count = devices.count;
-    return *count > 0 ? SAMEFOLD_OK : SF_FAIL(SAMEFOLD_ERROR_NO_DEVICE, "%s", devices.failure);
+    if (*count == 0 && devices.failure[0])
+        return SF_FAIL(SAMEFOLD_ERROR_NO_DEVICE, "%s", devices.failure);
+    return sf_check_process(devices.owner);
 }
 
 /* ---- Queries. What a device will not tell reads as 0, or as "". ------------------------------ */
@@ -118,9 +139,23 @@ static bool has_extension(cl_device_id id, const char *name)
 
 /* ---- Describing ------------------------------------------------------------------------------ */
 
+static bool is_cpu(cl_device_id id)
+{
+    return query_ulong(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU;
+}
+
+/* A simulator may claim every type. */
 static bool is_gpu(cl_device_id id)
 {
-    return !(query_ulong(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU);
+    return (query_ulong(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) && !is_cpu(id);
+}
+
+/* Whether f32 has a CL_FP_* feature, and so has f64 if the device has that type. */
+static bool reals_have(cl_device_id id, cl_device_fp_config feature)
+{
+    return (query_ulong(id, CL_DEVICE_SINGLE_FP_CONFIG) & feature) &&
+           (!has_extension(id, "cl_khr_fp64") ||
+            (query_ulong(id, CL_DEVICE_DOUBLE_FP_CONFIG) & feature));
 }
 
 /* Mesa's software device ends a work-item's loops after 65,535 iterations, without an error. Only
@@ -162,9 +197,9 @@ static sf_capabilities read_capabilities(cl_device_id id)
     const bool wide = query_uint(id, CL_DEVICE_ADDRESS_BITS) >= 64;
     return (sf_capabilities){
         .dialect = "dialect/opencl.cl",
-        .gpu = is_gpu(id) || cuts_loops_short(id),
+        .gpu = !is_cpu(id) || cuts_loops_short(id),
         .fp64 = has_extension(id, "cl_khr_fp64"),
-        .denormals = query_ulong(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM,
+        .denormals = reals_have(id, CL_FP_DENORM),
         .exact_divide = divides_exactly(id),
         .shuffles = architecture > 0,
         .ptx_architecture = architecture,
@@ -192,18 +227,29 @@ static const char *find_problem(cl_device_id id)
     if (strcmp(query_text(id, CL_DEVICE_PROFILE).text, "FULL_PROFILE") != 0 &&
         !has_extension(id, "cles_khr_int64"))
         return "it has no 64-bit integers";
+    if (!query_uint(id, CL_DEVICE_ENDIAN_LITTLE))
+        return "its byte order is big-endian, unlike the host's";
     return "";
 }
 
 samefold_status sf_opencl_describe(int number, sf_description *description)
 {
+    SF_DEFAULT_FLOATS();
     cl_device_id id = devices.ids[number];
+    if (!id)
+        return SF_FAIL(SAMEFOLD_ERROR_NO_DEVICE, "%s", devices.failure);
     const short_text name = query_text(id, CL_DEVICE_NAME);
     const short_text platform = query_platform_text(id, CL_PLATFORM_NAME);
     const short_text driver = query_text(id, CL_DRIVER_VERSION);
-    *description = (sf_description){.capabilities = read_capabilities(id), .gpu = is_gpu(id)};
-    description->wraps_host = !is_gpu(id) && query_uint(id, CL_DEVICE_HOST_UNIFIED_MEMORY);
-    description->own_cache = strcmp(platform.text, "Portable Computing Language") == 0;
+    *description = (sf_description){
+        .capabilities = read_capabilities(id),
+        .gpu = is_gpu(id),
+        .cpu = is_cpu(id),
+        .rounds_to_nearest = reals_have(id, CL_FP_ROUND_TO_NEAREST),
+        .infinities = reals_have(id, CL_FP_INF_NAN),
+        .wraps_host = is_cpu(id) && query_uint(id, CL_DEVICE_HOST_UNIFIED_MEMORY),
+        .own_cache = sf_is_pocl(query_platform(id)),
+    };
     snprintf(description->name, sizeof description->name, "%.127s", name.text);
     snprintf(description->driver, sizeof description->driver, "%.63s %.63s", platform.text,
              driver.text);
@@ -219,6 +265,7 @@ samefold_status sf_opencl_describe(int number, sf_description *description)
 
 samefold_status sf_opencl_create_stream(void *device, void **stream)
 {
+    SF_DEFAULT_FLOATS();
     const sf_opencl_device *self = device;
     cl_int result = CL_SUCCESS;
     *stream =
@@ -228,7 +275,10 @@ samefold_status sf_opencl_create_stream(void *device, void **stream)
 
 void sf_opencl_close(void *device)
 {
+    SF_DEFAULT_FLOATS();
     sf_opencl_device *self = device;
+    if (self->own_queue)
+        sf_opencl.clReleaseCommandQueue(self->own_queue);
     if (self->queue)
         sf_opencl.clReleaseCommandQueue(self->queue);
     if (self->context)
@@ -245,34 +295,58 @@ static sf_opencl_device *new_device(cl_device_id id)
             .build_options = build_options(id),
             .builds_in_turn =
                 strcmp(query_platform_text(id, CL_PLATFORM_NAME).text, "Oclgrind") == 0,
+            .pocl = sf_is_pocl(query_platform(id)),
+            .on_host = !is_gpu(id),
         };
     return made;
 }
 
-static samefold_status create_context_and_queue(sf_opencl_device *self)
+static samefold_status create_queue(sf_opencl_device *self, cl_command_queue *queue)
 {
-    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
-                                                (cl_context_properties)query_platform(self->id), 0};
-    cl_int result = CL_SUCCESS;
-    self->context = sf_opencl.clCreateContext(properties, 1, &self->id, NULL, NULL, &result);
-    SF_TRY(sf_opencl_check(result, "open the OpenCL device"));
-    void *queue = NULL;
-    SF_TRY(sf_opencl_create_stream(self, &queue));
-    self->queue = queue;
+    void *stream = NULL;
+    SF_TRY(sf_opencl_create_stream(self, &stream));
+    *queue = stream;
     return SAMEFOLD_OK;
 }
 
-samefold_status sf_opencl_open(int number, void **device)
+/* Without the caller's context and queue it makes its own. */
+static samefold_status set_up(sf_opencl_device *self)
 {
-    sf_opencl_device *made = new_device(devices.ids[number]);
+    if (!self->context) {
+        const cl_context_properties properties[] = {
+            CL_CONTEXT_PLATFORM, (cl_context_properties)query_platform(self->id), 0};
+        cl_int result = CL_SUCCESS;
+        self->context = sf_opencl.clCreateContext(properties, 1, &self->id, NULL, NULL, &result);
+        SF_TRY(sf_opencl_check(result, "open the OpenCL device"));
+        SF_TRY(create_queue(self, &self->queue));
+    }
+    return create_queue(self, &self->own_queue);
+}
+
+static samefold_status open_in(cl_device_id id, cl_context context, cl_command_queue queue,
+                               void **device)
+{
+    SF_DEFAULT_FLOATS();
+    sf_opencl_device *made = new_device(id);
     if (!made)
         return SF_OUT_OF_HOST_MEMORY();
-    const samefold_status status = create_context_and_queue(made);
+    if (context) {
+        sf_opencl.clRetainContext(context);
+        sf_opencl.clRetainCommandQueue(queue);
+        made->context = context;
+        made->queue = queue;
+    }
+    const samefold_status status = set_up(made);
     if (status == SAMEFOLD_OK)
         *device = made;
     else
         sf_opencl_close(made);
     return status;
+}
+
+samefold_status sf_opencl_open(int number, void **device)
+{
+    return open_in(devices.ids[number], NULL, NULL, device);
 }
 
 /* A sub-device has the number of the device that it is part of. */
@@ -303,14 +377,5 @@ samefold_status sf_opencl_adopt(void *native, int *number, void **device)
                                                  &context, NULL);
     SF_TRY(sf_opencl_check(result, "query the queue"));
     SF_TRY(find_number(id, number));
-
-    sf_opencl_device *made = new_device(id);
-    if (!made)
-        return SF_OUT_OF_HOST_MEMORY();
-    sf_opencl.clRetainContext(context);
-    sf_opencl.clRetainCommandQueue(queue);
-    made->context = context;
-    made->queue = queue;
-    *device = made;
-    return SAMEFOLD_OK;
+    return open_in(id, context, queue, device);
 }

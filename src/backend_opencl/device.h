@@ -8,9 +8,12 @@
 typedef struct sf_opencl_device {
     cl_device_id id;
     cl_context context;
-    cl_command_queue queue; /* The default stream. */
+    cl_command_queue queue;     /* The default stream. */
+    cl_command_queue own_queue; /* Maps pinned memory, and never holds the caller's work. */
     const char *build_options;
     bool builds_in_turn; /* Its compiler is not thread-safe. */
+    bool pocl;
+    bool on_host; /* It is no GPU, so a kernel may run on a thread that enqueues or waits. */
 } sf_opencl_device;
 
 samefold_status sf_opencl_count(int *count);

@@ -10,7 +10,7 @@ have_opencl = get_option('opencl').require(
 
 library_sources += files('interop.c')
 if have_opencl
-  library_sources += files('api.c', 'backend.c', 'compiler.c', 'device.c')
+  library_sources += files('api.c', 'backend.c', 'compiler.c', 'device.c', 'pocl.c')
   library_deps += opencl_headers_dep
 else
   library_sources += files('absent.c')

@@ -1,7 +1,9 @@
 /* The one table between the core and a vendor's API. A backend moves bytes, compiles text and
  * launches kernels; it never learns what they compute, and trusts the core to check arguments.
  *
- * Any thread may make any call at any time, and finds its current vendor context as it left it.
+ * Any thread may make any call at any time, and finds its current vendor context, its capture
+ * mode and its floating-point environment as it left them. That environment reaches no thread of a
+ * driver, though `compile` expects the default one. No call may follow a fork, except `count`.
  * A call that fails sets the error message and leaves nothing to release. Buffers, streams and
  * events are the vendor's own handles. A NULL stream is the device's default stream. */
 #ifndef SF_BACKEND_H
@@ -13,13 +15,17 @@
 
 typedef struct sf_description {
     sf_capabilities capabilities;
-    bool gpu; /* What the hardware is; `capabilities.gpu` says only how to plan for it. */
+    /* What the hardware is, which may be neither. `capabilities.gpu` says how to plan for it. */
+    bool gpu;
+    bool cpu;
+    bool rounds_to_nearest;
+    bool infinities;     /* Its arithmetic has them, and NaN. */
     bool flat_addresses; /* A buffer is a plain address, so different handles can overlap. */
     bool wraps_host;     /* Kernels can use host memory in place: `wrap` and `unwrap` work. */
     bool own_cache; /* The driver caches kernels on disk, and compiles again to give a binary. */
     char name[128];
     char driver[128];
-    char problem[256];  /* Why the device cannot be opened and what to install; else empty. */
+    char problem[512];  /* Why the device cannot be opened and what to install; else empty. */
     char compiler[768]; /* All but the source that decides a binary: versions, target, options. */
 } sf_description;
 
@@ -65,7 +71,9 @@ typedef struct sf_backend {
 
     /* ---- Devices, numbered from 0 ---- */
 
-    /* Fails, saying what to install, if there is none; then no other call may be made. */
+    /* If this fails, no other call may be made. With no device it is SAMEFOLD_ERROR_NO_DEVICE, and
+     * says what to install. After a fork that the driver cannot survive it is
+     * SAMEFOLD_ERROR_DEVICE. */
     samefold_status (*count)(int *count);
     samefold_status (*describe)(int number, sf_description *description);
     samefold_status (*open)(int number, void **device);
@@ -76,6 +84,10 @@ typedef struct sf_backend {
     /* ---- Memory. Sizes are at least 1. Release only what no enqueued work still uses. ---- */
 
     samefold_status (*allocate)(void *device, uint64_t size, void **buffer);
+    /* For a buffer that the caller never sees. It holds `contents`, unless that is NULL, and is
+     * ready for any stream. Neither this nor its release waits for any of the caller's work. */
+    samefold_status (*allocate_own)(void *device, uint64_t size, const void *contents,
+                                    void **buffer);
     void (*release)(void *device, void *buffer);
     samefold_status (*allocate_pinned)(void *device, uint64_t size, sf_pinned *pinned);
     void (*release_pinned)(void *device, const sf_pinned *pinned);

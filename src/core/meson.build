@@ -1,5 +1,6 @@
 subdir('base')
 subdir('text')
+subdir('host')
 subdir('problem')
 subdir('planner')
 subdir('source')

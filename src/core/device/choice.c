@@ -34,7 +34,7 @@ samefold_status sf_device_report(sf_device device, const sf_description *descrip
         snprintf(ours.id, sizeof ours.id, "%s:%d", device.backend->name, device.number);
     snprintf(ours.name, sizeof ours.name, "%s", description->name);
     snprintf(ours.driver, sizeof ours.driver, "%s", description->driver);
-    snprintf(ours.problem, sizeof ours.problem, "%s", description->problem);
+    snprintf(ours.problem, sizeof ours.problem, "%.255s", description->problem);
     return sf_struct_write(info, &ours, sizeof ours, SF_SIZE_THROUGH(samefold_device_info, problem),
                            "info");
 }
@@ -80,27 +80,40 @@ samefold_status samefold_device_describe(uint32_t position, samefold_device_info
 
 /* ---- Choosing -------------------------------------------------------------------------------- */
 
+/* What keeps a device from giving the same bits as the others, or NULL. */
+static const char *find_deviation(const sf_description *description)
+{
+    if (!description->capabilities.denormals)
+        return "flushes denormals";
+    if (!description->capabilities.exact_divide)
+        return "cannot round divide and square root correctly";
+    if (!description->rounds_to_nearest)
+        return "does not round to nearest";
+    return description->infinities ? NULL : "has no infinities or NaN";
+}
+
 samefold_status sf_device_check(sf_device device, const sf_description *description, uint32_t flags)
 {
-    const sf_capabilities *capabilities = &description->capabilities;
     if (description->problem[0])
         return SF_FAIL(SAMEFOLD_ERROR_NO_DEVICE, "%s:%d: %s", device.backend->name, device.number,
                        description->problem);
-    if ((flags & SAMEFOLD_REQUIRE_SAME_BITS) &&
-        !(capabilities->denormals && capabilities->exact_divide))
+    const char *deviation = find_deviation(description);
+    if ((flags & SAMEFOLD_REQUIRE_SAME_BITS) && deviation)
         return SF_FAIL(SAMEFOLD_ERROR_UNSUPPORTED,
                        "%s:%d: it %s, which SAMEFOLD_REQUIRE_SAME_BITS forbids",
-                       device.backend->name, device.number,
-                       capabilities->denormals ? "cannot round divide and square root correctly"
-                                               : "flushes denormals");
+                       device.backend->name, device.number, deviation);
     return SAMEFOLD_OK;
 }
+
+/* From worst to best. A device of another type may be an emulator, and far slower than a CPU. */
+typedef enum device_rank { NO_RANK, OTHER_RANK, CPU_RANK, GPU_RANK } device_rank;
 
 typedef struct device_search {
     const sf_device_request *request;
     uint32_t flags;
     sf_device best; /* Its backend is NULL until a device suits. */
-    bool best_is_gpu;
+    device_rank best_rank;
+    bool forked; /* A driver was lost in a fork, which must not quietly lead to a slower device. */
     samefold_status failure; /* What to return if none does. */
     sf_text reasons;
 } device_search;
@@ -113,36 +126,39 @@ static void pass_over(device_search *search)
                    samefold_error_message());
 }
 
-static samefold_status check_kind(sf_device device, bool gpu, sf_device_kind kind)
+static samefold_status check_kind(sf_device device, device_rank rank, sf_device_kind kind)
 {
-    if (kind == SF_ANY_KIND || gpu == (kind == SF_GPU_KIND))
+    if (kind == SF_ANY_KIND || rank == (kind == SF_GPU_KIND ? GPU_RANK : CPU_RANK))
         return SAMEFOLD_OK;
     return SF_FAIL(SAMEFOLD_ERROR_NO_DEVICE, "%s:%d: it is not a %s; install the driver of one",
-                   device.backend->name, device.number, gpu ? "CPU" : "GPU");
+                   device.backend->name, device.number, kind == SF_GPU_KIND ? "GPU" : "CPU");
 }
 
 static void consider_device(device_search *search, sf_device device)
 {
     sf_description description;
     describe(device, &description);
-    const bool gpu = description.gpu;
+    const device_rank rank = description.gpu ? GPU_RANK : description.cpu ? CPU_RANK : OTHER_RANK;
     samefold_status status = sf_device_check(device, &description, search->flags);
     if (status == SAMEFOLD_OK)
-        status = check_kind(device, gpu, search->request->kind);
+        status = check_kind(device, rank, search->request->kind);
     if (status != SAMEFOLD_OK) {
         if (status == SAMEFOLD_ERROR_UNSUPPORTED)
             search->failure = status;
         pass_over(search);
         return;
     }
+    const bool better = rank > search->best_rank;
     if (search->best.backend) {
-        const sf_device loser = gpu ? search->best : device;
+        const sf_device loser = better ? search->best : device;
         sf_log("passed over %s:%d: %s", loser.backend->name, loser.number,
-               gpu ? "a GPU comes first" : "an earlier device serves as well");
+               !better            ? "an earlier device serves as well"
+               : rank == GPU_RANK ? "a GPU comes first"
+                                  : "a CPU comes first");
     }
-    if (!search->best.backend || gpu) {
+    if (better) {
         search->best = device;
-        search->best_is_gpu = gpu;
+        search->best_rank = rank;
     }
 }
 
@@ -150,7 +166,10 @@ static void consider_backend(device_search *search, const sf_backend *backend)
 {
     const int wanted = search->request->number;
     int count = 0;
-    if (backend->count(&count) != SAMEFOLD_OK) {
+    const samefold_status status = backend->count(&count);
+    if (status != SAMEFOLD_OK) {
+        search->forked = status == SAMEFOLD_ERROR_DEVICE;
+        search->failure = search->forked ? status : search->failure;
         sf_set_message("%s: %s", backend->name, samefold_error_message());
         pass_over(search);
     } else if (wanted >= count) {
@@ -160,7 +179,7 @@ static void consider_backend(device_search *search, const sf_backend *backend)
     } else if (wanted != SF_ANY_NUMBER) {
         consider_device(search, (sf_device){backend, wanted});
     } else {
-        for (int number = 0; number < count && !search->best_is_gpu; number++)
+        for (int number = 0; number < count && search->best_rank < GPU_RANK; number++)
             consider_device(search, (sf_device){backend, number});
     }
 }
@@ -169,11 +188,11 @@ samefold_status sf_device_choose(const sf_device_request *request, uint32_t flag
                                  sf_device *chosen)
 {
     device_search search = {request, flags, .failure = SAMEFOLD_ERROR_NO_DEVICE};
-    for (int i = 0; sf_backend_at(i); i++) {
+    for (int i = 0; sf_backend_at(i) && !search.forked; i++) {
         const sf_backend *backend = sf_backend_at(i);
         if (request->backend && request->backend != backend)
             sf_log("passed over %s: %s was asked for", backend->name, request->backend->name);
-        else if (search.best_is_gpu) /* Which spares loading its drivers. */
+        else if (search.best_rank == GPU_RANK) /* Which spares loading its drivers. */
             sf_log("passed over %s: %s comes first", backend->name, search.best.backend->name);
         else
             consider_backend(&search, backend);

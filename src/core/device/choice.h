@@ -9,8 +9,9 @@ typedef struct sf_device {
     int number;
 } sf_device;
 
-/* Finds the usable device that suits the request best: a GPU before any other, and then the first
- * listed. `flags` are the context's. A failure says what is wrong with each candidate. */
+/* Finds the usable device that suits the request best: a GPU, else a CPU, else any other, and
+ * among equals the first listed. `flags` are the context's. A failure says what is wrong with each
+ * candidate. */
 samefold_status sf_device_choose(const sf_device_request *request, uint32_t flags,
                                  sf_device *chosen);
 

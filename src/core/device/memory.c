@@ -9,8 +9,7 @@ samefold_status samefold_allocate(samefold_context *context, uint64_t size, void
     if (!buffer)
         return SF_REFUSE("buffer is NULL");
     *buffer = NULL;
-    if (!context)
-        return SF_REFUSE("context is NULL");
+    SF_TRY(sf_context_check(context));
     const int64_t largest = context->description.capabilities.largest_buffer;
     if (size > (uint64_t)largest)
         return SF_FAIL(SAMEFOLD_ERROR_MEMORY,
@@ -22,15 +21,14 @@ samefold_status samefold_allocate(samefold_context *context, uint64_t size, void
 
 void samefold_free(samefold_context *context, void *buffer)
 {
-    if (context && buffer)
+    if (context && buffer && !sf_is_inherited(context->process))
         context->backend->release(context->device, buffer);
 }
 
 static samefold_status check_copy(const samefold_context *context, const void *buffer,
                                   uint64_t offset, const void *host, uint64_t size)
 {
-    if (!context)
-        return SF_REFUSE("context is NULL");
+    SF_TRY(sf_context_check(context));
     if (size > 0 && (!buffer || !host))
         return SF_REFUSE("%s is NULL", buffer ? "host" : "buffer");
     if (size > INT64_MAX || offset > INT64_MAX - size)

@@ -5,6 +5,7 @@
 #include "core/base/clock.h"
 #include "core/base/numbers.h"
 #include "core/base/structs.h"
+#include "core/host/floats.h"
 #include "core/measure/guards.h"
 #include "core/runtime/plan/plan.h"
 
@@ -19,6 +20,7 @@ static const uint8_t poisons[] = {0xa5, 0x5a};
 typedef struct measuring_job {
     const samefold_meter *meter;
     samefold_workload workload;
+    const sf_floats *callers_floats;
     uint64_t bytes;
     int guard_count;
     sf_guard guards[2 * MAX_ARRAYS];
@@ -142,7 +144,9 @@ static samefold_status enqueue(void *user)
         return samefold_plan_run(workload->plan, SAMEFOLD_RUN(.stream = stream));
 
     sf_set_message("no message");
+    sf_floats_restore(job->callers_floats);
     const samefold_status status = workload->enqueue(workload->user, stream);
+    (void)sf_floats_reset(true);
     if (status != SAMEFOLD_OK)
         return SF_FAIL(status, "the enqueue function failed: %s", samefold_error_message());
     return SAMEFOLD_OK;
@@ -299,10 +303,13 @@ samefold_status samefold_measure(samefold_meter *meter, const samefold_workload 
 {
     if (!meter)
         return SF_REFUSE("the meter is NULL");
+    SF_TRY(sf_context_check(meter->context));
+    SF_DEFAULT_FLOATS();
     measuring_job *job = calloc(1, sizeof *job);
     if (!job)
         return SF_OUT_OF_HOST_MEMORY();
     job->meter = meter;
+    job->callers_floats = &sf_callers_floats;
 
     const samefold_status status = measure(job, workload, measurement);
     if (status != SAMEFOLD_OK) /* Work may still be enqueued that uses the guards' memory. */

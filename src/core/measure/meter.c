@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/base/numbers.h"
+#include "core/host/floats.h"
 #include "core/problem/problem.h"
 #include "core/runtime/log.h"
 #include "core/source/files.h"
@@ -245,6 +246,8 @@ samefold_status samefold_meter_create(samefold_context *context, samefold_meter 
     *meter = NULL;
     if (!context)
         return SF_REFUSE("the context is NULL");
+    SF_TRY(sf_context_check(context));
+    SF_DEFAULT_FLOATS();
     samefold_meter *made = calloc(1, sizeof *made);
     if (!made)
         return SF_OUT_OF_HOST_MEMORY();
@@ -262,7 +265,7 @@ samefold_status samefold_meter_create(samefold_context *context, samefold_meter 
 
 void samefold_meter_destroy(samefold_meter *meter)
 {
-    if (!meter)
+    if (!meter || sf_is_inherited(meter->context->process))
         return;
     for (int i = 0; i < SF_READERS; i++)
         sf_plain_unload(&meter->readers[i]);

@@ -90,6 +90,7 @@ static samefold_status create(sf_device device, void *const *native,
         return SF_OUT_OF_HOST_MEMORY();
     made->backend = device.backend;
     made->device_number = device.number;
+    made->process = sf_this_process();
     samefold_status status = SAMEFOLD_OK;
     if (native)
         status = device.backend->adopt(*native, &made->device_number, &made->device);
@@ -152,7 +153,7 @@ samefold_status samefold_context_describe(const samefold_context *context,
 
 void samefold_context_destroy(samefold_context *context)
 {
-    if (!context)
+    if (!context || sf_is_inherited(context->process))
         return;
     sf_plan_cache_destroy(context->plans);
     sf_kernel_cache_destroy(context->kernels);

@@ -3,6 +3,7 @@
 #define SF_CONTEXT_H
 
 #include "core/backend.h"
+#include "core/host/fork.h"
 #include "core/planner/recipe.h"
 
 /* No field changes while the context is in use, so any thread may read them. */
@@ -10,6 +11,7 @@ struct samefold_context {
     const sf_backend *backend;
     void *device; /* The first argument of the backend's calls. */
     int device_number;
+    sf_process process;           /* In any other, calls fail and destroying touches nothing. */
     sf_description description;   /* The device as it is. */
     sf_capabilities capabilities; /* The device as plans see it; the same, except in tests. */
     sf_overrides overrides;       /* Zeros, except in tests. */
@@ -17,6 +19,12 @@ struct samefold_context {
     struct sf_kernel_cache *kernels;
     struct sf_plan_cache *plans;
 };
+
+/* Refuses NULL, and a context that was inherited through a fork. It must come before any lock. */
+static inline samefold_status sf_context_check(const samefold_context *context)
+{
+    return context ? sf_check_process(context->process) : SF_REFUSE("context is NULL");
+}
 
 /* Opens device `number` of any backend table, such as a test's wrapper around a real one. The
  * table must outlive the context. `options` may be NULL; its `device` plays no part. */

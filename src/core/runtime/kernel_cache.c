@@ -6,6 +6,7 @@
 
 #include "core/base/clock.h"
 #include "core/device/disk_cache.h"
+#include "core/host/floats.h"
 #include "core/runtime/log.h"
 
 typedef struct cached_kernel {
@@ -169,10 +170,28 @@ static samefold_status compile(const sf_kernel_cache *cache, const char *source,
     return status;
 }
 
+/* Unloading a kernel can wait for the device, as loading one can. So it happens only here, and
+ * never when a plan is destroyed. */
+static void make_room(sf_kernel_cache *cache)
+{
+    pthread_mutex_lock(&cache->lock);
+    while (cache->idle_count >= SF_IDLE_KERNEL_LIMIT) {
+        cached_kernel *evicted = last_idle(cache);
+        take_out(cache, evicted);
+        cache->idle_count--;
+        pthread_mutex_unlock(&cache->lock);
+        destroy_kernel(cache, evicted);
+        pthread_mutex_lock(&cache->lock);
+    }
+    pthread_mutex_unlock(&cache->lock);
+}
+
 /* Makes a new kernel ready, or else removes and frees it. */
 static samefold_status build(sf_kernel_cache *cache, const char *source, const char *entry,
                              cached_kernel *kernel)
 {
+    SF_DEFAULT_FLOATS();
+    make_room(cache);
     const bool loaded = load_from_disk(cache, entry, kernel);
     const samefold_status status = loaded ? SAMEFOLD_OK : compile(cache, source, entry, kernel);
 
@@ -236,16 +255,9 @@ void sf_kernel_release(sf_kernel_cache *cache, const sf_program *kernel)
     if (!kernel)
         return;
     cached_kernel *held = (cached_kernel *)kernel;
-    cached_kernel *evicted = NULL;
     pthread_mutex_lock(&cache->lock);
     take_out(cache, held);
     put_first(cache, held);
-    if (--held->holders == 0 && ++cache->idle_count > SF_IDLE_KERNEL_LIMIT) {
-        evicted = last_idle(cache);
-        take_out(cache, evicted);
-        cache->idle_count--;
-    }
+    cache->idle_count += --held->holders == 0;
     pthread_mutex_unlock(&cache->lock);
-    if (evicted)
-        destroy_kernel(cache, evicted);
 }

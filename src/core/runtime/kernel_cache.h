@@ -7,7 +7,8 @@
 
 typedef struct sf_kernel_cache sf_kernel_cache;
 
-/* Kernels that nobody holds are kept up to this number, and the least recently used go first. */
+/* Before each build, the kernels that nobody holds are cut to fewer than this. The least recently
+ * used go first. */
 enum { SF_IDLE_KERNEL_LIMIT = 256 };
 
 /* `directory` is the disk cache's, or "" for none. `compiler` is the sf_description's. */

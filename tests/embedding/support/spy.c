@@ -72,6 +72,13 @@ static samefold_status allocate(void *device, uint64_t size, void **buffer)
     return made(real->allocate(device, size, buffer));
 }
 
+static samefold_status allocate_own(void *device, uint64_t size, const void *contents,
+                                    void **buffer)
+{
+    SF_TRY(admit(SPY_ALLOCATE));
+    return made(real->allocate_own(device, size, contents, buffer));
+}
+
 static samefold_status allocate_pinned(void *device, uint64_t size, sf_pinned *pinned)
 {
     SF_TRY(admit(SPY_ALLOCATE));
@@ -226,6 +233,7 @@ const sf_backend *spy_start(bool wraps_host)
         .open = open_device,
         .close = close_device,
         .allocate = allocate,
+        .allocate_own = allocate_own,
         .release = release,
         .allocate_pinned = allocate_pinned,
         .release_pinned = release_pinned,

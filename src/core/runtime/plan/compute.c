@@ -56,6 +56,7 @@ static samefold_status compute_in_slabs(const samefold_context *context, const s
 
 samefold_status sf_compute(samefold_context *context, const sf_problem *problem, void *stream)
 {
+    SF_TRY(sf_context_check(context));
     sf_place places[SF_MAX_OPERANDS];
     sf_problem_places(problem, places);
     SF_TRY(sf_check_places(problem, places, context->description.flat_addresses));
@@ -73,8 +74,7 @@ samefold_status sf_compute(samefold_context *context, const sf_problem *problem,
 samefold_status samefold_compute(samefold_context *context, const samefold_problem *problem,
                                  void *stream)
 {
-    if (!context)
-        return SF_REFUSE("context is NULL");
+    SF_TRY(sf_context_check(context));
     sf_problem checked;
     SF_TRY(sf_problem_read(&checked, problem));
     SF_TRY(sf_check_grouping_context(&checked, context));

@@ -20,8 +20,7 @@ static samefold_status clear(const samefold_context *context, void *record, void
 
 samefold_status sf_data_errors_create(const samefold_context *context, void **record)
 {
-    SF_TRY(context->backend->allocate(context->device, sizeof no_errors, record));
-    return clear(context, *record, NULL);
+    return context->backend->allocate_own(context->device, sizeof no_errors, no_errors, record);
 }
 
 /* Kernels cannot record a greater position than this. */

@@ -4,7 +4,7 @@
 
 #include "core/runtime/context.h"
 
-/* Allocates a record that holds no error. If it fails, `*record` may still need releasing. */
+/* Allocates a record that holds no error. It waits for none of the caller's work. */
 samefold_status sf_data_errors_create(const samefold_context *context, void **record);
 
 /* Waits for the stream, then turns the record into a status and a message, and clears it. */

@@ -83,8 +83,7 @@ samefold_status samefold_grouping_create(samefold_context *context, const samefo
     if (!grouping)
         return SF_REFUSE("grouping is NULL");
     *grouping = NULL;
-    if (!context)
-        return SF_REFUSE("context is NULL");
+    SF_TRY(sf_context_check(context));
     if (flags & ~(uint32_t)SAMEFOLD_DROP_BAD_KEYS)
         return SF_REFUSE("flags 0x%" PRIx32 " has a bit other than SAMEFOLD_DROP_BAD_KEYS", flags);
     if (bin_count < 0)

@@ -4,6 +4,7 @@ library_sources += files(
   'data_errors.c',
   'grouping.c',
   'plan.c',
+  'regions.c',
   'routine.c',
   'run.c',
   'staging.c',

@@ -6,6 +6,7 @@
 
 #include "core/base/clock.h"
 #include "core/base/structs.h"
+#include "core/host/floats.h"
 #include "core/problem/grouping.h"
 #include "core/runtime/log.h"
 #include "core/runtime/plan/data_errors.h"
@@ -91,6 +92,7 @@ enum { LARGEST_SPARE_SCRATCH = 16 << 20 };
 
 static samefold_status prepare(samefold_plan *plan, uint32_t flags)
 {
+    SF_DEFAULT_FLOATS();
     const samefold_context *context = plan->context;
     const double start = sf_seconds();
     SF_TRY(copy_strings(&plan->problem));
@@ -98,8 +100,8 @@ static samefold_status prepare(samefold_plan *plan, uint32_t flags)
     const int64_t scratch_size = plan->routine.recipe.scratch_size;
     if (scratch_size > 0 && !(flags & SAMEFOLD_CALLER_SCRATCH) &&
         (scratch_size <= LARGEST_SPARE_SCRATCH || !would_stream(plan)))
-        SF_TRY(context->backend->allocate(context->device, (uint64_t)scratch_size,
-                                          &plan->workspace.scratch));
+        SF_TRY(context->backend->allocate_own(context->device, (uint64_t)scratch_size, NULL,
+                                              &plan->workspace.scratch));
     if (plan->routine.recipe.reports_errors)
         SF_TRY(sf_data_errors_create(context, &plan->workspace.errors));
     plan->create_seconds = sf_seconds() - start;
@@ -133,8 +135,7 @@ samefold_status samefold_plan_create(samefold_context *context, const samefold_p
     if (!plan)
         return SF_REFUSE("plan is NULL");
     *plan = NULL;
-    if (!context)
-        return SF_REFUSE("context is NULL");
+    SF_TRY(sf_context_check(context));
     if (flags & ~(uint32_t)SAMEFOLD_CALLER_SCRATCH)
         return SF_REFUSE("flags 0x%" PRIx32 " has a bit that no plan flag names", flags);
     sf_problem checked;
@@ -145,7 +146,7 @@ samefold_status samefold_plan_create(samefold_context *context, const samefold_p
 
 void samefold_plan_destroy(samefold_plan *plan)
 {
-    if (!plan)
+    if (!plan || sf_is_inherited(plan->context->process))
         return;
     const samefold_context *context = plan->context;
     sf_staging_free(&plan->staging, context);
@@ -188,6 +189,7 @@ samefold_status samefold_plan_describe(samefold_plan *plan, samefold_plan_info *
 {
     if (!plan)
         return SF_REFUSE("plan is NULL");
+    SF_TRY(sf_context_check(plan->context));
     pthread_mutex_lock(&plan->mutex);
     const samefold_status status = write_texts(plan);
     pthread_mutex_unlock(&plan->mutex);

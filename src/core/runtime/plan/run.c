@@ -170,6 +170,7 @@ samefold_status samefold_plan_run(samefold_plan *plan, const samefold_run *run)
 {
     if (!plan)
         return SF_REFUSE("plan is NULL");
+    SF_TRY(sf_context_check(plan->context));
     samefold_run ours = {0};
     if (run)
         SF_TRY(sf_struct_read(&ours, sizeof ours, SF_SIZE_THROUGH(samefold_run, progress_data), run,
@@ -195,6 +196,7 @@ samefold_status samefold_plan_wait(samefold_plan *plan, void *stream)
 {
     if (!plan)
         return SF_REFUSE("plan is NULL");
+    SF_TRY(sf_context_check(plan->context));
     const samefold_context *context = plan->context;
     if (plan->workspace.errors)
         return sf_data_errors_collect(context, &plan->problem, plan->workspace.errors, stream);

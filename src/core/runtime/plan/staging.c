@@ -1,100 +1,9 @@
 #include "core/runtime/plan/staging.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
-#include "core/base/numbers.h"
 #include "core/runtime/log.h"
-
-/* The bytes of one host array. Addresses are integers here, since they are compared across arrays,
- * and are still NULL when a plan is made ahead of its data. */
-typedef struct span {
-    uintptr_t begin;
-    uintptr_t end;
-    int operand;
-    sf_region *region;
-} span;
-
-/* Lists the host arrays by rising address. */
-static int list_spans(const sf_problem *problem, const sf_place *places, span *spans)
-{
-    int count = 0;
-    for (int i = 0; i < problem->array_count; i++) {
-        const sf_operand *operand = &problem->operands[i];
-        if (!sf_is_on_host(operand, &places[i]))
-            continue;
-        const uintptr_t origin = (uintptr_t)sf_host_address(&places[i]);
-        const span next = {origin + (uintptr_t)operand->layout.begin,
-                           origin + (uintptr_t)operand->layout.end, i, NULL};
-        int at = count++;
-        for (; at > 0 && spans[at - 1].begin > next.begin; at--)
-            spans[at] = spans[at - 1];
-        spans[at] = next;
-    }
-    return count;
-}
-
-/* Negative for an address before the region. */
-static int64_t offset_in(const sf_region *region, uintptr_t address)
-{
-    return (int64_t)(address - region->base);
-}
-
-/* Returns how many there are. */
-static int form_regions(sf_region *regions, const sf_problem *problem, span *spans, int span_count)
-{
-    int count = 0;
-    sf_region *region = NULL;
-    for (span *array = spans; array < spans + span_count; array++) {
-        const uintptr_t base = array->begin - array->begin % SF_VECTOR_SIZE;
-        if (!region || offset_in(region, base) >= region->size) {
-            region = &regions[count++];
-            *region = (sf_region){.base = base};
-        }
-        region->size = sf_max(region->size, offset_in(region, array->end));
-        region->written |= sf_is_written(problem->operands[array->operand].role);
-        array->region = region;
-    }
-    return count;
-}
-
-sf_demand sf_staging_demand(const sf_problem *problem, const sf_place *places)
-{
-    span spans[SF_MAX_ARRAYS];
-    sf_region regions[SF_MAX_ARRAYS];
-    const int count = form_regions(regions, problem, spans, list_spans(problem, places, spans));
-    sf_demand demand = {0};
-    for (int i = 0; i < count; i++) {
-        demand.total += sf_min(regions[i].size, INT64_MAX - demand.total);
-        demand.largest = sf_max(demand.largest, regions[i].size);
-    }
-    return demand;
-}
-
-static samefold_status wrap_regions(sf_staging *staging, const samefold_context *context)
-{
-    for (sf_region *region = staging->regions; region < staging->regions + staging->region_count;
-         region++) {
-        sf_log("use %" PRId64 " bytes of host memory in place", region->size);
-        SF_TRY(context->backend->wrap(context->device, (void *)region->base, (uint64_t)region->size,
-                                      region->written, &region->buffer));
-    }
-    return SAMEFOLD_OK;
-}
-
-/* If one buffer has to grow, all start afresh, so that together they never outgrow one run. */
-static samefold_status reserve_copies(sf_staging *staging, const samefold_context *context)
-{
-    bool fit = true;
-    for (int i = 0; i < staging->region_count; i++)
-        fit = fit && staging->regions[i].size <= staging->copies[i].capacity;
-    if (!fit)
-        sf_staging_free(staging, context);
-    for (int i = 0; i < staging->region_count; i++) {
-        SF_TRY(sf_buffer_reserve(&staging->copies[i], context, staging->regions[i].size));
-        staging->regions[i].buffer = staging->copies[i].handle;
-    }
-    return SAMEFOLD_OK;
-}
 
 bool sf_is_read(const sf_problem *problem, const sf_operand *operand)
 {
@@ -107,43 +16,119 @@ bool sf_is_read(const sf_problem *problem, const sf_operand *operand)
            (!sf_is_folded(result) && sf_is_masked(problem));
 }
 
-/* Uploads each byte once, however many arrays share it. */
-static samefold_status copy_in(const samefold_context *context, const sf_problem *problem,
-                               const span *spans, int count, void *stream)
+/* Whether the caller wants what a run leaves in the array. */
+static bool comes_back(const sf_problem *problem, const sf_operand *operand)
 {
-    uintptr_t copied_end = 0;
-    for (const span *array = spans; array < spans + count; array++) {
-        const sf_operand *operand = &problem->operands[array->operand];
-        if (!sf_is_read(problem, operand) || array->end <= copied_end)
-            continue;
-        const uintptr_t begin = array->begin > copied_end ? array->begin : copied_end;
-        SF_TRY(sf_upload(context, stream, array->region->buffer,
-                         (uint64_t)offset_in(array->region, begin), (const void *)begin,
-                         array->end - begin));
-        copied_end = array->end;
+    return sf_is_written(operand->role) &&
+           !(operand->role == SF_NODES && problem->part.goal == SF_FINISH_NODES);
+}
+
+/* How far into its buffer an array's element whose indices are all 0 lies. */
+static uint64_t staged_offset(const sf_staging *staging, const sf_host_array *array)
+{
+    return (uintptr_t)sf_host_address(&staging->hosts[array->operand]) -
+           staging->staged[array->region].base;
+}
+
+/* ---- A device that works in place ------------------------------------------------------------ */
+
+/* Copies an array's elements, and nothing between them, to or from its shadow if it has one. */
+static void copy_shadow(const sf_staging *staging, const sf_problem *problem,
+                        const sf_host_array *array, bool outwards)
+{
+    char *shadow = staging->staged[array->region].shadow;
+    if (!shadow)
+        return;
+    const sf_layout *layout = &problem->operands[array->operand].layout;
+    char *ours = shadow + staged_offset(staging, array);
+    char *theirs = sf_host_address(&staging->hosts[array->operand]);
+    sf_copy_elements(outwards ? theirs : ours, layout, outwards ? ours : theirs, layout);
+}
+
+static samefold_status wrap_regions(sf_staging *staging, const samefold_context *context,
+                                    const sf_problem *problem)
+{
+    const sf_regions *regions = &staging->regions;
+    for (int i = 0; i < regions->count; i++) {
+        const sf_region *region = &regions->list[i];
+        sf_staged *staged = &staging->staged[i];
+        if (region->lendable)
+            staged->base = region->begin;
+        else if (!(staged->shadow = malloc((size_t)sf_copy_size(region))))
+            return SF_OUT_OF_HOST_MEMORY();
+    }
+    for (int i = 0; i < regions->array_count; i++)
+        if (sf_is_read(problem, &problem->operands[regions->arrays[i].operand]))
+            copy_shadow(staging, problem, &regions->arrays[i], false);
+
+    for (int i = 0; i < regions->count; i++) {
+        sf_staged *staged = &staging->staged[i];
+        const uint64_t size = regions->list[i].end - staged->base;
+        sf_log("use %" PRIu64 " bytes of host memory %s", size,
+               staged->shadow ? "through a copy" : "in place");
+        SF_TRY(context->backend->wrap(context->device,
+                                      staged->shadow ? staged->shadow : (char *)staged->base, size,
+                                      regions->list[i].written, &staged->buffer));
     }
     return SAMEFOLD_OK;
 }
 
-samefold_status sf_staging_begin(sf_staging *staging, const samefold_context *context,
-                                 const sf_problem *problem, sf_place *places, void *stream)
+static samefold_status unwrap_regions(sf_staging *staging, const samefold_context *context,
+                                      const sf_problem *problem, void *stream,
+                                      samefold_status status)
 {
-    span spans[SF_MAX_ARRAYS];
-    const int count = list_spans(problem, places, spans);
-    staging->region_count = form_regions(staging->regions, problem, spans, count);
-    SF_TRY(context->description.wraps_host ? wrap_regions(staging, context)
-                                           : reserve_copies(staging, context));
-
-    for (int i = 0; i < problem->array_count; i++)
-        staging->hosts[i] = places[i];
-    for (const span *array = spans; array < spans + count; array++) {
-        sf_place *place = &places[array->operand];
-        const int64_t offset = offset_in(array->region, (uintptr_t)sf_host_address(place));
-        *place = (sf_place){SAMEFOLD_DEVICE, array->region->buffer, (uint64_t)offset, {0}};
+    const sf_regions *regions = &staging->regions;
+    for (int i = 0; i < regions->count; i++) {
+        if (!staging->staged[i].buffer)
+            continue;
+        const samefold_status unwrapped =
+            context->backend->unwrap(context->device, stream, staging->staged[i].buffer);
+        if (status == SAMEFOLD_OK)
+            status = unwrapped;
     }
-    if (context->description.wraps_host)
-        return SAMEFOLD_OK;
-    return copy_in(context, problem, spans, count, stream);
+    for (int i = 0; i < regions->array_count && status == SAMEFOLD_OK; i++)
+        if (comes_back(problem, &problem->operands[regions->arrays[i].operand]))
+            copy_shadow(staging, problem, &regions->arrays[i], true);
+    for (int i = 0; i < regions->count; i++)
+        free(staging->staged[i].shadow);
+    return status;
+}
+
+/* ---- A device with memory of its own --------------------------------------------------------- */
+
+/* If one buffer has to grow, all start afresh, so that together they never outgrow one run. */
+static samefold_status reserve_copies(sf_staging *staging, const samefold_context *context)
+{
+    const sf_regions *regions = &staging->regions;
+    bool fit = true;
+    for (int i = 0; i < regions->count; i++)
+        fit = fit && sf_copy_size(&regions->list[i]) <= staging->copies[i].capacity;
+    if (!fit)
+        sf_staging_free(staging, context);
+    for (int i = 0; i < regions->count; i++) {
+        SF_TRY(sf_buffer_reserve(&staging->copies[i], context, sf_copy_size(&regions->list[i])));
+        staging->staged[i].buffer = staging->copies[i].handle;
+    }
+    return SAMEFOLD_OK;
+}
+
+/* Uploads each byte once, however many arrays share it. */
+static samefold_status copy_in(sf_staging *staging, const samefold_context *context,
+                               const sf_problem *problem, void *stream)
+{
+    SF_TRY(reserve_copies(staging, context));
+    uintptr_t copied_end = 0;
+    for (int i = 0; i < staging->regions.array_count; i++) {
+        const sf_host_array *array = &staging->regions.arrays[i];
+        if (!sf_is_read(problem, &problem->operands[array->operand]) || array->end <= copied_end)
+            continue;
+        const sf_staged *staged = &staging->staged[array->region];
+        const uintptr_t begin = array->begin > copied_end ? array->begin : copied_end;
+        SF_TRY(sf_upload(context, stream, staged->buffer, begin - staged->base, (const void *)begin,
+                         array->end - begin));
+        copied_end = array->end;
+    }
+    return SAMEFOLD_OK;
 }
 
 /* The gaps of a strided output are the caller's, so it comes back by way of a temporary. */
@@ -157,19 +142,27 @@ static samefold_status copy_out(const samefold_context *context, const sf_layout
                        (uint64_t)(layout->end - layout->begin));
 }
 
-static samefold_status unwrap_regions(sf_staging *staging, const samefold_context *context,
-                                      void *stream, samefold_status status)
+/* ---- Either ---------------------------------------------------------------------------------- */
+
+samefold_status sf_staging_begin(sf_staging *staging, const samefold_context *context,
+                                 const sf_problem *problem, sf_place *places, void *stream)
 {
-    for (sf_region *region = staging->regions; region < staging->regions + staging->region_count;
-         region++) {
-        if (!region->buffer)
-            continue;
-        const samefold_status unwrapped =
-            context->backend->unwrap(context->device, stream, region->buffer);
-        if (status == SAMEFOLD_OK)
-            status = unwrapped;
+    sf_regions *regions = &staging->regions;
+    sf_regions_find(regions, problem, places);
+    for (int i = 0; i < regions->count; i++)
+        staging->staged[i] = (sf_staged){.base = sf_copy_base(&regions->list[i])};
+    for (int i = 0; i < problem->array_count; i++)
+        staging->hosts[i] = places[i];
+    SF_TRY(context->description.wraps_host ? wrap_regions(staging, context, problem)
+                                           : copy_in(staging, context, problem, stream));
+
+    for (int i = 0; i < regions->array_count; i++) {
+        const sf_host_array *array = &regions->arrays[i];
+        places[array->operand] = (sf_place){.memory = SAMEFOLD_DEVICE,
+                                            .data = staging->staged[array->region].buffer,
+                                            .offset = staged_offset(staging, array)};
     }
-    return status;
+    return SAMEFOLD_OK;
 }
 
 samefold_status sf_staging_end(sf_staging *staging, const samefold_context *context,
@@ -177,11 +170,10 @@ samefold_status sf_staging_end(sf_staging *staging, const samefold_context *cont
                                samefold_status status)
 {
     if (context->description.wraps_host)
-        return unwrap_regions(staging, context, stream, status);
+        return unwrap_regions(staging, context, problem, stream, status);
     for (int i = 0; i < problem->array_count && status == SAMEFOLD_OK; i++) {
         const sf_operand *operand = &problem->operands[i];
-        const bool spent = operand->role == SF_NODES && problem->part.goal == SF_FINISH_NODES;
-        if (sf_is_written(operand->role) && !spent && sf_is_on_host(operand, &staging->hosts[i]))
+        if (comes_back(problem, operand) && sf_is_on_host(operand, &staging->hosts[i]))
             status = copy_out(context, &operand->layout, sf_host_address(&staging->hosts[i]),
                               &places[i], stream);
     }

@@ -2,45 +2,26 @@
 #ifndef SF_STAGING_H
 #define SF_STAGING_H
 
+#include "core/runtime/plan/regions.h"
 #include "core/runtime/plan/transfer.h"
 
-/* A stretch of host memory that one buffer stands for. Arrays that overlap share one. */
-typedef struct sf_region {
-    uintptr_t base; /* A multiple of SF_VECTOR_SIZE, so that each array keeps its alignment. */
-    int64_t size;
-    bool written;
+/* The buffer that stands for a region during one run. */
+typedef struct sf_staged {
     void *buffer;
-} sf_region;
+    uintptr_t base; /* The host address that the buffer's first byte stands for. */
+    char *shadow;   /* Host memory of our own that is wrapped instead, if it is not lendable. */
+} sf_staged;
 
 /* All zeros is ready for use. It serves one run at a time. */
 typedef struct sf_staging {
-    int region_count;
-    sf_region regions[SF_MAX_ARRAYS];
-    sf_buffer copies[SF_MAX_ARRAYS]; /* For each region, unless it is used in place. */
+    sf_regions regions;
+    sf_staged staged[SF_MAX_ARRAYS]; /* For each region. */
+    sf_buffer copies[SF_MAX_ARRAYS]; /* Likewise, unless the device works in place. */
     sf_place hosts[SF_MAX_ARRAYS];   /* Where the caller has each array. */
 } sf_staging;
 
-/* Whether the array has any element in host memory. */
-static inline bool sf_is_on_host(const sf_operand *operand, const sf_place *place)
-{
-    return place->memory == SAMEFOLD_HOST && operand->layout.begin != operand->layout.end;
-}
-
-/* The address of a host array's element whose indices are all 0. */
-static inline char *sf_host_address(const sf_place *place)
-{
-    return (char *)((uintptr_t)place->data + place->offset);
-}
-
 /* Whether an array must be copied in. An output must if a run leaves or uses some of it. */
 bool sf_is_read(const sf_problem *problem, const sf_operand *operand);
-
-/* The bytes that the regions would take. */
-typedef struct sf_demand {
-    int64_t total;
-    int64_t largest;
-} sf_demand;
-sf_demand sf_staging_demand(const sf_problem *problem, const sf_place *places);
 
 /* Makes the host arrays visible to the stream, and replaces their places by device ones. */
 samefold_status sf_staging_begin(sf_staging *staging, const samefold_context *context,

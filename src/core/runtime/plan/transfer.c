@@ -12,7 +12,7 @@ samefold_status sf_buffer_reserve(sf_buffer *buffer, const samefold_context *con
     if (size <= buffer->capacity)
         return SAMEFOLD_OK;
     sf_buffer_release(buffer, context);
-    SF_TRY(context->backend->allocate(context->device, (uint64_t)size, &buffer->handle));
+    SF_TRY(context->backend->allocate_own(context->device, (uint64_t)size, NULL, &buffer->handle));
     buffer->capacity = size;
     return SAMEFOLD_OK;
 }

@@ -4,13 +4,13 @@
 #include "core/partial/part.h"
 
 /* Copying a view's gaps would break the bound on staging memory. A device that works in place
- * minds them only if they take the view past its largest buffer. */
+ * copies only an output's, and minds an input's only if they take it past the largest buffer. */
 static bool needs_packing(const samefold_context *context, const sf_operand *operand)
 {
     const sf_layout *layout = &operand->layout;
     return operand->role != SF_TABLE && sf_is_on_host(operand, &operand->place) &&
            sf_has_gaps(layout) &&
-           (!context->description.wraps_host ||
+           (!context->description.wraps_host || sf_is_written(operand->role) ||
             layout->end - layout->begin > context->capabilities.largest_buffer / 2);
 }
 

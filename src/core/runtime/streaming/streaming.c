@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "core/host/floats.h"
 #include "core/partial/part.h"
 #include "core/planner/partials/partials.h"
 #include "core/planner/partials/subtrees.h"
@@ -56,7 +57,8 @@ samefold_status sf_must_stream(const samefold_context *context, const sf_problem
     if (problem->kind != SAMEFOLD_REDUCE)
         return check_whole(context, demand, "scans, selections, segments and keys");
     *streams = demand.total > staging_limit(context) ||
-               demand.largest > context->capabilities.largest_buffer;
+               demand.largest > context->capabilities.largest_buffer ||
+               (context->staging_limit == 0 && demand.scattered > SF_DEFAULT_STAGING_LIMIT);
     return SAMEFOLD_OK;
 }
 
@@ -101,6 +103,7 @@ static samefold_status stage_tables(pipeline *job, int64_t *size)
 
 static samefold_status prepare(pipeline *job)
 {
+    SF_DEFAULT_FLOATS();
     const samefold_context *context = job->context;
     int64_t tables = 0;
     SF_TRY(sf_settle(context, job->run->stream, stage_tables(job, &tables)));

@@ -1,0 +1,88 @@
+/* cuMemFree() waits for all of the device's work, unless the memory came from a pool. So the
+ * library's own buffers come from one. It is not the device's default pool, which may make a
+ * request wait for memory that the application's streams are yet to free. */
+#include "backend_cuda/memory.h"
+
+/* The pool keeps this many bytes mapped, so that each streamed call need not map its slabs. */
+enum { KEPT_POOL_SIZE = 256 << 20 };
+
+samefold_status sf_cuda_pool_create(sf_cuda_device *device)
+{
+    void *stream = NULL;
+    SF_TRY(sf_cuda_create_stream(device, &stream));
+    device->own_stream = stream;
+
+    const CUmemPoolProps properties = {
+        .allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
+        .location = {.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = device->id},
+    };
+    CUmemoryPool pool = NULL;
+    if (SF_CUDA_CALL(device->context, cuMemPoolCreate(&pool, &properties)) != CUDA_SUCCESS)
+        return SAMEFOLD_OK; /* Some devices, such as virtual GPUs, have no pools. */
+    device->pool = pool;
+    cuuint64_t kept = KEPT_POOL_SIZE;
+    return sf_cuda_check(
+        SF_CUDA_CALL(device->context,
+                     cuMemPoolSetAttribute(pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &kept)),
+        "set up a memory pool");
+}
+
+void sf_cuda_pool_destroy(const sf_cuda_device *device)
+{
+    if (device->pool)
+        (void)SF_CUDA_CALL(device->context, cuMemPoolDestroy(device->pool));
+    if (device->own_stream)
+        (void)SF_CUDA_CALL(device->context, cuStreamDestroy(device->own_stream));
+}
+
+samefold_status sf_cuda_allocate(void *device, uint64_t size, void **buffer)
+{
+    const sf_cuda_device *self = device;
+    CUdeviceptr address = 0;
+    SF_TRY(sf_cuda_check(SF_CUDA_CALL(self->context, cuMemAlloc(&address, size)),
+                         "allocate a buffer"));
+    *buffer = (void *)(uintptr_t)address;
+    return SAMEFOLD_OK;
+}
+
+samefold_status sf_cuda_allocate_own(void *device, uint64_t size, const void *contents,
+                                     void **buffer)
+{
+    const sf_cuda_device *self = device;
+    CUstream stream = self->own_stream;
+    CUdeviceptr address = 0;
+    CUresult result =
+        self->pool ? SF_CUDA_CALL(self->context,
+                                  cuMemAllocFromPoolAsync(&address, size, self->pool, stream))
+                   : SF_CUDA_CALL(self->context, cuMemAlloc(&address, size));
+    SF_TRY(sf_cuda_check(result, "allocate a buffer"));
+    if (contents)
+        result = SF_CUDA_CALL(self->context, cuMemcpyHtoDAsync(address, contents, size, stream));
+    if (result == CUDA_SUCCESS)
+        result = SF_CUDA_CALL(self->context, cuStreamSynchronize(stream));
+    if (result == CUDA_SUCCESS)
+        *buffer = (void *)(uintptr_t)address;
+    else
+        (void)SF_CUDA_CALL(self->context, cuMemFree(address));
+    return sf_cuda_check(result, "prepare a buffer");
+}
+
+void sf_cuda_release(void *device, void *buffer)
+{
+    const sf_cuda_device *self = device;
+    (void)SF_CUDA_CALL(self->context, cuMemFree(sf_cuda_address(buffer, 0)));
+}
+
+samefold_status sf_cuda_allocate_pinned(void *device, uint64_t size, sf_pinned *pinned)
+{
+    const sf_cuda_device *self = device;
+    *pinned = (sf_pinned){0};
+    return sf_cuda_check(SF_CUDA_CALL(self->context, cuMemHostAlloc(&pinned->host, size, 0)),
+                         "pin host memory");
+}
+
+void sf_cuda_release_pinned(void *device, const sf_pinned *pinned)
+{
+    const sf_cuda_device *self = device;
+    (void)SF_CUDA_CALL(self->context, cuMemFreeHost(pinned->host));
+}
