@@ -8,5 +8,6 @@ library_sources += files(
   'routine.c',
   'run.c',
   'staging.c',
+  'texts.c',
   'transfer.c',
 )

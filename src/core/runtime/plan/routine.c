@@ -1,55 +1,56 @@
 #include "core/runtime/plan/routine.h"
 
 #include <inttypes.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/base/numbers.h"
+#include "core/host/task.h"
 #include "core/runtime/kernel_cache.h"
+#include "core/runtime/plan/texts.h"
 
-/* One kernel to compile, perhaps on a thread of its own. */
+/* One kernel to compile. It has a thread of its own, since the caller's stack may be small. */
 typedef struct build {
     sf_kernel_cache *cache;
     const sf_pass *pass;
     const sf_program **kernel;
-    pthread_t thread;
-    bool threaded;
-    samefold_status status;
-    sf_text message; /* Error messages belong to a thread, so this carries one across. */
+    sf_task task;
 } build;
 
-static void *run_build(void *argument)
+static samefold_status run_build(void *argument)
 {
-    build *job = argument;
-    job->status =
-        sf_kernel_acquire(job->cache, job->pass->source.data, job->pass->entry, job->kernel);
-    if (job->status != SAMEFOLD_OK)
-        sf_text_add(&job->message, samefold_error_message());
-    return NULL;
+    const build *job = argument;
+    return sf_kernel_acquire(job->cache, job->pass->source.data, job->pass->entry, job->kernel);
 }
 
 /* Runs the builds side by side, and reports the first failure. */
-static samefold_status run_builds(build *jobs, int count)
+static samefold_status run_builds(build *jobs, int count, const sf_problem *problem)
 {
-    for (int i = 1; i < count; i++)
-        jobs[i].threaded = pthread_create(&jobs[i].thread, NULL, run_build, &jobs[i]) == 0;
-
+    size_t stack_size = 0;
+    SF_TRY(sf_compiler_stack_size(problem, &stack_size));
     samefold_status status = SAMEFOLD_OK;
-    for (build *job = jobs; job < jobs + count; job++) {
-        if (job->threaded)
-            pthread_join(job->thread, NULL);
-        else
-            run_build(job);
-        if (status == SAMEFOLD_OK && job->status != SAMEFOLD_OK)
-            status = job->message.failed ? SF_OUT_OF_HOST_MEMORY()
-                                         : SF_FAIL(job->status, "%s", job->message.data);
-        sf_text_free(&job->message);
+    int started = 0;
+    for (; started < count; started++) {
+        build *job = &jobs[started];
+        job->task = (sf_task){.run = run_build, .argument = job, .stack_size = stack_size};
+        if (!sf_task_start(&job->task)) {
+            status = SF_FAIL(SAMEFOLD_ERROR_MEMORY,
+                             "cannot start a thread with a stack of %zu MiB for the compiler; "
+                             "raise the limits on threads and address space",
+                             stack_size >> 20);
+            break;
+        }
+    }
+    /* Backwards, since each failure replaces the message. */
+    while (started > 0) {
+        const samefold_status built = sf_task_finish(&jobs[--started].task);
+        status = built == SAMEFOLD_OK ? status : built;
     }
     return status;
 }
 
-static samefold_status acquire_kernels(sf_routine *routine, sf_kernel_cache *cache)
+static samefold_status acquire_kernels(sf_routine *routine, sf_kernel_cache *cache,
+                                       const sf_problem *problem)
 {
     const int pass_count = routine->recipe.pass_count;
     if (pass_count == 0)
@@ -68,7 +69,7 @@ static samefold_status acquire_kernels(sf_routine *routine, sf_kernel_cache *cac
         if (!routine->kernels[i])
             jobs[missing++] = (build){.cache = cache, .pass = pass, .kernel = &routine->kernels[i]};
     }
-    const samefold_status status = run_builds(jobs, missing);
+    const samefold_status status = missing > 0 ? run_builds(jobs, missing, problem) : SAMEFOLD_OK;
     free(jobs);
     return status;
 }
@@ -94,7 +95,7 @@ samefold_status sf_routine_build(sf_routine *routine, const samefold_context *co
         sf_recipe recipe;
         SF_TRY(sf_recipe_make(&recipe, problem, &device, &context->overrides));
         routine->recipe = recipe;
-        SF_TRY(acquire_kernels(routine, context->kernels));
+        SF_TRY(acquire_kernels(routine, context->kernels, problem));
 
         const int64_t limit = exceeded_group_limit(routine);
         if (limit == 0)
