@@ -35,6 +35,7 @@ test_programs = [
   'groups/prepared',
   'groups/segments',
   'measure/guards',
+  'runtime/data_errors',
   'runtime/runs',
 ]
 

@@ -14,8 +14,16 @@ FUNCTION sf_index sf_bin_at(const sf_call *call, sf_index position)
     return sf_bin_of(call, *KEYS(near)(call, 0, position, 0, 0));
 }
 
-FUNCTION void sf_reject_key(const sf_call *call, sf_index position)
+#define SF_REJECTS_KEYS
+
+FUNCTION void sf_reject_key(sf_call *call, sf_index position)
 {
-    if (!call->plan.drops_bad_keys)
-        sf_report(call, SF_BAD_KEY, position);
+    call->bad_key = (sf_unsigned)position < call->bad_key ? position : call->bad_key;
+}
+
+FUNCTION void sf_report_key(const sf_call *call)
+{
+    const sf_index position = (sf_index)call->bad_key;
+    const KEYS(stored) key = *KEYS(near)(call, 0, position, 0, 0);
+    sf_report(call, SF_BAD_KEY, position, (u64)SF_JOIN(sf_load_, SF_KEY_TYPE)(key));
 }

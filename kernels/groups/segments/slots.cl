@@ -45,7 +45,7 @@ FUNCTION i64 sf_checked_length(const sf_call *call, sf_index position)
     const i64 before = i64_max(sf_given_offset(call, sf_max(position - 1, 0)), 0);
     if (offset >= before && offset <= call->plan.position_count)
         return offset - before;
-    sf_report(call, SF_BAD_OFFSET, position);
+    sf_report(call, SF_BAD_OFFSET, position, offset);
     if (call->plan.tile_count > 1)
         sf_atomic_max(sf_spoiled(call), 1u);
     return -1;

@@ -5,7 +5,7 @@ typedef struct {
     u32 counts[SF_RADIX];
 } sf_shared;
 
-FUNCTION void sf_count_tile(const sf_call *call, LOCAL sf_shared *shared, sf_index tile)
+FUNCTION void sf_count_tile(sf_call *call, LOCAL sf_shared *shared, sf_index tile)
 {
     const sf_index first = tile * call->plan.tile_length;
     const int count = sf_tile_item_count(call, tile);

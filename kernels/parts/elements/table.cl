@@ -1,9 +1,15 @@
 /* A table, which expressions index freely. A template; SF_AXES(X) applies X to each axis. */
 
+#define SF_READS_TABLES
 #define SF_INDEX_PARAMETER(axis) , i64 index##axis
 #define SF_ADD_INDEX(axis)                                                                         \
     inside &= (u64)index##axis < (u64)call->plan.THIS(shape)[axis];                                \
     offset += (sf_unsigned)index##axis * call->plan.THIS(strides)[axis];
+
+/* Finds the first index that is out of range. */
+#define SF_BLAME_INDEX(axis)                                                                       \
+    culprit = innocent ? (u64)index##axis : culprit;                                               \
+    innocent &= (u64)index##axis < (u64)call->plan.THIS(shape)[axis];
 
 FUNCTION SF_VALUE_TYPE THIS(at)(sf_call *call SF_AXES(SF_INDEX_PARAMETER))
 {
@@ -12,9 +18,14 @@ FUNCTION SF_VALUE_TYPE THIS(at)(sf_call *call SF_AXES(SF_INDEX_PARAMETER))
     sf_unsigned offset = 0;
     SF_AXES(SF_ADD_INDEX)
     stored element = {0};
-    if (inside)
+    if (inside) {
         element = ((GLOBAL const stored *)call->buffers[SF_BUFFER])[(sf_index)offset];
-    else
-        call->bad_table = u32_min(call->bad_table, SF_NUMBER);
+    } else {
+        bool innocent = true;
+        u64 culprit = 0;
+        SF_AXES(SF_BLAME_INDEX)
+        call->bad_table = u32_min(call->bad_table, SF_BUFFER);
+        call->bad_indices[SF_BUFFER] = u64_min(call->bad_indices[SF_BUFFER], culprit);
+    }
     return SF_JOIN(sf_load_, SF_TYPE)(element);
 }

@@ -2,12 +2,16 @@
  * field for each value that the planner passes. */
 
 #define SF_NO_ERROR 0xffffffffu
+#define SF_NO_POSITION (~(sf_unsigned)0)
 enum { SF_BAD_TABLE_INDEX, SF_BAD_KEY, SF_BAD_OFFSET };
 
 typedef struct {
     sf_plan plan;
     GLOBAL u8 *buffers[SF_BUFFER_COUNT]; /* Each points at its element 0. */
-    u32 bad_table;                       /* Reported once, as the kernel ends. */
+    /* These are reported once, as the kernel ends, which keeps atomics out of its loops. */
+    sf_unsigned bad_key;              /* The lowest position of one. */
+    u32 bad_table;                    /* The lowest buffer of a table that was misread. */
+    u64 bad_indices[SF_BUFFER_COUNT]; /* The lowest for each table, taken as unsigned. */
     /* Operators that can rebase see positions counted from here, which within a patch makes them
      * constants. Whoever sets it calls sf_rebase() afterwards. */
     sf_index origin;
@@ -24,9 +28,40 @@ FUNCTION GLOBAL u8 *sf_scratch(const sf_call *call, i64 offset)
     return call->buffers[SF_BUFFER_COUNT - 2] + offset;
 }
 
-/* Records a data error. The lowest position of each kind is kept. */
-FUNCTION void sf_report(const sf_call *call, int kind, i64 position)
+/* For each kind of data error, the error record keeps the lowest `place` and the `value` that came
+ * with it. core/runtime/plan/data_errors.c reads it. */
+typedef struct {
+    u32 place;
+    u32 ticket;   /* Counts down. */
+    u32 bytes[8]; /* Each is a byte of the value, below the low 24 bits of its writer's ticket. */
+} sf_error;
+
+/* The portable atomics have 32 bits, and no work-item may wait for another. So one that lowers the
+ * place takes a ticket, and writes its value only if its place is then still the lowest. Whoever
+ * lowers the place after that gets a lower ticket, and its bytes win in any order of writing. */
+FUNCTION void sf_report(const sf_call *call, int kind, i64 place, u64 value)
 {
-    GLOBAL u32 *record = (GLOBAL u32 *)call->buffers[SF_BUFFER_COUNT - 1];
-    sf_atomic_min(record + kind, (u32)i64_min(position, SF_NO_ERROR - 1));
+    GLOBAL sf_error *error = (GLOBAL sf_error *)call->buffers[SF_BUFFER_COUNT - 1] + kind;
+    const u32 own = (u32)i64_min(place, SF_NO_ERROR - 1);
+    if (sf_atomic_min(&error->place, own) <= own)
+        return;
+    const u32 ticket = sf_atomic_add(&error->ticket, ~0u);
+    /* Testing the ticket first also orders the two atomics. */
+    if (ticket < 0xff000000u || sf_atomic_min(&error->place, own) < own)
+        return;
+    NO_UNROLL
+    for (int i = 0; i < 8; i++)
+        sf_atomic_min(&error->bytes[i], ticket << 8 | (u32)(value >> 8 * i & 0xff));
+}
+
+/* A bad index has no position, so its place is its table's buffer, above 27 bits that stand for the
+ * index: its own low bits, mixed with the others if those are more than a sign. */
+FUNCTION void sf_report_index(const sf_call *call)
+{
+    u64 index = 0;
+    UNROLL
+    for (int buffer = 0; buffer < SF_BUFFER_COUNT; buffer++)
+        index |= call->bad_table == buffer ? call->bad_indices[buffer] : 0;
+    const u64 mixed = index + (((index + (1 << 26)) >> 27) * 0x9e3779b97f4a7c15 >> 37);
+    sf_report(call, SF_BAD_TABLE_INDEX, (i64)call->bad_table << 27 | mixed % (1 << 27), index);
 }

@@ -9,7 +9,15 @@ KERNEL SF_ENTRY(const sf_plan plan SF_BUFFERS(SF_PARAMETER))
     sf_await_earlier_passes();
     sf_call call;
     call.plan = plan;
+#ifdef SF_REJECTS_KEYS
+    call.bad_key = SF_NO_POSITION;
+#endif
+#ifdef SF_READS_TABLES
     call.bad_table = SF_NO_ERROR;
+    UNROLL
+    for (int buffer = 0; buffer < SF_BUFFER_COUNT; buffer++)
+        call.bad_indices[buffer] = ~(u64)0;
+#endif
     call.origin = 0;
     SF_BUFFERS(SF_LOCATE)
 #ifdef SF_SHARES
@@ -18,6 +26,12 @@ KERNEL SF_ENTRY(const sf_plan plan SF_BUFFERS(SF_PARAMETER))
 #else
     sf_main(&call);
 #endif
+#ifdef SF_REJECTS_KEYS
+    if (call.bad_key != SF_NO_POSITION && !plan.drops_bad_keys)
+        sf_report_key(&call);
+#endif
+#ifdef SF_READS_TABLES
     if (call.bad_table != SF_NO_ERROR)
-        sf_report(&call, SF_BAD_TABLE_INDEX, call.bad_table);
+        sf_report_index(&call);
+#endif
 }

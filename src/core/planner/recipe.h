@@ -36,12 +36,6 @@ static inline int sf_head_words(const sf_problem *problem)
     return sf_buffer_count(problem) + 2 * (problem->operand_count - problem->array_count);
 }
 
-/* The error record is one uint32_t for each kind of data error, SF_NO_DATA_ERROR at first, which
- * kernels lower atomically: to the table's number, or to the position of the bad key or offset.
- * Positions stop at SF_NO_DATA_ERROR - 1. */
-enum { SF_BAD_TABLE_INDEX, SF_BAD_KEY, SF_BAD_OFFSET, SF_DATA_ERROR_KINDS };
-#define SF_NO_DATA_ERROR UINT32_MAX
-
 /* Something in the scratch that a pass is given in place of one of the problem's arrays. */
 typedef struct sf_stand_in {
     int operand;

@@ -97,7 +97,6 @@ static void add_table(sf_draft *draft, int operand)
     bind_array(draft, operand);
     sf_bind(draft, "SF_AXES(X)", "%s", axes);
     sf_bind(draft, "SF_VALUE_TYPE", "%s", sf_type(sf_type(layout->type)->arithmetic)->name);
-    sf_bind_number(draft, "SF_NUMBER", table->number);
     sf_include(draft, "parts/elements/table.cl");
     sf_unbind(draft);
 }

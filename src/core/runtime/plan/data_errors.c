@@ -1,15 +1,30 @@
 #include "core/runtime/plan/data_errors.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
+#include "core/base/numbers.h"
 #include "core/runtime/plan/transfer.h"
 
-static const uint32_t no_errors[SF_DATA_ERROR_KINDS] = {
-    [SF_BAD_TABLE_INDEX] = SF_NO_DATA_ERROR,
-    [SF_BAD_KEY] = SF_NO_DATA_ERROR,
-    [SF_BAD_OFFSET] = SF_NO_DATA_ERROR,
-};
+enum { BAD_TABLE_INDEX, BAD_KEY, BAD_OFFSET, ERROR_KINDS };
+enum { INDEX_BITS = 27 }; /* In the place of a bad index, below its table's buffer. */
+
+/* The record has one of these for each kind, as kernels/parts/frame/call.cl explains. */
+typedef struct data_error {
+    uint32_t place; /* A position stops at NO_ERROR - 1. */
+    uint32_t ticket;
+    uint32_t bytes[8];
+} data_error;
+
+#define NO_ERROR UINT32_MAX
+#define FOUR_CLEAR NO_ERROR, NO_ERROR, NO_ERROR, NO_ERROR
+#define CLEAR                                                                                      \
+    NO_ERROR, NO_ERROR,                                                                            \
+    {                                                                                              \
+        FOUR_CLEAR, FOUR_CLEAR                                                                     \
+    }
+static const data_error no_errors[ERROR_KINDS] = {{CLEAR}, {CLEAR}, {CLEAR}};
 
 static samefold_status clear(const samefold_context *context, void *record, void *stream)
 {
@@ -23,40 +38,70 @@ samefold_status sf_data_errors_create(const samefold_context *context, void **re
     return context->backend->allocate_own(context->device, sizeof no_errors, no_errors, record);
 }
 
-/* Kernels cannot record a greater position than this. */
-static const char *or_later(uint32_t position)
+typedef struct phrase {
+    char text[SAMEFOLD_MAX_RANK * 24];
+} phrase;
+
+static phrase position_of(const data_error *error)
 {
-    return position == SF_NO_DATA_ERROR - 1 ? " or later" : "";
+    phrase position;
+    snprintf(position.text, sizeof position.text, "%" PRIu32 "%s", error->place,
+             error->place == NO_ERROR - 1 ? " or later" : "");
+    return position;
 }
 
-static samefold_status report(const sf_problem *problem, const uint32_t *found)
+/* Kernels widen the value to 64 bits from this type. */
+static phrase value_of(const data_error *error, samefold_type type)
 {
-    const uint32_t offset = found[SF_BAD_OFFSET];
-    if (offset != SF_NO_DATA_ERROR)
-        return SF_FAIL(SAMEFOLD_ERROR_DATA,
-                       "the offset at position %" PRIu32
-                       "%s lies outside the input, or below the offset before it",
-                       offset, or_later(offset));
-    const uint32_t key = found[SF_BAD_KEY];
-    if (key != SF_NO_DATA_ERROR)
-        return SF_FAIL(SAMEFOLD_ERROR_DATA,
-                       "the key at position %" PRIu32 "%s names none of the %" PRId64 " bins", key,
-                       or_later(key), problem->bin_count);
+    uint64_t bits = 0;
+    for (size_t i = 0; i < SF_LENGTH(error->bytes); i++)
+        bits |= (uint64_t)(error->bytes[i] & UINT8_MAX) << 8 * i;
+    phrase value;
+    if (type == SAMEFOLD_U64)
+        snprintf(value.text, sizeof value.text, "%" PRIu64, bits);
+    else
+        snprintf(value.text, sizeof value.text, "%" PRId64, (int64_t)bits);
+    return value;
+}
 
-    const char *name = "";
-    for (const sf_operand *operand = problem->operands;
-         operand < problem->operands + problem->array_count; operand++)
-        if (operand->role == SF_TABLE && (uint32_t)operand->number == found[SF_BAD_TABLE_INDEX])
-            name = operand->name;
-    return SF_FAIL(SAMEFOLD_ERROR_DATA,
-                   "an index into table %" PRIu32 ", \"%s\", was out of range and read as 0",
-                   found[SF_BAD_TABLE_INDEX], name);
+static phrase shape_of(const sf_layout *layout)
+{
+    phrase shape = {""};
+    for (int axis = 0, length = 0; axis < layout->rank; axis++)
+        length += snprintf(shape.text + length, sizeof shape.text - (size_t)length, "%s%" PRId64,
+                           axis > 0 ? " x " : "", layout->shape[axis]);
+    return shape;
+}
+
+static samefold_status report(const sf_problem *problem, const data_error *found)
+{
+    const data_error *offset = &found[BAD_OFFSET];
+    if (offset->place != NO_ERROR)
+        return SF_FAIL(SAMEFOLD_ERROR_DATA,
+                       "the offset at position %s is %s, which lies outside the input, or below "
+                       "the offset before it",
+                       position_of(offset).text, value_of(offset, SAMEFOLD_I64).text);
+    const data_error *key = &found[BAD_KEY];
+    if (key->place != NO_ERROR) {
+        const sf_operand *keys = &problem->operands[sf_find_operand(problem, SF_KEYS)];
+        return SF_FAIL(SAMEFOLD_ERROR_DATA,
+                       "the key at position %s is %s, which names none of the %" PRId64 " bins",
+                       position_of(key).text, value_of(key, keys->layout.type).text,
+                       problem->bin_count);
+    }
+    const data_error *index = &found[BAD_TABLE_INDEX];
+    const sf_operand *table = &problem->operands[index->place >> INDEX_BITS];
+    return SF_FAIL(
+        SAMEFOLD_ERROR_DATA,
+        "the index %s into table %d, \"%s\", of shape %s, was out of range and read as 0",
+        value_of(index, SAMEFOLD_I64).text, table->number, table->name,
+        shape_of(&table->layout).text);
 }
 
 samefold_status sf_data_errors_collect(const samefold_context *context, const sf_problem *problem,
                                        void *record, void *stream)
 {
-    uint32_t found[SF_DATA_ERROR_KINDS];
+    data_error found[ERROR_KINDS];
     const sf_backend *backend = context->backend;
     const samefold_status status =
         backend->download(context->device, stream, found, record, 0, sizeof found);
