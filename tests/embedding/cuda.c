@@ -1,8 +1,12 @@
 /* Working beside an application's own CUDA contexts, events and graphs; and NVRTC on its own. */
+#include <pthread.h>
+#include <semaphore.h>
+#include <time.h>
+
 #include "backend_cuda/device.h"
 #include "reference/reference.h"
 #include "samefold_cuda.h"
-#include "support/fixtures.h"
+#include "support/errands.h"
 
 /* What an application calls and the library does not. Loaded, so that this starts with no driver.
  */
@@ -13,6 +17,7 @@
     X(cuGraphExecDestroy)                                                                          \
     X(cuGraphInstantiateWithFlags)                                                                 \
     X(cuGraphLaunch)                                                                               \
+    X(cuLaunchHostFunc)                                                                            \
     X(cuStreamBeginCapture)                                                                        \
     X(cuStreamEndCapture)
 
@@ -165,6 +170,89 @@ static void a_graph_captures_a_run_with_its_events_and_replays_it(void **state)
     assert_cuda(app.cuGraphExecDestroy(replay));
 }
 
+typedef struct errands {
+    void *stream;
+    float totals[TEST_ERRAND_COUNT];
+    bool passed;
+} errands;
+
+static void *run_errands(void *argument)
+{
+    errands *job = argument;
+    job->passed = test_run_errands(test_device()->id, job->stream, job->totals) == SAMEFOLD_OK;
+    if (!job->passed)
+        print_error("on the other thread: %s\n", samefold_error_message());
+    CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_GLOBAL;
+    job->passed &= sf_cuda.cuThreadExchangeStreamCaptureMode(&mode) == CUDA_SUCCESS &&
+                   mode == CU_STREAM_CAPTURE_MODE_GLOBAL;
+    return NULL;
+}
+
+/* The captured stream is a blocking one, so any use of the legacy stream would show as well. */
+static void a_capture_survives_every_call_on_another_thread(void **state)
+{
+    (void)state;
+    const sf_cuda_device *device = start();
+    assert_cuda(sf_cuda.cuCtxPushCurrent(device->context));
+    test_defer(pop_context, NULL);
+    const test_sum sum = test_make_sum(0);
+    const samefold_array *output = test_upload(sum.output);
+    samefold_plan *plan =
+        test_plan_in(test_context(), test_sum_problem(test_upload(sum.input), output), 0);
+    errands job = {.stream = test_stream(test_context())};
+    CUstream stream;
+    assert_cuda(sf_cuda.cuStreamCreate(&stream, CU_STREAM_DEFAULT));
+
+    assert_cuda(app.cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    pthread_t other;
+    if (pthread_create(&other, NULL, run_errands, &job) == 0)
+        pthread_join(other, NULL);
+    const samefold_status captured = samefold_plan_run(plan, SAMEFOLD_RUN(.stream = stream));
+    CUgraph graph;
+    assert_cuda(app.cuStreamEndCapture(stream, &graph));
+    assert_ok(captured);
+    assert_true(job.passed);
+    for (int i = 0; i < TEST_ERRAND_COUNT; i++)
+        assert_true(job.totals[i] == TEST_ERRAND_TOTAL);
+
+    CUgraphExec replay;
+    assert_cuda(app.cuGraphInstantiateWithFlags(&replay, graph, 0));
+    assert_cuda(app.cuGraphLaunch(replay, stream));
+    assert_ok(samefold_plan_wait(plan, stream));
+    test_check_sum(test_context(), &sum, output);
+    assert_cuda(app.cuGraphExecDestroy(replay));
+    assert_cuda(app.cuGraphDestroy(graph));
+    assert_cuda(sf_cuda.cuStreamDestroy(stream));
+}
+
+static sem_t gate;
+static bool opened_in_time;
+
+static void wait_at_gate(void *unused)
+{
+    (void)unused;
+    const struct timespec deadline = {.tv_sec = time(NULL) + 10};
+    opened_in_time = sem_timedwait(&gate, &deadline) == 0;
+}
+
+/* The kernels are loaded beforehand, since the driver may wait for the device to load one. */
+static void planning_waits_for_none_of_the_default_streams_work(void **state)
+{
+    (void)state;
+    const sf_cuda_device *device = start();
+    assert_cuda(sf_cuda.cuCtxPushCurrent(device->context));
+    test_defer(pop_context, NULL);
+    assert_ok(test_plan_keys(test_context()));
+
+    sem_init(&gate, 0, 0);
+    assert_cuda(app.cuLaunchHostFunc(NULL, wait_at_gate, NULL));
+    const samefold_status status = test_plan_keys(test_context());
+    sem_post(&gate);
+    assert_cuda(sf_cuda.cuStreamSynchronize(NULL));
+    assert_ok(status);
+    assert_true(opened_in_time);
+}
+
 static void nvrtc_needs_no_device_and_gives_columns(void **state)
 {
     (void)state;
@@ -189,6 +277,8 @@ int main(void)
         cmocka_unit_test(the_current_context_is_left_as_it_was),
         cmocka_unit_test(the_applications_context_can_be_adopted),
         cmocka_unit_test(a_graph_captures_a_run_with_its_events_and_replays_it),
+        cmocka_unit_test(a_capture_survives_every_call_on_another_thread),
+        cmocka_unit_test(planning_waits_for_none_of_the_default_streams_work),
         cmocka_unit_test(nvrtc_needs_no_device_and_gives_columns),
     };
     return TEST_ON_DEVICES(tests);

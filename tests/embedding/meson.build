@@ -1,6 +1,8 @@
 embedding_dep = declare_dependency(
   link_with: static_library(
     'embedding_support',
+    'host/child.c',
+    'support/errands.c',
     'support/fixtures.c',
     'support/spy.c',
     dependencies: test_support_dep,
@@ -15,6 +17,10 @@ embedding_tests = {
   'disk_cache': {},
   'dlpack': {},
   'faults': {},
+  'host/floats': {},
+  'host/fork': {},
+  'host/memory': {},
+  'host/stack': {},
   'kernel_cache': {'suites': ['threads']},
   'missing': {'link_args': ['-Wl,--wrap=dlopen']},
   'threads': {'suites': ['threads']},
@@ -23,14 +29,25 @@ opencl_dep = dependency('OpenCL', required: false)
 if have_opencl and opencl_dep.found()
   embedding_tests += {'opencl': {'dependencies': [opencl_dep]}}
 endif
+mocked = ['-Wl,--wrap=sf_library_load']
+if have_opencl
+  embedding_tests += {
+    'host/pocl_cache': {'link_args': ['-Wl,--wrap=posix_fallocate64']},
+    'mocks/opencl': {'link_args': mocked},
+  }
+endif
 if have_cuda
-  embedding_tests += {'cuda': {}}
+  embedding_tests += {
+    'cuda': {},
+    'mocks/cuda': {'link_args': mocked, 'sources': ['mocks/cuda_driver.c']},
+  }
 endif
 
-foreach name, needs : embedding_tests
+foreach path, needs : embedding_tests
+  name = path.underscorify()
   program = executable(
     'embedding_' + name,
-    name + '.c',
+    [path + '.c'] + needs.get('sources', []),
     c_args: ['-DTEST_HAVE_CUDA=@0@'.format(have_cuda.to_int()), '-DTEST_HAVE_OPENCL=@0@'.format(have_opencl.to_int())],
     dependencies: [embedding_dep] + needs.get('dependencies', []),
     link_args: needs.get('link_args', []),

@@ -2,10 +2,11 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "backend_opencl/device.h"
 #include "samefold_opencl.h"
-#include "support/fixtures.h"
+#include "support/errands.h"
 
 typedef struct application {
     cl_device_id device;
@@ -147,6 +148,36 @@ static void an_out_of_order_queue_keeps_the_order(void **state)
     assert_same_bits(sum.output, sum.expected);
 }
 
+/* A call that waited for the gate would never return, so the alarm ends the program. */
+static void planning_and_other_queues_wait_for_no_default_work(void **state)
+{
+    (void)state;
+    const application app = start(0);
+    cl_command_queue other = make_queue(&app, 0);
+    samefold_context *narrow = NULL;
+    assert_ok(
+        samefold_opencl_context_create(app.queue, TEST_OPTIONS(.staging_limit = 4096), &narrow));
+    test_own_context(narrow);
+    const samefold_array *x = TEST_RANDOM(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(2000));
+    const samefold_array *y =
+        TEST_ARRAY(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(2000), TEST_STRIDES(2));
+    const samefold_problem *streamed =
+        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x), SAMEFOLD_RESULTS(SAMEFOLD_RESULT(.output = y)));
+
+    cl_event gate = clCreateUserEvent(app.context, NULL);
+    test_defer(release_event, gate);
+    assert_int_equal(clEnqueueBarrierWithWaitList(app.queue, 1, &gate, NULL), CL_SUCCESS);
+    alarm(300);
+    const samefold_status planned = test_plan_keys(app.samefold);
+    const samefold_status computed = samefold_compute(narrow, streamed, other);
+    alarm(0);
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    assert_int_equal(clFinish(app.queue), CL_SUCCESS);
+    assert_ok(planned);
+    assert_ok(computed);
+    assert_true(test_get_float(y, 1999) == test_get_float(x, 1999));
+}
+
 static void a_missing_or_foreign_queue_is_refused(void **state)
 {
     (void)state;
@@ -168,6 +199,7 @@ int main(void)
         cmocka_unit_test(the_applications_queue_is_the_default_stream),
         cmocka_unit_test(events_go_in_and_out),
         cmocka_unit_test(an_out_of_order_queue_keeps_the_order),
+        cmocka_unit_test(planning_and_other_queues_wait_for_no_default_work),
         cmocka_unit_test(a_missing_or_foreign_queue_is_refused),
     };
     return TEST_ON_DEVICES(tests);
