@@ -51,7 +51,10 @@ static moments measure(samefold_context *context, int64_t first, int64_t end, MP
 
 int main(int argc, char **argv)
 {
-    MPI_Init(&argc, &argv);
+    /* The library starts threads, though only this one calls MPI. */
+    int level;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &level);
+    expect(level >= MPI_THREAD_FUNNELED, "this MPI allows no threads");
     int rank, size;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);

@@ -6,7 +6,10 @@
  *
  * Every call is collective over an intracommunicator. If any rank fails, all return the status and
  * the message of the lowest such rank. A failure of MPI itself is a SAMEFOLD_ERROR_DEVICE on the
- * ranks that see it. Messages travel on a private duplicate of the communicator. */
+ * ranks that see it. Messages travel on a private duplicate of the communicator.
+ *
+ * Samefold and its drivers start threads, none of which calls MPI. So start MPI with
+ * MPI_Init_thread() at MPI_THREAD_FUNNELED, or at the higher level that your own threads need. */
 #ifndef SAMEFOLD_MPI_H
 #define SAMEFOLD_MPI_H
 

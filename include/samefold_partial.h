@@ -41,6 +41,11 @@ typedef struct samefold_block {
 SAMEFOLD_API samefold_status samefold_partial_extent(const samefold_problem *problem,
                                                      int64_t *extent);
 
+/* The problem's iteration shape, which has `*rank` extents, and which of its axes is split. */
+SAMEFOLD_API samefold_status samefold_partial_shape(const samefold_problem *problem, int32_t *rank,
+                                                    int64_t shape[SAMEFOLD_MAX_RANK],
+                                                    int32_t *split_axis);
+
 /* The next three plan, run and wait, as samefold_compute() does. A partial that they make is the
  * caller's to free, and is all zeros after a failure. */
 

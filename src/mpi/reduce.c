@@ -1,4 +1,6 @@
 /* Reduce and all-reduce: partials merge up a tree of neighbouring ranks, towards rank 0. */
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "mpi/team.h"
@@ -159,6 +161,52 @@ static void deliver_outputs(reduction *call)
     }
 }
 
+typedef struct block_shape {
+    int32_t rank;
+    int32_t split_axis;
+    int64_t extents[SAMEFOLD_MAX_RANK];
+} block_shape;
+
+/* Fails the team if this rank's block cannot be joined to the first. */
+static void compare_shapes(sf_team *team, const block_shape *own, const block_shape *first)
+{
+    int axis = 0;
+    while (axis < own->rank &&
+           (axis == own->split_axis || own->extents[axis] == first->extents[axis]))
+        axis++;
+    char message[256] = "";
+    if (own->rank != first->rank)
+        snprintf(message, sizeof message, "its block has %d axes, but rank 0's has %d", own->rank,
+                 first->rank);
+    else if (own->split_axis != first->split_axis)
+        snprintf(message, sizeof message,
+                 "its axes and order split its block along axis %d, but rank 0's along axis %d",
+                 own->split_axis, first->split_axis);
+    else if (axis < own->rank)
+        snprintf(message, sizeof message,
+                 "its block has extent %" PRId64 " on axis %d, but rank 0's has %" PRId64
+                 "; blocks may differ only on the split axis, %d",
+                 own->extents[axis], axis, first->extents[axis], own->split_axis);
+    if (message[0])
+        sf_team_fail(team, SAMEFOLD_ERROR_DATA, message);
+}
+
+/* For a data error that all ranks have agreed on. A merge can tell only that partials do not match,
+ * so if the shapes are the cause, this says how. It costs a call that succeeds nothing. */
+static samefold_status blame_shapes(const reduction *call)
+{
+    sf_team inquiry = call->team;
+    inquiry.status = SAMEFOLD_OK;
+    block_shape own = {0};
+    sf_team_check(&inquiry,
+                  samefold_partial_shape(call->problem, &own.rank, own.extents, &own.split_axis));
+    block_shape first = own;
+    sf_team_share(&inquiry, &first, sizeof first);
+    compare_shapes(&inquiry, &own, &first);
+    const samefold_status status = sf_team_agree(&inquiry);
+    return status == SAMEFOLD_OK ? sf_team_report(&call->team) : status;
+}
+
 static samefold_status reduce(reduction *call, int root)
 {
     sf_team *team = &call->team;
@@ -178,6 +226,8 @@ static samefold_status reduce(reduction *call, int root)
         free(call->partials[i].bytes);
 
     const samefold_status status = sf_team_agree(team);
+    if (status == SAMEFOLD_ERROR_DATA)
+        return blame_shapes(call);
     if (status != SAMEFOLD_OK || !copies_outputs)
         return status;
     deliver_outputs(call);

@@ -149,9 +149,6 @@ static void one_ranks_error_reaches_all(void **state)
                       test_format("rank %d: the problem is NULL", culprit));
         check_failure(rank == culprit ? &no_data : good, SAMEFOLD_ERROR_ARGUMENT,
                       test_format("rank %d: the data of input 0 is NULL", culprit));
-        if (size > 1)
-            check_failure(rank == culprit ? sample_problem(ROWS, COLUMNS + 1) : good,
-                          SAMEFOLD_ERROR_DATA, "another reduction");
     }
     assert_refused(samefold_mpi_reduce(test_context(), good, rank == size - 1 ? size : 0,
                                        MPI_COMM_WORLD, NULL),
@@ -159,6 +156,31 @@ static void one_ranks_error_reaches_all(void **state)
     assert_refused(samefold_mpi_allreduce(test_context(), good, MPI_COMM_NULL, NULL),
                    SAMEFOLD_ERROR_ARGUMENT, "MPI_COMM_NULL");
     assert_ok(samefold_mpi_allreduce(test_context(), good, MPI_COMM_WORLD, NULL));
+}
+
+/* Every block has another extent on the split axis, which must not be blamed. */
+static void ranks_whose_shapes_disagree_are_all_told_how(void **state)
+{
+    (void)state;
+    const int rank = rank_in(MPI_COMM_WORLD);
+    const int size = size_of(MPI_COMM_WORLD);
+    if (size == 1)
+        skip();
+    const samefold_problem *good = sample_problem(ROWS + rank, COLUMNS);
+    const samefold_problem *wide = sample_problem(ROWS + rank, COLUMNS + 1);
+    for (int culprit = 0; culprit < size; culprit++) {
+        const samefold_problem *own = rank == culprit ? wide : good;
+        const char *words =
+            test_format("rank %d: its block has extent %d on axis 1, but rank 0's has %d",
+                        culprit ? culprit : 1, COLUMNS + (culprit != 0), COLUMNS + (culprit == 0));
+        check_failure(own, SAMEFOLD_ERROR_DATA, words);
+        assert_refused(samefold_mpi_reduce(test_context(), own, size - 1, MPI_COMM_WORLD, NULL),
+                       SAMEFOLD_ERROR_DATA, words);
+    }
+
+    samefold_problem other = *good;
+    other.source = "/* Another text. */";
+    check_failure(rank == 1 ? &other : good, SAMEFOLD_ERROR_DATA, "another reduction");
 }
 
 /* With an odd number of ranks, the middle one names the mean of all the roots. */
@@ -198,12 +220,14 @@ int main(int argc, char **argv)
     if (samefold_mpi_allreduce(NULL, NULL, MPI_COMM_WORLD, NULL) != SAMEFOLD_ERROR_ARGUMENT)
         return EXIT_FAILURE;
     setenv("CMOCKA_TEST_ABORT", "1", 1);
-    MPI_Init(&argc, &argv);
+    int level;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &level);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_split_gives_the_bits_of_one_call),
         cmocka_unit_test(short_partials_give_the_same_bits),
         cmocka_unit_test(long_messages_pass_beside_the_callers_own),
         cmocka_unit_test(one_ranks_error_reaches_all),
+        cmocka_unit_test(ranks_whose_shapes_disagree_are_all_told_how),
         cmocka_unit_test(ranks_that_name_different_roots_all_fail),
         cmocka_unit_test(contexts_open_or_fail_together),
     };

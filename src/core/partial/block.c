@@ -61,6 +61,20 @@ samefold_status samefold_partial_extent(const samefold_problem *problem, int64_t
     return SAMEFOLD_OK;
 }
 
+samefold_status samefold_partial_shape(const samefold_problem *problem, int32_t *rank,
+                                       int64_t shape[SAMEFOLD_MAX_RANK], int32_t *split_axis)
+{
+    if (!rank || !shape || !split_axis)
+        return SF_REFUSE("rank, shape or split_axis is NULL");
+    sf_block block;
+    SF_TRY(sf_block_read(&block, problem));
+    *rank = block.problem.rank;
+    for (int axis = 0; axis < block.problem.rank; axis++)
+        shape[axis] = block.problem.shape[axis];
+    *split_axis = block.split_axis;
+    return SAMEFOLD_OK;
+}
+
 /* Fills in the positions of the header and of the problem's part. */
 static samefold_status place_block(sf_block *block, const samefold_block *place)
 {
