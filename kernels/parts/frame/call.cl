@@ -58,10 +58,11 @@ FUNCTION void sf_report(const sf_call *call, int kind, i64 place, u64 value)
  * index: its own low bits, mixed with the others if those are more than a sign. */
 FUNCTION void sf_report_index(const sf_call *call)
 {
+    /* A mask, since a choice would become an indexed load and move `call` out of registers. */
     u64 index = 0;
     UNROLL
     for (int buffer = 0; buffer < SF_BUFFER_COUNT; buffer++)
-        index |= call->bad_table == buffer ? call->bad_indices[buffer] : 0;
+        index |= call->bad_indices[buffer] & -(u64)(call->bad_table == buffer);
     const u64 mixed = index + (((index + (1 << 26)) >> 27) * 0x9e3779b97f4a7c15 >> 37);
     sf_report(call, SF_BAD_TABLE_INDEX, (i64)call->bad_table << 27 | mixed % (1 << 27), index);
 }
