@@ -26,7 +26,7 @@ static bool survives_each_text(const char *device)
     REQUIRE(test_failed_with(sum_nested(32000, "x+", "", &total), SAMEFOLD_ERROR_UNSUPPORTED,
                              "value has a statement of more than 10000 operators"));
     REQUIRE(sum_nested(65000, "!", "", &total) == SAMEFOLD_ERROR_UNSUPPORTED);
-    REQUIRE(sum_nested(6000, "fmin(x,+-", ")", &total) == SAMEFOLD_ERROR_UNSUPPORTED);
+    REQUIRE(sum_nested(6000, "fmin(x,-~", ")", &total) == SAMEFOLD_ERROR_UNSUPPORTED);
     REQUIRE(!sum_nested(2000, "/*------*/", "", &total) && total == 4);
 
     REQUIRE(!sum_nested(4000, "1+", "", &total) && total == 4 * 4001);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/numbers.h"
+#include "core/text/tokens.h"
 
 enum {
     BASE_STACK_SIZE = 16 << 20,
@@ -10,28 +11,18 @@ enum {
     STACK_PER_BYTE = 8 << 10
 };
 
-/* Returns the last character of the comment that starts here, or else `text` itself. */
-static const char *skip_comment(const char *text)
-{
-    if (strncmp(text, "//", 2) == 0)
-        return text + strcspn(text, "\n") - 1;
-    const char *end = strncmp(text, "/*", 2) == 0 ? strstr(text + 2, "*/") : NULL;
-    return end ? end + 1 : text;
-}
-
 /* The items of an initialiser count separately. */
 static int64_t most_operators(const char *text)
 {
     int64_t most = 0;
     int64_t count = 0;
-    for (int depth = 0; *text; text++) {
-        const char *last = skip_comment(text);
-        depth += (*text == '(') - (*text == ')');
-        if (last != text)
-            text = last;
-        else if (*text == ';' || (*text == ',' && depth == 0))
+    int depth = 0;
+    SF_EACH_TOKEN (token, text) {
+        const char first = *token.start;
+        depth += (first == '(') - (first == ')');
+        if (first == ';' || (first == ',' && depth == 0))
             count = 0;
-        else if (strchr("+-*/%&|^!~?<>=", *text))
+        else if (strchr("+-*/%&|^!~?<>=", first))
             most = sf_max(most, ++count);
     }
     return most;

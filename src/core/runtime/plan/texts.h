@@ -10,7 +10,7 @@
 enum { SF_MAX_OPERATORS = 10000 };
 
 /* Gives the bytes of stack that a compiler needs for the problem's kernels. Refuses a statement
- * with more than SF_MAX_OPERATORS characters of operators. */
+ * with more than SF_MAX_OPERATORS operators. */
 samefold_status sf_compiler_stack_size(const sf_problem *problem, size_t *size);
 
 #endif
