@@ -18,7 +18,8 @@
  * Threads. Any number of threads may use one context at once, on any streams. Runs of one plan
  * may overlap, in time or across streams, only if each has its own scratch. Destroy an object
  * only when no other thread is using it and its runs have finished, and a context only after the
- * plans, groupings and memory that were made from it.
+ * plans, groupings and memory that were made from it. No call uses or changes the thread's
+ * floating-point environment. In a child forked after a device was opened or listed, calls fail.
  */
 #ifndef SAMEFOLD_H
 #define SAMEFOLD_H
@@ -140,7 +141,8 @@ SAMEFOLD_API samefold_status samefold_device_describe(uint32_t position,
                                                       samefold_device_info *info);
 
 enum {
-    /* Refuse a device that flushes denormals or cannot round divide and square root correctly. */
+    /* Refuse a device that lacks denormals, rounding to nearest, infinities and NaN, or correctly
+     * rounded divide and square root. */
     SAMEFOLD_REQUIRE_SAME_BITS = 1 << 0
 };
 
