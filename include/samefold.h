@@ -117,7 +117,8 @@ enum {
     SAMEFOLD_DEVICE_FP64 = 1 << 1,
     /* A device that lacks either of these two may differ from the others in the last bits. */
     SAMEFOLD_DEVICE_DENORMALS = 1 << 2,
-    SAMEFOLD_DEVICE_EXACT_DIVIDE = 1 << 3 /* Divide and square root round correctly. */
+    SAMEFOLD_DEVICE_EXACT_DIVIDE = 1 << 3, /* Divide and square root round correctly. */
+    SAMEFOLD_DEVICE_CPU = 1 << 4           /* An accelerator is neither this nor a GPU. */
 };
 
 typedef struct samefold_device_info {

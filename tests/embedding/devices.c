@@ -73,7 +73,7 @@ static const char *first_listed(const char *prefix, bool gpu)
     samefold_device_info info = {.struct_size = sizeof info};
     for (uint32_t i = 0; samefold_device_describe(i, &info) == SAMEFOLD_OK; i++)
         if (!*info.problem && strncmp(info.id, prefix, strlen(prefix)) == 0 &&
-            gpu == !!(info.flags & SAMEFOLD_DEVICE_GPU))
+            (info.flags & (gpu ? SAMEFOLD_DEVICE_GPU : SAMEFOLD_DEVICE_CPU)))
             return test_format("%s", info.id);
     return NULL;
 }

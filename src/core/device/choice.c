@@ -11,6 +11,7 @@ static uint32_t public_flags(const sf_description *description)
 {
     const sf_capabilities *capabilities = &description->capabilities;
     return (description->gpu ? SAMEFOLD_DEVICE_GPU : 0) |
+           (description->cpu ? SAMEFOLD_DEVICE_CPU : 0) |
            (capabilities->fp64 ? SAMEFOLD_DEVICE_FP64 : 0) |
            (capabilities->denormals ? SAMEFOLD_DEVICE_DENORMALS : 0) |
            (capabilities->exact_divide ? SAMEFOLD_DEVICE_EXACT_DIVIDE : 0);

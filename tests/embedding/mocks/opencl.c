@@ -115,6 +115,14 @@ static void a_device_of_another_type_ranks_last(void **state)
     assert_int_equal(choice_among(other, CL_DEVICE_TYPE_CUSTOM, other), 0);
     assert_refused(choose("opencl:gpu", 0), SAMEFOLD_ERROR_NO_DEVICE, "not a GPU");
     assert_refused(choose("opencl:cpu", 0), SAMEFOLD_ERROR_NO_DEVICE, "not a CPU");
+
+    choice_among(other, CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU);
+    const uint32_t types[] = {0, SAMEFOLD_DEVICE_CPU, SAMEFOLD_DEVICE_GPU};
+    for (uint32_t i = 0; i < DEVICE_COUNT; i++) {
+        samefold_device_info info = {.struct_size = sizeof info};
+        assert_ok(samefold_device_describe(1 + i, &info)); /* After CUDA's one entry. */
+        assert_int_equal(info.flags & (SAMEFOLD_DEVICE_CPU | SAMEFOLD_DEVICE_GPU), types[i]);
+    }
 }
 
 static void same_bits_need_rounding_infinities_and_denormals_in_both_widths(void **state)
