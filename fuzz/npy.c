@@ -1,5 +1,5 @@
 /* Any bytes are either refused with a message, or give a header whose sizes add up. */
-#include "cli/arrays/npy.h"
+#include "cli/files/npy.h"
 
 #include <stdbool.h>
 

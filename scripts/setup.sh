@@ -18,6 +18,7 @@ is_present() {
     libcmocka-dev) has_header cmocka.h ;;
     libdlpack-dev) has_header dlpack/dlpack.h ;;
     libxxhash-dev) has_header xxhash.h ;;
+    libzip-dev) has_header zip.h ;;
     ocl-icd-opencl-dev) has_header CL/cl.h ;;
     pocl-opencl-icd) grep -rqs pocl /etc/OpenCL/vendors ;;
     *) [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1") == installed ]] ;;
@@ -51,7 +52,7 @@ install_python_tools() {
 }
 
 install_build_packages() {
-    install_packages gcc libc6-dev meson ninja-build pkg-config libxxhash-dev \
+    install_packages gcc libc6-dev meson ninja-build pkg-config libxxhash-dev libzip-dev \
         ocl-icd-opencl-dev pocl-opencl-icd
     if [[ $(meson --version) == 0.* ]]; then
         install_python_tools 'meson>=1.0'

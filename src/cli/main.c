@@ -1,8 +1,8 @@
-/* The command line: a client of the public interface, for .npy files. */
+/* The command line: a client of the public interface, for NumPy's files. */
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "arrays/writer.h"
 #include "commands/commands.h"
 
 enum { DEFAULT_STAGING_LIMIT = 256 << 20 };
@@ -59,7 +59,8 @@ static outcome run_request(const cli_request *request)
 
 int main(int argc, char **argv)
 {
-    writer_catch_signals();
+    /* Passing the limit on a file's size is then an error like a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
     cli_request request;
     outcome result = request_parse(&request, argc - 1, argv + 1);
     if (result == DONE)

@@ -14,24 +14,35 @@ cli_commands = files(
 cli_sources = files(
   'arrays/array.c',
   'arrays/elements.c',
-  'arrays/npy.c',
+  'arrays/mapping.c',
   'arrays/random.c',
-  'arrays/reader.c',
-  'arrays/writer.c',
   'check/trial.c',
   'failure.c',
+  'files/draft.c',
+  'files/dtype.c',
+  'files/formats.c',
+  'files/npy.c',
+  'files/reader.c',
+  'files/stream.c',
+  'files/writer.c',
+  'jobs/case_list.c',
   'jobs/inputs.c',
   'jobs/job.c',
+  'jobs/names.c',
   'jobs/request.c',
   'parallel.c',
   'progress.c',
   'words.c',
 )
+zip_dep = dependency('libzip', required: get_option('npz'))
+cli_sources += files(zip_dep.found() ? 'files/npz.c' : 'files/npz_absent.c')
+
 cli_dep = declare_dependency(
   link_with: static_library(
     'cli',
     cli_sources,
     include_directories: public_include,
+    dependencies: zip_dep,
     link_with: libsamefold.get_static_lib(),
   ),
   include_directories: public_include,

@@ -6,14 +6,6 @@
 
 #include "failure.h"
 
-/* The type that the first `length` characters name, or SAMEFOLD_NO_TYPE. */
-samefold_type find_type(const char *name, size_t length);
-
-/* An unknown name is refused with a list of the known ones. */
-outcome parse_type_name(const char *name, samefold_type *type);
-outcome parse_op_name(const char *name, samefold_op *op);
-outcome parse_order_name(const char *name, samefold_order *order);
-
 /* A whole number from 0 to `limit`. */
 outcome parse_count(const char *text, int64_t limit, int64_t *count);
 
@@ -23,7 +15,8 @@ typedef struct integer_list {
     int64_t items[SAMEFOLD_MAX_RANK];
 } integer_list;
 
-/* The list may be empty, and may end with a separator. */
+/* The list may be empty, may end with a separator, and may have spaces and brackets as in Python:
+ * "(2, 3)" or "[2, 3]". */
 outcome parse_integers(const char *text, char separator, integer_list *list);
 
 /* As Python writes a tuple: "()", "(3,)" or "(2, 3)". */

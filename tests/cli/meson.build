@@ -8,7 +8,7 @@ make_digests = executable(
 run_target('check-digests', command: [make_digests, 'write', digests])
 test('cli_digests', make_digests, args: ['verify', digests], suite: 'cli', timeout: 600)
 
-foreach name : ['check_cases', 'elements', 'reader']
+foreach name : ['case_list', 'check_cases', 'draft', 'elements', 'reader', 'spellings']
   program = executable('cli_' + name, name + '.c', dependencies: [cli_dep, test_support_dep])
   test('cli_' + name, program, suite: 'cli')
 endforeach
@@ -16,10 +16,11 @@ endforeach
 # These run the program as a user does, on the device that it chooses.
 program_env = {
   'PYTHONDONTWRITEBYTECODE': '1',
+  'SAMEFOLD_HAS_LIBZIP': zip_dep.found().to_string(),
   'SAMEFOLD_PROGRAM': samefold_program.full_path(),
   'SAMEFOLD_TEST_CACHE': meson.project_build_root() / 'test-cache',
 }
-foreach name : ['computations', 'files', 'reports', 'usage']
+foreach name : ['archives', 'changes', 'computations', 'files', 'reports', 'usage']
   test(
     'cli_' + name,
     find_program('python3'),

@@ -60,10 +60,12 @@ class ProgramTest(unittest.TestCase):
             **options,
         )
 
-    def run_program(self, command, status=0, **options):
+    def run_program(self, command, status=0, piped=None, **options):
         """Gives standard output as bytes, and standard error as text."""
+        if piped is not None:
+            options["stdin"] = subprocess.PIPE
         with self.start(command, **options) as process:
-            output, errors = process.communicate()
+            output, errors = process.communicate(piped)
         self.assertEqual(process.returncode, status, f"samefold {command}\n{errors.decode()}")
         return output, errors.decode()
 

@@ -4,9 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/arrays/npy.h"
-#include "cli/arrays/reader.h"
 #include "cli/arrays/types.h"
+#include "cli/files/npy.h"
+#include "cli/files/reader.h"
 #include "support/runner.h"
 
 typedef struct bytes {
@@ -122,6 +122,29 @@ static void reads_every_version_and_spelling(void **state)
     }
 }
 
+static void reads_the_other_spellings_of_types(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *code;
+        samefold_type type;
+    } cases[] = {
+        {"'<f'", SAMEFOLD_F32},    {"'>d'", SAMEFOLD_F64},        {"'float32'", SAMEFOLD_F32},
+        {"'float'", SAMEFOLD_F64}, {"'int'", SAMEFOLD_I64},       {"'<l'", SAMEFOLD_I64},
+        {"'>H'", SAMEFOLD_U16},    {"'?'", SAMEFOLD_BOOL},        {"'b'", SAMEFOLD_I8},
+        {"'B'", SAMEFOLD_U8},      {"'<F'", SAMEFOLD_C64},        {"'uint8'", SAMEFOLD_U8},
+        {"'e'", SAMEFOLD_F16},     {"'bfloat16'", SAMEFOLD_BF16}, {"'complex128'", SAMEFOLD_C128},
+    };
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        test_describe("%s", cases[i].code);
+        const size_t size = 3 * samefold_type_size(cases[i].type);
+        const cli_array *array =
+            read_good(make_file(1, dictionary_of(cases[i].code, "(3,)"), size));
+        assert_int_equal(array->view.type, cases[i].type);
+        assert_data(array, cases[i].code[1] == '>');
+    }
+}
+
 static void trusts_only_the_length_field(void **state)
 {
     (void)state;
@@ -175,6 +198,29 @@ static void refuses_foreign_files_by_name(void **state)
     assert_refusal(make_file(1, dictionary_of("'<f16'", "(1,)"), 16), "'<f16'");
 }
 
+static void refuses_other_types_with_the_way_out(void **state)
+{
+    (void)state;
+    static const char *const cases[][3] = {
+        {"'<M8[ns]'", "datetimes", "view('int64')"},
+        {"'datetime64[D]'", "datetimes", "view('int64')"},
+        {"'<m8[s]'", "time differences", "view('int64')"},
+        {"'<V1'", "fp8", "astype('float32')"},
+        {"'<f1'", "fp8", "astype('float32')"},
+        {"'float8_e4m3fn'", "fp8", "astype('float32')"},
+        {"'<f16'", "long doubles", "astype('float64')"},
+        {"'|S5'", "strings", "astype"},
+        {"'<U8'", "strings", "astype"},
+        {"'object'", "objects", "allow_pickle"},
+        {"'f4,i4'", "records", "each field"},
+        {"'<i3'", "'<i3'", "astype"},
+    };
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        for (int words = 1; words <= 2; words++)
+            assert_refusal(make_file(1, dictionary_of(cases[i][0], "(3,)"), 24), cases[i][words]);
+    }
+}
+
 static void refuses_damaged_headers(void **state)
 {
     (void)state;
@@ -226,11 +272,13 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_every_type_in_every_byte_order),
         cmocka_unit_test(reads_every_version_and_spelling),
+        cmocka_unit_test(reads_the_other_spellings_of_types),
         cmocka_unit_test(trusts_only_the_length_field),
         cmocka_unit_test(reads_scalars_and_empty_arrays),
         cmocka_unit_test(gives_fortran_order_as_strides),
         cmocka_unit_test(refuses_every_other_length),
         cmocka_unit_test(refuses_foreign_files_by_name),
+        cmocka_unit_test(refuses_other_types_with_the_way_out),
         cmocka_unit_test(refuses_damaged_headers),
         cmocka_unit_test(reads_back_the_headers_that_it_writes),
     };

@@ -30,6 +30,7 @@ class Reduce(Computations):
         self.save("n.npy", [1, math.nan, 3])
         self.assert_prints("reduce var n.npy", "nan")
         self.assert_prints("reduce var n.npy --skip-nan --ddof 1", "2")
+        self.assert_prints("reduce nanvar n.npy --ddof 1", "2")
 
     def test_output_types(self):
         self.save("bytes.npy", [200, 100], "<u1")

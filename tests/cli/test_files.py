@@ -1,6 +1,10 @@
 """Input and output files: odd ones, large ones, and what a failure leaves behind."""
 
+import contextlib
+import gzip
+import lzma
 import os
+import pickle
 import resource
 import signal
 import struct
@@ -32,23 +36,47 @@ class Inputs(Files):
         (self.folder / "m.npy").rename(self.folder / "t=3.npy")
         self.assert_prints("reduce sum ./t=3.npy", "23")
 
-    def run_on_pipe(self, contents, status):
-        source, sink = os.pipe()
-        os.write(sink, contents)
-        os.close(sink)
-        with os.fdopen(source) as pipe:
-            return self.run_program("reduce sum /dev/stdin", status, stdin=pipe)
+    def test_a_name_with_a_colon(self):
+        for name in ["d:2", "float32:m.npy", "m.npz:a"]:
+            self.save(name, [20, 3])
+            self.assert_prints(f"reduce sum {name}", "23")
+
+    def test_a_name_that_is_a_number_may_follow_the_axes(self):
+        (self.folder / "m.npy").rename(self.folder / "1")
+        self.assert_prints("reduce sum --axis 0 1", "4 6 13")
 
     def test_pipes(self):
         contents = npy_bytes([3, 1, 4, 1, 5, 9])
-        self.assertEqual(self.run_on_pipe(contents, 0)[0], b"23\n")
-        self.assertIn("truncated", self.run_on_pipe(contents[:-1], 2)[1])
+        for name in ["/dev/stdin", "-"]:
+            self.assert_prints(f"reduce sum {name}", "23", piped=contents)
+            self.assert_fails(f"reduce sum {name}", "truncated", piped=contents[:-1])
 
     def test_truncated_and_foreign(self):
         (self.folder / "cut.npy").write_bytes(npy_bytes(range(6))[:-1])
         self.assert_fails("reduce sum cut.npy", "cut.npy: is truncated")
         (self.folder / "table.csv").write_text("1,2,3\n" * 10)
         self.assert_fails("reduce sum table.csv", "table.csv: is not an .npy file")
+
+    def test_other_formats_are_named_with_the_way_out(self):
+        for contents, name, way_out in [
+            (b"a,b\r\n1,2\r\n", "CSV", "numpy.loadtxt"),
+            (b"7", "CSV", "numpy.loadtxt"),
+            ("é;b\n1;2".encode("utf-8-sig"), "CSV", "numpy.loadtxt"),
+            ("1\t2".encode("utf-16"), "CSV", "numpy.loadtxt"),
+            (b"\x89HDF\r\n\x1a\n", "HDF5", "h5py"),
+            (b"CDF\1\0\0\0\0", "NetCDF", "xarray"),
+            (b"PAR1\x15\4", "Parquet", "read_parquet"),
+            (b"MATLAB 5.0 MAT-file", "MATLAB", "loadmat"),
+            (struct.pack("<Q", 64) + b'{"a":', "safetensors", "load_file"),
+            (struct.pack("<Q", 0x280) + b'{"a":', "safetensors", "load_file"),
+            (pickle.dumps([1.5]), "pickle", "torch.load"),
+            (pickle.dumps([1.5], 2), "pickle", "torch.load"),
+            (gzip.compress(npy_bytes([1])), "gzip", "gzip -dc"),
+            (lzma.compress(npy_bytes([1])), "xz", "xz -dc"),
+            (struct.pack("<3f", 1, 2, 3), "raw numbers", "numpy.fromfile"),
+        ]:
+            (self.folder / "data").write_bytes(contents)
+            self.assertRegex(self.run_program("reduce sum data", 2)[1], f"{name}.*{way_out}")
 
 
 class Outputs(Files):
@@ -75,6 +103,30 @@ class Outputs(Files):
     def test_into_a_pipe(self):
         self.assertEqual(parse_npy(self.run_program(self.COMMAND + "/dev/stdout")[0]), self.RESULT)
 
+    def test_to_standard_output(self):
+        self.assertEqual(parse_npy(self.run_program(self.COMMAND + "-")[0]), self.RESULT)
+        self.assertEqual(set(self.listing()), {"m.npy"})
+        self.output(self.COMMAND + "./-")
+        self.assertEqual(self.load("-"), self.RESULT)
+
+    def test_not_to_a_terminal(self):
+        ends = os.openpty()
+        for end in ends:
+            self.addCleanup(os.close, end)
+        self.assert_fails(self.COMMAND + "-", "is a terminal", stdout=ends[1])
+
+    def test_a_name_that_promises_another_format_is_refused(self):
+        (self.folder / "out.csv").write_text("precious")
+        before = self.listing()
+        for name in ["out.csv", "out.TXT", "out.npz", "out.npz:a", "out.npy.gz", "out.h5"]:
+            self.assert_fails(self.COMMAND + name, "writes only the .npy format")
+        self.assertEqual(self.listing(), before)
+
+    def test_an_unknown_extension_brings_a_warning(self):
+        for name, warns in {"out.bin": True, "./out": False, ".out": False, "a.NPY": False}.items():
+            self.assertEqual(".npy format" in self.run_program(self.COMMAND + name)[1], warns)
+            self.assertEqual(self.load(name), self.RESULT)
+
     def test_bad_paths(self):
         self.assert_fails(self.COMMAND + "missing/out.npy", "missing/out.npy")
         self.assert_fails(self.COMMAND + ".", "directory")
@@ -82,6 +134,7 @@ class Outputs(Files):
     def test_a_full_standard_output_is_a_failure(self):
         with Path("/dev/full").open("w") as full:
             self.assert_fails("reduce sum m.npy", "standard output", status=1, stdout=full)
+            self.assert_fails(self.COMMAND + "-", "standard output", status=1, stdout=full)
 
     def test_a_failed_run_changes_nothing(self):
         def leave_no_room():
@@ -95,16 +148,24 @@ class Outputs(Files):
             self.assert_fails(f"map x f32:1000000 -o {name}", "room", 1, preexec_fn=leave_no_room)
             self.assertEqual(self.listing(), before)
 
+    def has_file_open(self, process):
+        with contextlib.suppress(FileNotFoundError):
+            links = Path(f"/proc/{process.pid}/fd").iterdir()
+            return any(link.readlink().parent == self.folder.resolve() for link in links)
+        return False
+
     def test_an_interrupted_run_changes_nothing(self):
         (self.folder / "out.npy").write_text("precious")
         before = self.listing()
         endless = "reduce sum a=f32:4000000x1 b=f32:4000000 --map 'a * b' --axis 1 -o out.npy"
-        with self.start(endless) as process:
-            while process.poll() is None and not list(self.folder.glob(".samefold-*")):
-                time.sleep(0.01)
-            process.terminate()
-        self.assertEqual(process.returncode, -signal.SIGTERM)
-        self.assertEqual(self.listing(), before)
+        for number in [signal.SIGTERM, signal.SIGKILL]:
+            with self.start(endless) as process:
+                while process.poll() is None and not self.has_file_open(process):
+                    time.sleep(0.01)
+                process.send_signal(number)
+                process.communicate()
+            self.assertEqual(process.returncode, -number)
+            self.assertEqual(self.listing(), before)
 
 
 class LargeFiles(Files):

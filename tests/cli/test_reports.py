@@ -66,6 +66,9 @@ class Reports(ProgramTest):
         for text, words in {
             CASES + "short\tsum\tf32\n": "line 5: a case needs 5 fields",
             CASES + "axis\tsum\tf32\t4,4\t2\n": "line 5: axis 2",
+            CASES + "empty\tsum\tf32\t4,4\t\n": "line 5: the 'axes' cell is empty",
+            CASES + "none\tsum\tf32\t4,4\t()\n": "line 5: the 'axes' cell lists no axis",
+            "": "no case",
             "# Nothing.\n": "no case",
         }.items():
             (self.folder / "cases.tsv").write_text(text)

@@ -33,6 +33,13 @@ BAD_USAGE = {
     "reduce sum m.npy --dtype float": "unknown type 'float'",
     "reduce sum m.npy --ddof 1": "only for var and std",
     "reduce var m.npy --ddof -1": "--ddof",
+    "reduce sum m.npy --dtype int": "write int32 or int64",
+    "reduce sum m.npy --dtype '>f4'": "byte order; write f32",
+    "reduce cumsum m.npy": "write 'samefold scan cumsum'",
+    "reduce sum m.npy --axis 0 1": "write --axis 0,1\n",
+    "reduce sum --axis=0 -1 m.npy": "write --axis 0,-1\n",
+    "reduce sum m.npy --axis 0, 1, 2": "write --axis 0,1,2\n",
+    "reduce sum m.npy --axis 0 --axis 1": "as in --axis 0,1",
     "reduce sum m.npy -o ''": "--output",
 }
 
@@ -42,6 +49,14 @@ BAD_INPUT = {
     "reduce sum m.npy --axis 1,-1": "axis 1 is repeated",
     "reduce sum m.npy --axis 0.5": "--axis",
     "reduce sum missing.npy": "missing.npy: cannot open",
+    "reduce sum missing.npz:0": "missing.npz:0: cannot open",
+    "reduce sum m.npy:a": "leave out ':a'",
+    "reduce sum float:10": "write float32 or float64",
+    "reduce sum f33:10x2": "unknown type 'f33'",
+    "reduce sum m.npy t=2**64-1": "a scalar is a name and a plain number",
+    "reduce sum m.npy t=18446744073709551616": "neither i64 nor u64; write 18446744073709551616.0",
+    "reduce sum m.npy t=-9223372036854775809": "neither i64 nor u64",
+    "reduce sum i64:3 t=18446744073709551615": "x is signed; write u64:18446744073709551615",
     "reduce sum .": "directory",
     "reduce sum m.npy m.npy": "two inputs are called x",
     "reduce sum m.npy y=f32:2x2": "x is (2, 3), y is (2, 2)",
@@ -80,6 +95,19 @@ class Usage(ProgramTest):
         for command, words in (BAD_USAGE | BAD_INPUT).items():
             with self.subTest(command):
                 self.assert_fails(command, words)
+
+    def test_other_spellings_give_the_same_result(self):
+        expected = self.output("reduce sum f32:2x3 --axis 0")
+        for command in [
+            "reduce SUM float32:2x3 --axis '(0,)' --dtype Single --order C",
+            "reduce np.add 'x=<f4:2x3' --axis ' -2'",
+        ]:
+            self.assertEqual(self.output(command), expected)
+
+    def test_the_largest_scalar(self):
+        largest = str(2**64 - 1)
+        for scalar in [largest, f"u64:{largest}", f"uint64:+{largest}"]:
+            self.assert_prints(f"map t u64:1 t={scalar}", largest)
 
     def test_an_unknown_backend_is_bad_usage(self):
         self.assert_fails("reduce sum f32:3", "metal", env={"SAMEFOLD_BACKEND": "metal"})

@@ -1,9 +1,6 @@
-#define _DEFAULT_SOURCE /* For madvise(): posix_madvise() may ignore the advice, as glibc's does.  \
-                         */
 #include "array.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #include "types.h"
 
@@ -34,18 +31,12 @@ outcome array_allocate(cli_array *self)
     return self->allocation ? DONE : OUT_OF_MEMORY();
 }
 
-outcome array_map(cli_array *self, int descriptor, size_t offset, bool writable)
+outcome array_map(cli_array *self, const cli_file *file, size_t offset, bool writable)
 {
     if (self->size == 0)
         return array_allocate(self);
-    const size_t size = offset + self->size;
-    char *mapping =
-        mmap(NULL, size, writable ? PROT_READ | PROT_WRITE : PROT_READ, MAP_SHARED, descriptor, 0);
-    if (mapping == MAP_FAILED)
-        return outcome_of_errno("map it into memory");
-    self->mapping = mapping;
-    self->mapping_size = size;
-    self->view.data = mapping + offset;
+    TRY(mapping_open(file, offset + self->size, writable, &self->mapping));
+    self->view.data = mapping_bytes(self->mapping) + offset;
     return DONE;
 }
 
@@ -57,6 +48,8 @@ outcome array_move_to_device(cli_array *self, samefold_context *context)
     outcome result = DONE;
     if (self->view.data)
         result = outcome_of(samefold_upload(context, buffer, 0, self->view.data, self->size));
+    if (mapping_check(self->mapping) != DONE)
+        result = FAILED;
     array_release(self);
     self->context = context;
     self->view.memory = SAMEFOLD_DEVICE;
@@ -64,19 +57,13 @@ outcome array_move_to_device(cli_array *self, samefold_context *context)
     return result;
 }
 
-void array_evict(const cli_array *self)
-{
-    if (self->mapping)
-        madvise(self->mapping, self->mapping_size, MADV_DONTNEED);
-}
-
 void array_release(cli_array *self)
 {
     free(self->allocation);
-    if (self->mapping)
-        munmap(self->mapping, self->mapping_size);
+    mapping_close(self->mapping);
     if (self->context)
         samefold_free(self->context, self->view.data);
-    self->allocation = self->mapping = self->view.data = NULL;
+    self->allocation = self->view.data = NULL;
+    self->mapping = NULL;
     self->context = NULL;
 }

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #include "../failure.h"
+#include "mapping.h"
 
 /* `view` points into the struct, so an array must stay where it was made. All zeros is no array. */
 typedef struct cli_array {
@@ -15,9 +16,8 @@ typedef struct cli_array {
 
     /* At most one of these three holds the elements. With none, the array only has a shape. */
     void *allocation;
-    void *mapping;             /* Of a file. */
+    cli_mapping *mapping;
     samefold_context *context; /* The owner of the buffer `view.data`. */
-    size_t mapping_size;
 } cli_array;
 
 outcome array_describe(cli_array *self, samefold_type type, int rank, const int64_t *shape);
@@ -27,13 +27,10 @@ void array_make_column_major(cli_array *self);
 outcome array_allocate(cli_array *self);
 
 /* Gives the array the bytes of an open file from `offset` on. The file may then be closed. */
-outcome array_map(cli_array *self, int descriptor, size_t offset, bool writable);
+outcome array_map(cli_array *self, const cli_file *file, size_t offset, bool writable);
 
 /* Gives the array a device buffer of whole 64-bit words, and moves any elements there. */
 outcome array_move_to_device(cli_array *self, samefold_context *context);
-
-/* Takes a mapped file's pages out of the process. They come back when they are next touched. */
-void array_evict(const cli_array *self);
 
 /* Frees the storage, and keeps the shape. */
 void array_release(cli_array *self);

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "types.h"
 
@@ -52,9 +53,9 @@ static number number_of(uint64_t bits, size_t size)
 
 static bool parse_bool(const char *text, void *element)
 {
-    const bool value = strcmp(text, "true") == 0 || strcmp(text, "1") == 0;
+    const bool value = strcasecmp(text, "true") == 0 || strcmp(text, "1") == 0;
     *(uint8_t *)element = value;
-    return value || strcmp(text, "false") == 0 || strcmp(text, "0") == 0;
+    return value || strcasecmp(text, "false") == 0 || strcmp(text, "0") == 0;
 }
 
 static bool parse_integer(const char *text, samefold_type type, void *element)

@@ -5,42 +5,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../jobs/case_list.h"
+#include "../jobs/names.h"
 #include "../parallel.h"
 #include "../words.h"
 #include "bench.h"
 #include "commands.h"
 
-static const char heading[] = "name\top\tdtype\tshape\taxes";
-enum { NAME, OP, DTYPE, SHAPE, AXES, FIELD_COUNT };
-
 /* A CPU's caches are far smaller than its inputs even so, and the table takes a quarter as long. */
 enum { CPU_DIVISOR = 4 };
 
-typedef struct row {
-    char *name;
-    cli_job *job;
-} row;
-
 typedef struct table {
     samefold_context *context;
-    bool on_cpu;
-    row *rows;
-    size_t row_count;
+    case_list list;
+    cli_job *jobs; /* One for each case. */
 } table;
 
-/* ---- Reading the table ----------------------------------------------------------------------- */
-
-static outcome split_fields(char *line, char *fields[FIELD_COUNT])
-{
-    for (int i = 0; i < FIELD_COUNT; i++) {
-        fields[i] = line;
-        line += strcspn(line, "\t");
-        if ((*line == '\t') != (i + 1 < FIELD_COUNT))
-            return REFUSE("a case needs %d fields, separated by tabs", FIELD_COUNT);
-        *line++ = '\0';
-    }
-    return DONE;
-}
+/* ---- Making the jobs ------------------------------------------------------------------------- */
 
 static void shrink_for_cpu(integer_list *shape)
 {
@@ -54,12 +35,16 @@ static void shrink_for_cpu(integer_list *shape)
 }
 
 /* As the command "reduce OP DTYPE:SHAPE --axis AXES". */
-static outcome open_job(cli_job *job, char *const fields[FIELD_COUNT], bool on_cpu)
+static outcome open_job(cli_job *job, const char *const fields[CASE_FIELD_COUNT], bool on_cpu)
 {
-    samefold_type type;
+    samefold_type type = SAMEFOLD_NO_TYPE;
     integer_list shape = {0};
-    TRY(parse_type_name(fields[DTYPE], &type));
-    TRY(parse_integers(fields[SHAPE], ',', &shape));
+    integer_list axes;
+    TRY(parse_type_name(fields[CASE_DTYPE], &type));
+    TRY(concerning("shape", parse_integers(fields[CASE_SHAPE], ',', &shape)));
+    TRY(concerning("axes", parse_integers(fields[CASE_AXES], ',', &axes)));
+    if (axes.length == 0)
+        return REFUSE("the 'axes' cell lists no axis");
     if (on_cpu)
         shrink_for_cpu(&shape);
 
@@ -68,62 +53,32 @@ static outcome open_job(cli_job *job, char *const fields[FIELD_COUNT], bool on_c
     for (int axis = 0; axis < shape.length; axis++)
         end += sprintf(end, "%s%" PRId64, axis ? "x" : "", shape.items[axis]);
     return job_open(job, &(cli_request){.computation = COMMAND_REDUCE,
-                                        .subject = fields[OP],
+                                        .subject = fields[CASE_OP],
                                         .input_count = 1,
                                         .inputs = {input},
-                                        .options[OPTION_AXIS] = fields[AXES]});
+                                        .options[OPTION_AXIS] = fields[CASE_AXES]});
 }
 
-static outcome add_row(table *self, char *line)
+static outcome open_jobs(table *self, bool on_cpu)
 {
-    char *fields[FIELD_COUNT];
-    TRY(split_fields(line, fields));
-    row *rows = realloc(self->rows, (self->row_count + 1) * sizeof *rows);
-    if (!rows)
+    self->jobs = calloc(self->list.count, sizeof *self->jobs);
+    if (!self->jobs)
         return OUT_OF_MEMORY();
-    self->rows = rows;
-    row *added = &rows[self->row_count++];
-    *added = (row){.name = strdup(fields[NAME]), .job = calloc(1, sizeof(cli_job))};
-    if (!added->name || !added->job)
-        return OUT_OF_MEMORY();
-    return open_job(added->job, fields, self->on_cpu);
-}
-
-static outcome read_rows(table *self, FILE *file)
-{
-    char line[1024];
-    for (int number = 1; fgets(line, sizeof line, file); number++) {
-        char place[32];
-        snprintf(place, sizeof place, "line %d", number);
-        if (!strchr(line, '\n') && !feof(file))
-            return concerning(place, REFUSE("is too long, or is not text"));
-        line[strcspn(line, "\r\n")] = '\0';
-        if (line[0] && line[0] != '#' && strcmp(line, heading) != 0)
-            TRY(concerning(place, add_row(self, line)));
+    for (size_t i = 0; i < self->list.count; i++) {
+        const listed_case *listed = &self->list.cases[i];
+        TRY(at_line(listed->line, open_job(&self->jobs[i], listed->fields, on_cpu)));
     }
-    if (ferror(file))
-        return outcome_of_errno("read it");
-    return self->row_count > 0 ? DONE : REFUSE("lists no case");
+    return DONE;
 }
 
-static outcome read_table(table *self, const char *path)
-{
-    FILE *file = fopen(path, "r");
-    if (!file)
-        return outcome_of_errno("open it");
-    const outcome result = read_rows(self, file);
-    fclose(file);
-    return result;
-}
-
-/* ---- Running it ------------------------------------------------------------------------------ */
+/* ---- Running them ---------------------------------------------------------------------------- */
 
 /* Leaves the kernels of one schedule of one row in the context's cache. Compiling takes far longer
  * than timing does. Any failure will come again, in its turn. */
 static void compile_ahead(void *user, size_t task)
 {
     const table *self = user;
-    samefold_problem problem = self->rows[task / 2].job->problem;
+    samefold_problem problem = self->jobs[task / 2].problem;
     if (task % 2 == 1)
         problem.flags |= SAMEFOLD_GENERAL_SCHEDULE;
     samefold_plan *plan = NULL;
@@ -138,40 +93,40 @@ static outcome time_rows(const table *self, const cli_bench *bench)
     double worst = INFINITY;
     const char *worst_name = "";
     size_t failures = 0;
-    for (size_t i = 0; i < self->row_count; i++) {
-        const row *current = &self->rows[i];
+    for (size_t i = 0; i < self->list.count; i++) {
+        const char *name = self->list.cases[i].fields[CASE_NAME];
         double fraction = 0;
-        if (bench_job(bench, current->job, current->name, &fraction) != DONE) {
-            fprintf(stderr, "samefold: %s: %s\n", current->name, failure_message());
+        if (bench_job(bench, &self->jobs[i], name, &fraction) != DONE) {
+            fprintf(stderr, "samefold: %s: %s\n", name, failure_message());
             failures++;
         }
-        job_close(current->job);
+        job_close(&self->jobs[i]);
         log_sum += log(fraction);
         if (fraction < worst) {
             worst = fraction;
-            worst_name = current->name;
+            worst_name = name;
         }
     }
     if (failures > 0)
-        return FAIL("%zu of %zu cases failed", failures, self->row_count);
+        return FAIL("%zu of %zu cases failed", failures, self->list.count);
     fprintf(bench->json ? stderr : stdout,
             "geometric mean: %.1f%% of the ceiling; worst: %s, %.1f%%\n",
-            100 * exp(log_sum / (double)self->row_count), worst_name, 100 * worst);
+            100 * exp(log_sum / (double)self->list.count), worst_name, 100 * worst);
     return DONE;
 }
 
 static outcome run_table(table *self, cli_bench *bench, const char *path)
 {
     samefold_device_info device = {.struct_size = sizeof device};
+    TRY(concerning(path, case_list_read(&self->list, path)));
     TRY_LIBRARY(samefold_context_create(NULL, &self->context));
     TRY_LIBRARY(samefold_context_describe(self->context, &device));
-    self->on_cpu = !(device.flags & SAMEFOLD_DEVICE_GPU);
-    TRY(concerning(path, read_table(self, path)));
+    TRY(concerning(path, open_jobs(self, !(device.flags & SAMEFOLD_DEVICE_GPU))));
 
-    run_in_parallel(compile_ahead, self, 2 * self->row_count);
+    run_in_parallel(compile_ahead, self, 2 * self->list.count);
     bench->context = self->context;
-    for (size_t i = 0; i < self->row_count; i++) {
-        const int width = (int)strlen(self->rows[i].name);
+    for (size_t i = 0; i < self->list.count; i++) {
+        const int width = (int)strlen(self->list.cases[i].fields[CASE_NAME]);
         if (width > bench->name_width)
             bench->name_width = width;
     }
@@ -184,13 +139,10 @@ outcome run_bench_cases(const cli_request *request)
     table self = {0};
     cli_bench bench = {.json = request->options[OPTION_JSON]};
     const outcome result = run_table(&self, &bench, request->options[OPTION_CASES]);
-    for (size_t i = 0; i < self.row_count; i++) {
-        if (self.rows[i].job)
-            job_close(self.rows[i].job);
-        free(self.rows[i].job);
-        free(self.rows[i].name);
-    }
-    free(self.rows);
+    for (size_t i = 0; self.jobs && i < self.list.count; i++)
+        job_close(&self.jobs[i]);
+    free(self.jobs);
+    case_list_close(&self.list);
     samefold_meter_destroy(bench.meter);
     samefold_context_destroy(self.context);
     return result;

@@ -3,7 +3,7 @@
 
 #include "../arrays/elements.h"
 #include "../arrays/types.h"
-#include "../arrays/writer.h"
+#include "../files/writer.h"
 #include "../progress.h"
 #include "commands.h"
 
@@ -51,7 +51,7 @@ static bool reads_scattered(const cli_job *job)
 static outcome evict(cli_array *visited, void *unused)
 {
     (void)unused;
-    array_evict(visited);
+    mapping_evict(visited->mapping);
     return DONE;
 }
 
@@ -82,15 +82,24 @@ static outcome run_plan(cli_job *job, samefold_plan *plan)
     return DONE;
 }
 
+static outcome check_unchanged(cli_array *visited, void *unused)
+{
+    (void)unused;
+    return mapping_check(visited->mapping);
+}
+
 static outcome compute(cli_job *job, samefold_context *context)
 {
     TRY(job_make_inputs(job, context));
     if (job->problem.count)
         TRY(array_allocate(&job->count));
-    samefold_plan *plan;
-    TRY_LIBRARY(samefold_plan_create(context, &job->problem, 0, &plan));
-    const outcome result = run_plan(job, plan);
+    samefold_plan *plan = NULL;
+    outcome result = outcome_of(samefold_plan_create(context, &job->problem, 0, &plan));
+    if (result == DONE)
+        result = run_plan(job, plan);
     samefold_plan_destroy(plan);
+    /* An input that has changed spoils a result, and is the likely cause of a failure. */
+    TRY(job_visit_arrays(job, check_unchanged, NULL));
     return result;
 }
 

@@ -32,19 +32,22 @@ static const char overview[] =
 #define MAP_OPTION "  --map EXPR        use EXPR, in C, instead of the first input\n"
 #define ORDER_OPTION                                                                               \
     "  --order ORDER     the order of the elements: row (default), column or memory\n"
+#define OUTPUT_OPTION                                                                              \
+    "  -o FILE.npy       write the result there instead of printing it; - is standard output\n"
 #define SKIP_NAN_OPTION "  --skip-nan        leave NaNs out\n"
 #define WHERE_OPTION "  --where EXPR      leave out the elements for which EXPR is false\n"
 #define COMMON_OPTIONS                                                                             \
     "  --map-type TYPE   the expression's type (default: the widest input array's)\n"              \
-    "  --dtype TYPE      the output's type\n"                                                      \
-    "  -o FILE.npy       write the result there instead of printing it\n"
+    "  --dtype TYPE      the output's type\n" OUTPUT_OPTION
 #define INPUTS                                                                                     \
     "\n"                                                                                           \
     "INPUT, whose default NAME is x:\n"                                                            \
-    "  [NAME=]FILE.npy   an array; arrays broadcast as in NumPy\n"                                 \
-    "  [NAME=]TYPE:2x3   a random array of that shape\n"                                           \
-    "  NAME=[TYPE:]1.5   a scalar; n=i32:5 is one beside a file, and n=i32:+5 always\n"            \
-    "TYPE: bool i8 i16 i32 i64 u8 u16 u32 u64 f16 bf16 f32 f64 c64 c128\n"
+    "  [NAME=]FILE.npy       an array, or - for standard input; arrays broadcast as in NumPy\n"    \
+    "  [NAME=]FILE.npz:a     the array a of an archive; its only array needs no name\n"            \
+    "  [NAME=]TYPE:2x3       a random array of that shape\n"                                       \
+    "  NAME=[TYPE:]1.5       a scalar; n=i32:5 is one beside a file, and n=i32:+5 always\n"        \
+    "TYPE: bool i8 i16 i32 i64 u8 u16 u32 u64 f16 bf16 f32 f64 c64 c128, counting bits\n"          \
+    "NumPy's names work too, in any case: float32, uint8, amax, nanmean and so on.\n"
 
 /* clang-format off */
 static const char reduce[] =
@@ -77,8 +80,7 @@ static const char map[] =
     "  --where EXPR      give 0 for the elements for which EXPR is false\n"
     "  --dtype TYPE      the output's type (default: the widest input array's)\n"
     "  --map-type TYPE   the expression's type (default: the output's)\n"
-    "  -o FILE.npy       write the result there instead of printing it\n"
-    INPUTS
+    OUTPUT_OPTION INPUTS
     "\n"
     "Examples:\n"
     "  samefold map 'a * x + y' a=2.5 x=f32:2x4 y=f32:4\n"
@@ -129,7 +131,8 @@ static const char bench[] =
     "against the general schedule's. No file is written.\n"
     "\n"
     "  --cases FILE   time a table of reductions, whose tab-separated columns are name, op,\n"
-    "                 dtype, shape and axes; on a CPU the largest extent is divided by 4\n"
+    "                 dtype, shape and axes, in any order that a heading line gives; on a CPU\n"
+    "                 the largest extent is divided by 4\n"
     "  --json         print an object a line, with name, median_us, bytes, ceiling_fraction\n"
     "\n"
     "Examples:\n"

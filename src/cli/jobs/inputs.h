@@ -22,7 +22,7 @@ typedef struct cli_inputs {
     const samefold_array *scalars[MAX_REQUEST_INPUTS];
 } cli_inputs;
 
-/* `text` is a file's path or TYPE:SHAPE. */
+/* `text` is TYPE:SHAPE, or what array_read() takes. */
 outcome input_open_array(cli_input *self, const char *text, uint64_t seed);
 
 /* `self` starts as all zeros, and needs closing even after a failure. */

@@ -5,6 +5,7 @@
 #include "../arrays/random.h"
 #include "../arrays/types.h"
 #include "../words.h"
+#include "names.h"
 
 enum { LARGE_OUTPUT_SIZE = 16 << 20 };
 
@@ -208,21 +209,19 @@ static outcome open_operands(cli_job *self, const cli_request *request)
 static outcome read_result(samefold_result *result, const cli_request *request)
 {
     const char *const *options = request->options;
-    samefold_op op = SAMEFOLD_NO_OP;
     if (request->computation == COMMAND_REDUCE || request->computation == COMMAND_SCAN)
-        TRY(parse_op_name(request->subject, &op));
+        TRY(parse_op_name(request->subject, request->computation == COMMAND_SCAN, result));
     int64_t ddof = 0;
     if (options[OPTION_DDOF]) {
-        if (op != SAMEFOLD_VAR && op != SAMEFOLD_STD)
+        if (result->op != SAMEFOLD_VAR && result->op != SAMEFOLD_STD)
             return REFUSE("--ddof is only for var and std");
         TRY(concerning("--ddof", parse_count(options[OPTION_DDOF], INT32_MAX, &ddof)));
     }
-    result->op = op;
     result->ddof = (int32_t)ddof;
     result->value = request->computation == COMMAND_MAP ? request->subject : options[OPTION_MAP];
-    result->flags = (options[OPTION_SKIP_NAN] ? SAMEFOLD_SKIP_NAN : 0) |
-                    (options[OPTION_EXCLUSIVE] ? SAMEFOLD_EXCLUSIVE : 0) |
-                    (options[OPTION_INDICES] ? SAMEFOLD_POSITIONS : 0);
+    result->flags |= (options[OPTION_SKIP_NAN] ? SAMEFOLD_SKIP_NAN : 0) |
+                     (options[OPTION_EXCLUSIVE] ? SAMEFOLD_EXCLUSIVE : 0) |
+                     (options[OPTION_INDICES] ? SAMEFOLD_POSITIONS : 0);
     return DONE;
 }
 

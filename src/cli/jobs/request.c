@@ -2,6 +2,9 @@
 #include "request.h"
 
 #include <string.h>
+#include <unistd.h>
+
+#include "../words.h"
 
 static const char *const command_names[COMMAND_COUNT] = {
     [NO_COMMAND] = "help",     [COMMAND_REDUCE] = "reduce",   [COMMAND_MAP] = "map",
@@ -94,7 +97,8 @@ static outcome add_option(cli_request *self, const char *argument, const char *f
     const char *name = options[which].name;
     const char *equals = strchr(argument, '=');
     if (self->options[which])
-        return REFUSE("%s is given twice", name);
+        return REFUSE("%s is given twice%s", name,
+                      which == OPTION_AXIS ? "; join the axes with commas, as in --axis 0,1" : "");
     if (!options[which].has_value) {
         self->options[which] = "";
         return equals ? REFUSE("%s takes no value", name) : DONE;
@@ -102,6 +106,26 @@ static outcome add_option(cli_request *self, const char *argument, const char *f
     *consumed = !equals;
     self->options[which] = equals ? equals + 1 : following;
     return self->options[which] ? DONE : REFUSE("%s needs a value", name);
+}
+
+/* In "--axis 0 1" the 1 would pass for an input's name, and a -1 for an option. `rest` is the
+ * `count` arguments that follow the option's value. */
+static outcome check_spaced_axes(const char *axes, int count, char *const *rest)
+{
+    int spaced = 0;
+    integer_list list;
+    while (spaced < count && parse_integers(rest[spaced], ',', &list) == DONE && list.length > 0 &&
+           access(rest[spaced], F_OK) != 0)
+        spaced++;
+    if (spaced == 0)
+        return DONE;
+    failure_set_message("axes are joined by commas, with no spaces: write --axis %s", axes);
+    for (int i = 0; i < spaced; i++) {
+        const char *message = failure_message();
+        failure_set_message("%s%s%s", message, message[strlen(message) - 1] == ',' ? "" : ",",
+                            rest[i]);
+    }
+    return REFUSED;
 }
 
 static outcome add_command(cli_request *self, const char *word)
@@ -127,6 +151,14 @@ static outcome add_command(cli_request *self, const char *word)
 static bool lacks_subject(const cli_request *self)
 {
     return !self->subject && is_in(self->computation, REDUCE | MAP | SCAN);
+}
+
+/* An expression may start with a minus sign, and "-" or "-:NAME" is standard input. */
+static bool is_option(const cli_request *self, const char *argument)
+{
+    if (strncmp(argument, "--", 2) == 0 || find_option(argument) != OPTION_COUNT)
+        return true;
+    return argument[0] == '-' && argument[1] && argument[1] != ':' && !lacks_subject(self);
 }
 
 static outcome add_word(cli_request *self, const char *word)
@@ -198,10 +230,7 @@ outcome request_parse(cli_request *self, int count, char *const *arguments)
     bool only_words = false;
     for (int i = 0; i < count; i++) {
         const char *argument = arguments[i];
-        const bool is_option = strncmp(argument, "--", 2) == 0 ||
-                               find_option(argument) != OPTION_COUNT ||
-                               (argument[0] == '-' && !lacks_subject(self));
-        if (only_words || !is_option) {
+        if (only_words || !is_option(self, argument)) {
             TRY(add_word(self, argument));
         } else if (strcmp(argument, "--") == 0) {
             only_words = true;
@@ -209,6 +238,9 @@ outcome request_parse(cli_request *self, int count, char *const *arguments)
             bool consumed = false;
             TRY(add_option(self, argument, i + 1 < count ? arguments[i + 1] : NULL, &consumed));
             i += consumed;
+            if (find_option(argument) == OPTION_AXIS)
+                TRY(check_spaced_axes(self->options[OPTION_AXIS], count - i - 1,
+                                      arguments + i + 1));
         }
     }
     if (self->options[OPTION_HELP] || self->options[OPTION_VERSION])

@@ -8,32 +8,21 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "../arrays/types.h"
 #include "../words.h"
-#include "types.h"
+#include "dtype.h"
+#include "formats.h"
 
 static const char magic[] = "\x93NUMPY";
 
 enum {
     MAGIC_SIZE = sizeof magic - 1,
-    LENGTH_START = MAGIC_SIZE + 2, /* After the version. */
-    MAX_HEADER_SIZE = 1 << 24,     /* A damaged length must not make the reader take gigabytes. */
+    LENGTH_START = MAGIC_SIZE + 2,  /* After the version. */
+    PREFIX_SIZE = LENGTH_START + 4, /* Enough of a file to tell its header's size. */
+    MAX_HEADER_SIZE = 1 << 24,      /* A damaged length must not make the reader take gigabytes. */
     DATA_ALIGNMENT = 64,
     WORD_SIZE = 32 /* Longer than any key or type code. */
 };
-
-/* bf16 has no code. NumPy's extensions save it as two opaque bytes. */
-static const char *const type_codes[] = {
-    [SAMEFOLD_BOOL] = "b1", [SAMEFOLD_I8] = "i1",  [SAMEFOLD_I16] = "i2",   [SAMEFOLD_I32] = "i4",
-    [SAMEFOLD_I64] = "i8",  [SAMEFOLD_U8] = "u1",  [SAMEFOLD_U16] = "u2",   [SAMEFOLD_U32] = "u4",
-    [SAMEFOLD_U64] = "u8",  [SAMEFOLD_F16] = "f2", [SAMEFOLD_BF16] = "V2",  [SAMEFOLD_F32] = "f4",
-    [SAMEFOLD_F64] = "f8",  [SAMEFOLD_C64] = "c8", [SAMEFOLD_C128] = "c16",
-};
-
-static char native_order(void)
-{
-    const uint16_t one = 1;
-    return *(const char *)&one ? '<' : '>';
-}
 
 /* ---- Python's literals ----------------------------------------------------------------------- */
 
@@ -111,23 +100,14 @@ static outcome damaged(const char *part)
 static outcome parse_type(cursor *text, npy_header *header)
 {
     char word[WORD_SIZE] = "";
-    if (take(text, "["))
-        return REFUSE("holds records; save each field as an array of its own");
-    if (!take_word(text, word) || !word[0])
+    const bool is_list = take(text, "[") || take(text, "(") || take(text, "{");
+    if (!is_list && (!take_word(text, word) || !word[0]))
         return damaged("type");
-
-    const char *code = strchr("<>|=", word[0]) ? word + 1 : word;
-    if (code[0] == 'O')
-        return REFUSE("holds Python objects, not numbers");
-    for (samefold_type type = SAMEFOLD_BOOL; type < LENGTH(type_codes); type++) {
-        if (strcmp(code, type_codes[type]) == 0) {
-            header->type = type;
-            header->swapped =
-                strchr("<>", word[0]) && word[0] != native_order() && samefold_type_size(type) > 1;
-            return DONE;
-        }
-    }
-    return REFUSE("holds the unsupported type '%s'", word);
+    if (is_list || strchr(word, ','))
+        return REFUSE("holds records (a structured type); save each field as an array of its own, "
+                      "as in numpy.save('a.npy', array['a'])");
+    header->type = dtype_find(word, &header->swapped);
+    return header->type ? DONE : dtype_refuse(word);
 }
 
 static outcome parse_order(cursor *text, npy_header *header)
@@ -207,11 +187,9 @@ outcome npy_header_size(const void *bytes, size_t size, size_t *header_size)
     const unsigned char *prefix = bytes;
     if (size == 0)
         return REFUSE("is empty, so not an .npy file");
-    if (size >= 2 && memcmp(prefix, "PK", 2) == 0)
-        return REFUSE("is an .npz archive; unzip it to get its .npy files");
     if (memcmp(prefix, magic, size < MAGIC_SIZE ? size : MAGIC_SIZE) != 0)
-        return REFUSE("is not an .npy file");
-    if (size < NPY_PREFIX_SIZE)
+        return refuse_format(bytes, size);
+    if (size < PREFIX_SIZE)
         return truncated();
 
     const int version = prefix[MAGIC_SIZE];
@@ -223,7 +201,7 @@ outcome npy_header_size(const void *bytes, size_t size, size_t *header_size)
     size_t length = 0;
     for (size_t i = start; i > LENGTH_START; i--)
         length = length << 8 | prefix[i - 1];
-    if (length > MAX_HEADER_SIZE || start + length < NPY_PREFIX_SIZE)
+    if (length > MAX_HEADER_SIZE || start + length < PREFIX_SIZE)
         return damaged("length");
     *header_size = start + length;
     return DONE;
@@ -246,9 +224,9 @@ size_t npy_format(const samefold_array *array, char bytes[NPY_MAX_WRITTEN_SIZE])
     const size_t start = dictionary_start(1);
     char *end = bytes + start;
     const shape_text shape = format_shape(array);
-    end += sprintf(end, "{'descr': '%c%s', 'fortran_order': %s, 'shape': %s, }",
-                   samefold_type_size(array->type) == 1 ? '|' : native_order(),
-                   type_codes[array->type], is_column_major(array) ? "True" : "False", shape.text);
+    const dtype_text type = dtype_format(array->type);
+    end += sprintf(end, "{'descr': '%s', 'fortran_order': %s, 'shape': %s, }", type.text,
+                   is_column_major(array) ? "True" : "False", shape.text);
     while ((end + 1 - bytes) % DATA_ALIGNMENT != 0)
         *end++ = ' ';
     *end++ = '\n';

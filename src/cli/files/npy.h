@@ -6,10 +6,7 @@
 
 #include "../failure.h"
 
-enum {
-    NPY_PREFIX_SIZE = 12,      /* Enough of a file to tell its header's size. */
-    NPY_MAX_WRITTEN_SIZE = 512 /* Enough for any header that npy_format() writes. */
-};
+enum { NPY_MAX_WRITTEN_SIZE = 512 }; /* Enough for any header that npy_format() writes. */
 
 typedef struct npy_header {
     samefold_type type;

@@ -1,0 +1,147 @@
+#define _DEFAULT_SOURCE /* For madvise(): glibc's posix_madvise() ignores the advice. */
+#include "mapping.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static const char shrank[] = "shrank while it was being read; run again once it is complete";
+static const char changed[] = "changed while it was being read; run again once it is complete";
+static const char lost[] = "part of it could not be read or written: its storage failed or is full";
+
+struct cli_mapping {
+    cli_mapping *next;
+    cli_file file; /* With a descriptor and a name of its own. */
+    char *bytes;
+    size_t size;
+    bool writable;
+    char name[];
+};
+
+/* The open mappings, for the signal handler to search. */
+static cli_mapping *mappings;
+
+/* ---- Noticing a change ----------------------------------------------------------------------- */
+
+/* NULL if there is none. A signal handler may call this. */
+static const char *find_change(const cli_file *self)
+{
+    const struct stat *before = &self->status;
+    struct stat now;
+    if (!S_ISREG(before->st_mode))
+        return NULL;
+    if (fstat(self->descriptor, &now) != 0)
+        return lost;
+    if (now.st_size < before->st_size)
+        return shrank;
+    const bool same = now.st_size == before->st_size &&
+                      now.st_mtim.tv_sec == before->st_mtim.tv_sec &&
+                      now.st_mtim.tv_nsec == before->st_mtim.tv_nsec;
+    return same ? NULL : changed;
+}
+
+outcome file_describe(cli_file *self, const char *name, int descriptor)
+{
+    *self = (cli_file){.name = name, .descriptor = descriptor};
+    return fstat(descriptor, &self->status) == 0 ? DONE : outcome_of_errno("examine it");
+}
+
+outcome file_check(const cli_file *self)
+{
+    const char *change = find_change(self);
+    return change ? FAIL("%s: %s", self->name, change) : DONE;
+}
+
+static _Noreturn void report_and_exit(const cli_mapping *self)
+{
+    /* Several threads may fault at once. The first one speaks, and ends them all. */
+    static atomic_flag reported = ATOMIC_FLAG_INIT;
+    while (atomic_flag_test_and_set(&reported))
+        pause();
+    const char *change = self->writable ? NULL : find_change(&self->file);
+    /* On a terminal, the message overwrites any progress line, which is shorter. */
+    const char *const parts[] = {isatty(STDERR_FILENO) ? "\rsamefold: " : "samefold: ", self->name,
+                                 ": ", change ? change : lost, "\n"};
+    for (size_t i = 0; i < LENGTH(parts); i++) {
+        if (write(STDERR_FILENO, parts[i], strlen(parts[i])) < 0)
+            break;
+    }
+    _exit(FAILED);
+}
+
+static void on_bus_error(int number, siginfo_t *fault, void *unused)
+{
+    (void)unused;
+    for (const cli_mapping *each = mappings; each; each = each->next) {
+        if ((uintptr_t)fault->si_addr - (uintptr_t)each->bytes < each->size)
+            report_and_exit(each);
+    }
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+/* A driver's compiler may put its own handler in front of this one. LLVM's puts this one back and
+ * returns, so that the fault comes again. */
+static void catch_bus_errors(void)
+{
+    struct sigaction action = {.sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO};
+    sigemptyset(&action.sa_mask);
+    sigaction(SIGBUS, &action, NULL);
+}
+
+/* ---- Mappings -------------------------------------------------------------------------------- */
+
+outcome mapping_open(const cli_file *file, size_t size, bool writable, cli_mapping **mapping)
+{
+    const size_t name_size = strlen(file->name) + 1;
+    cli_mapping *self = malloc(sizeof *self + name_size);
+    if (!self)
+        return OUT_OF_MEMORY();
+    *self = (cli_mapping){.next = mappings, .file = *file, .size = size, .writable = writable};
+    self->file.name = memcpy(self->name, file->name, name_size);
+    self->file.descriptor = fcntl(file->descriptor, F_DUPFD_CLOEXEC, 0);
+    self->bytes = mmap(NULL, size, writable ? PROT_READ | PROT_WRITE : PROT_READ, MAP_SHARED,
+                       self->file.descriptor, 0);
+    if (self->bytes == MAP_FAILED) {
+        const outcome result = outcome_of_errno("map it into memory");
+        close(self->file.descriptor);
+        free(self);
+        return result;
+    }
+    *mapping = mappings = self;
+    catch_bus_errors();
+    return DONE;
+}
+
+char *mapping_bytes(const cli_mapping *self)
+{
+    return self->bytes;
+}
+
+outcome mapping_check(const cli_mapping *self)
+{
+    return self && !self->writable ? file_check(&self->file) : DONE;
+}
+
+void mapping_evict(const cli_mapping *self)
+{
+    if (self)
+        madvise(self->bytes, self->size, MADV_DONTNEED);
+}
+
+void mapping_close(cli_mapping *self)
+{
+    if (!self)
+        return;
+    cli_mapping **link = &mappings;
+    while (*link != self)
+        link = &(*link)->next;
+    *link = self->next;
+    munmap(self->bytes, self->size);
+    close(self->file.descriptor);
+    free(self);
+}
