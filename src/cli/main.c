@@ -26,6 +26,7 @@ static outcome run_job(const cli_request *request, job_command *run)
     outcome result = job_open(&job, request);
     if (result == DONE)
         result = create_context(&job, &context);
+    mapping_catch_faults();
     if (result == DONE)
         result = run(&job, request, context);
     job_close(&job);

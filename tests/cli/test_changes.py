@@ -49,9 +49,12 @@ class Changes(ProgramTest):
                 env = {"SAMEFOLD_STAGING_MB": staging}
                 self.assertFalse(self.assert_noticed(self.halve, "shrank", command, env))
 
-    def test_shrinking_after_the_compiler_has_set_its_own_signal_handlers(self):
-        env = {"POCL_KERNEL_CACHE": "0", "SAMEFOLD_CACHE_DIR": ""}
-        self.assert_noticed(self.halve, "shrank", f"reduce {OPERANDS}", env)
+    def test_many_threads_meet_the_gap_at_once(self):
+        env = {"POCL_MAX_PTHREAD_COUNT": "32"}
+        for _ in range(10):
+            self.assert_noticed(
+                lambda: os.truncate(self.data, 0), "shrank", f"reduce {OPERANDS}", env
+            )
 
     def test_shrinking_under_bench(self):
         self.assert_noticed(self.halve, "shrank", f"bench reduce {OPERANDS}")

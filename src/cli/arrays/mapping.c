@@ -84,9 +84,7 @@ static void on_bus_error(int number, siginfo_t *fault, void *unused)
     raise(number);
 }
 
-/* A driver's compiler may put its own handler in front of this one. LLVM's puts this one back and
- * returns, so that the fault comes again. */
-static void catch_bus_errors(void)
+void mapping_catch_faults(void)
 {
     struct sigaction action = {.sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO};
     sigemptyset(&action.sa_mask);
@@ -113,7 +111,6 @@ outcome mapping_open(const cli_file *file, size_t size, bool writable, cli_mappi
         return result;
     }
     *mapping = mappings = self;
-    catch_bus_errors();
     return DONE;
 }
 

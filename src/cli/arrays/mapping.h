@@ -25,6 +25,11 @@ outcome file_describe(cli_file *self, const char *name, int descriptor);
 /* Fails if a regular file's size or time of modification has changed since file_describe(). */
 outcome file_check(const cli_file *self);
 
+/* Sets the handler of SIGBUS. Call it after whatever may have started a driver's compiler: LLVM
+ * sets its own once, which passes on one thread's fault but lets a second thread's kill the
+ * process. */
+void mapping_catch_faults(void);
+
 /* Maps the first `size` bytes. The file may then be closed, and its name freed. Mappings must be
  * opened and closed by one thread, while no other is touching any of them. */
 outcome mapping_open(const cli_file *file, size_t size, bool writable, cli_mapping **mapping);

@@ -95,6 +95,7 @@ static outcome compute(cli_job *job, samefold_context *context)
         TRY(array_allocate(&job->count));
     samefold_plan *plan = NULL;
     outcome result = outcome_of(samefold_plan_create(context, &job->problem, 0, &plan));
+    mapping_catch_faults();
     if (result == DONE)
         result = run_plan(job, plan);
     samefold_plan_destroy(plan);
