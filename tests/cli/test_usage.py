@@ -56,7 +56,6 @@ BAD_INPUT = {
     "reduce sum m.npy t=2**64-1": "a scalar is a name and a plain number",
     "reduce sum m.npy t=18446744073709551616": "neither i64 nor u64; write 18446744073709551616.0",
     "reduce sum m.npy t=-9223372036854775809": "neither i64 nor u64",
-    "reduce sum i64:3 t=18446744073709551615": "x is signed; write u64:18446744073709551615",
     "reduce sum .": "directory",
     "reduce sum m.npy m.npy": "two inputs are called x",
     "reduce sum m.npy y=f32:2x2": "x is (2, 3), y is (2, 2)",
@@ -108,6 +107,8 @@ class Usage(ProgramTest):
         largest = str(2**64 - 1)
         for scalar in [largest, f"u64:{largest}", f"uint64:+{largest}"]:
             self.assert_prints(f"map t u64:1 t={scalar}", largest)
+        self.save("signed.npy", [-1, 2, 3], "<i8")
+        self.assert_prints(f"reduce sum signed.npy t={largest} --where 'x < t'", "4")
 
     def test_an_unknown_backend_is_bad_usage(self):
         self.assert_fails("reduce sum f32:3", "metal", env={"SAMEFOLD_BACKEND": "metal"})

@@ -134,28 +134,15 @@ outcome input_open_array(cli_input *self, const char *text, uint64_t seed)
     return read_file(&self->array, text);
 }
 
-/* A whole number above the range of i64 is a u64. That is not assumed beside signed integers, which
- * C's arithmetic would then turn into unsigned ones. */
-static outcome find_large_type(const cli_inputs *inputs, const char *text, samefold_type *type)
+static outcome open_scalar(cli_input *self, parts text, samefold_type widest)
 {
-    if (!is_value_of(SAMEFOLD_U64, text))
-        return REFUSE("%s fits neither i64 nor u64; write %s.0 for the nearest real", text, text);
-    for (uint32_t i = 0; i < inputs->array_count; i++) {
-        if (kind_of(inputs->arrays[i]->type) == KIND_SIGNED)
-            return REFUSE("%s fits only u64, and the input %s is signed; write u64:%s if unsigned "
-                          "arithmetic is meant, or %s.0 for the nearest real",
-                          text, inputs->arrays[i]->name, text, text);
-    }
-    *type = SAMEFOLD_U64;
-    return DONE;
-}
-
-static outcome open_scalar(cli_input *self, parts text, const cli_inputs *inputs)
-{
-    const samefold_type widest = inputs_widest_type(inputs);
     samefold_type type = text.type ? text.type : literal_type(text.rest);
-    if (!text.type && type == SAMEFOLD_I64 && !is_value_of(type, text.rest))
-        TRY(find_large_type(inputs, text.rest, &type));
+    if (!text.type && type == SAMEFOLD_I64 && !is_value_of(type, text.rest)) {
+        type = SAMEFOLD_U64;
+        if (!is_value_of(type, text.rest))
+            return REFUSE("%s fits neither i64 nor u64; write %s.0 for the nearest real", text.rest,
+                          text.rest);
+    }
     if (!text.type && kind_of(widest) >= KIND_REAL) {
         if (type == SAMEFOLD_F64)
             type = part_type(widest);
@@ -199,7 +186,8 @@ outcome inputs_open(cli_inputs *self, const cli_request *request)
     /* The scalars come second because their types can depend on the arrays'. */
     for (int i = 0; i < count; i++) {
         if (self->items[i].is_scalar) {
-            TRY(concerning(self->items[i].name, open_scalar(&self->items[i], texts[i], self)));
+            TRY(concerning(self->items[i].name,
+                           open_scalar(&self->items[i], texts[i], inputs_widest_type(self))));
             self->items[i].array.view.name = self->items[i].name;
             self->scalars[self->scalar_count++] = &self->items[i].array.view;
         }
