@@ -14,6 +14,7 @@ test_programs = [
   'axes/bad_input',
   'axes/cpu',
   'axes/edge_cases',
+  'axes/hard_data',
   'axes/large',
   'axes/layouts',
   'axes/planner',
@@ -28,6 +29,7 @@ test_programs = [
   'expressions/operators',
   'expressions/results',
   'expressions/tables',
+  'expressions/value_types',
   'groups/bad_input',
   'groups/keys',
   'groups/operators',
@@ -100,3 +102,4 @@ subdir('cli')
 subdir('abi')
 subdir('manual')
 subdir('distributed')
+subdir('routes')

@@ -174,8 +174,8 @@ static bool divides_exactly(cl_device_id id)
  * that does not offer it. */
 static const char *build_options(cl_device_id id)
 {
-    return divides_exactly(id) ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
-                               : "-cl-std=CL1.2 -w";
+    return divides_exactly(id) ? "-cl-std=CL1.2 -cl-fp32-correctly-rounded-divide-sqrt"
+                               : "-cl-std=CL1.2";
 }
 
 /* NVIDIA's compiler accepts inline PTX, and with it warp shuffles. */

@@ -11,6 +11,15 @@ if get_option('b_sanitize') == 'none'
     env: {'CC': ' '.join(cc.cmd_array())},
     suite: 'abi',
   )
+  test(
+    'abi_released_examples',
+    find_program('released_examples.py'),
+    args: libsamefold.get_shared_lib(),
+    env: {'CC': ' '.join(cc.cmd_array())},
+    suite: 'abi',
+    priority: -1, # After today's examples have compiled most of their kernels.
+    timeout: 600,
+  )
 endif
 
 test(

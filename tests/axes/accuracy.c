@@ -65,8 +65,7 @@ static double unit_roundoff(samefold_type type)
     return type == SAMEFOLD_F32 ? 0x1p-24 : 0x1p-53;
 }
 
-/* Each level of the tree may add one rounding error. The variance also feels the rounding of the
- * means, which is relative to their size and not to the spread. */
+/* Each level of the tree may add one rounding error. */
 static void check_operators(samefold_type type, double lowest, double spread)
 {
     const char *line = test_format("sum,mean,var,std,norm1,norm2,logsumexp %s %d",
@@ -81,9 +80,8 @@ static void check_operators(samefold_type type, double lowest, double spread)
 
     for (uint32_t i = 0; i < problem->result_count; i++) {
         const samefold_op op = problem->results[i]->op;
-        const double condition = op == SAMEFOLD_VAR || op == SAMEFOLD_STD ? lowest / spread : 0;
         const long double error = ref_get(problem->results[i]->output, 0).real / oracle(op, x) - 1;
-        if (!(fabsl(error) <= (TREE_DEPTH + condition) * unit_roundoff(type)))
+        if (!(fabsl(error) <= TREE_DEPTH * unit_roundoff(type)))
             test_fail("%s from %g has a relative error of %Lg", samefold_op_name(op), lowest,
                       error);
     }

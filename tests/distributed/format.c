@@ -57,7 +57,7 @@ static void the_bytes_are_as_documented(void **state)
     (void)state;
     // clang-format off
     static const uint32_t expected[] = {
-        0x41504653, 0x0a0d5452, 1, 20,     /* The magic, the version and the node's size. */
+        0x41504653, 0x0a0d5452, 2, 20,     /* The magic, the version and the node's size. */
         0xf7b015b9, 0xbd508712,            /* The fingerprint. */
         1, 0, 10, 0, 3, 0, 10, 0,          /* One output; 10 positions; [3, 10). */
         /* sum      best        padding  position */
@@ -101,8 +101,8 @@ static void any_damage_is_found(void **state)
     }
     const samefold_partial wrong_range = with_byte(whole, END_AT, 7);
     check_refused(problem, &wrong_range, 1, SAMEFOLD_ERROR_DATA, "does not fit its size");
-    const samefold_partial later = with_byte(whole, VERSION_AT, 2);
-    check_refused(problem, &later, 1, SAMEFOLD_ERROR_UNSUPPORTED, "format version 2");
+    const samefold_partial later = with_byte(whole, VERSION_AT, 3);
+    check_refused(problem, &later, 1, SAMEFOLD_ERROR_UNSUPPORTED, "format version 3");
 }
 
 static void gaps_overlaps_and_strangers_are_named(void **state)

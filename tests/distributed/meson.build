@@ -23,6 +23,18 @@ foreach name, suites : {'format': ['small', 'oclgrind'], 'partials': slow, 'stre
   endif
 endforeach
 
+test(
+  'distributed_version1',
+  executable(
+    'distributed_version1',
+    'version1/main.c',
+    c_args: '-DRECORDED_PARTIALS="@0@"'.format(meson.current_source_dir() / 'version1/partials.txt'),
+    dependencies: sample_dep,
+  ),
+  suite: 'distributed',
+  timeout: 600,
+)
+
 if mpirun.found()
   program = executable(
     'distributed_mpi',

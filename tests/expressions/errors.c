@@ -74,6 +74,35 @@ static void a_compile_error_has_the_callers_line_and_column(void **state)
     expect_sum(21, SAMEFOLD_PROBLEM(.flags = 0), "x * x");
 }
 
+static void a_missing_return_is_an_error(void **state)
+{
+    (void)state;
+    const samefold_status status = SAMEFOLD_ERROR_EXPRESSION;
+    expect_refusal(status, "value:2", NULL, SAMEFOLD_RESULT(.value = "if (x > 5) return x;"));
+    expect_refusal(status, "value:1", NULL,
+                   SAMEFOLD_RESULT(.value = "if (x > 5) return; else return x;"));
+    expect_refusal(status, "source:1",
+                   SAMEFOLD_PROBLEM(.source = "FUNCTION f32 f(f32 a) { if (a > 5) return a; }"),
+                   SAMEFOLD_RESULT(.value = "f(x)"));
+    expect_sum(5, SAMEFOLD_PROBLEM(.flags = 0), "if (x > 1) return x; else return -x;");
+}
+
+static void an_open_bracket_is_blamed_on_its_own_field(void **state)
+{
+    (void)state;
+    const samefold_status status = SAMEFOLD_ERROR_EXPRESSION;
+    expect_refusal(status, "body:2:12: this '{' is never closed",
+                   SAMEFOLD_PROBLEM(.body = "f32 a = '}';\nif (x > 1) { a = 1; // }"), NULL);
+    expect_refusal(status, "source:1:23: this '{'",
+                   SAMEFOLD_PROBLEM(.source = "FUNCTION f32 f(f32 a) { return a;"), NULL);
+    expect_refusal(status, "source:1:1: this '/*'", SAMEFOLD_PROBLEM(.source = "/* later"), NULL);
+    expect_refusal(status, "body:1:1: this '}' closes nothing", SAMEFOLD_PROBLEM(.body = "}"), NULL);
+    expect_refusal(status, "finish:1:5: this '('", NULL, SAMEFOLD_RESULT(.finish = "sqrt(result"));
+    const char *source = test_format("%s{", sum_of_floats);
+    expect_refusal(status, "operator:7:1: this '{'", NULL,
+                   SAMEFOLD_RESULT(.custom = TEST_OPERATOR(.state_size = 4, .source = source)));
+}
+
 static void a_body_may_not_return(void **state)
 {
     (void)state;
@@ -223,6 +252,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_compile_error_has_the_callers_line_and_column),
+        cmocka_unit_test(a_missing_return_is_an_error),
+        cmocka_unit_test(an_open_bracket_is_blamed_on_its_own_field),
         cmocka_unit_test(a_body_may_not_return),
         cmocka_unit_test(names_are_checked),
         cmocka_unit_test(other_names_are_free),

@@ -185,6 +185,12 @@ static void parse_setting(test_case *parsed, const char *key, char *value)
         parsed->key_type = parse_type(value);
     else if (strcmp(key, "key-strides") == 0)
         parse_list(value, ',', parsed->key_strides = test_allocate(sizeof parsed->shape));
+    else if (strcmp(key, "value") == 0)
+        parsed->value = value;
+    else if (strcmp(key, "where") == 0)
+        parsed->where = value;
+    else if (strcmp(key, "finish") == 0)
+        parsed->finish = value;
     else if (strcmp(key, "style") == 0)
         parsed->setup.style = PARSE_CHOICE(value, "own", "gpu", "cpu");
     else if (strcmp(key, "schedule") == 0)

@@ -69,10 +69,11 @@ static const samefold_problem *make_problem(const test_case *parsed, array_maker
             parsed->in_place && i == 0 ? inputs[0] : make_output(parsed, i, make);
         results[i] =
             TEST_KEEP(SAMEFOLD_RESULT(.op = parsed->ops[i], .axes = parsed->axes, .flags = flags,
-                                      .ddof = has_ddof ? parsed->ddof : 0, .output = output));
+                                      .ddof = has_ddof ? parsed->ddof : 0, .value = parsed->value,
+ .finish = parsed->finish, .output = output));
     }
     samefold_problem *problem = TEST_KEEP(
-        SAMEFOLD_PROBLEM(.order = parsed->order, .input_count = 1, .inputs = inputs,
+        SAMEFOLD_PROBLEM(.order = parsed->order, .where = parsed->where, .input_count = 1, .inputs = inputs,
                          .result_count = (uint32_t)parsed->result_count, .results = results));
     add_groups(problem, parsed, make);
     if (parsed->scan)
@@ -145,7 +146,7 @@ const samefold_array *test_folded(const samefold_result *result, const samefold_
     return plain->output;
 }
 
-static bool device_can_run(const test_case *parsed)
+bool test_device_can_run(const test_case *parsed)
 {
     bool can = test_device_has(parsed->type);
     for (int i = 0; i < parsed->result_count; i++)
@@ -178,7 +179,7 @@ void test_check_case(const char *format, ...)
 
     const size_t mark = test_mark();
     const test_case *parsed = test_parse_case(line);
-    if (device_can_run(parsed))
+    if (test_device_can_run(parsed))
         check(parsed);
     else
         print_message("skipped, since the device has no fp64: %s\n", line);

@@ -7,6 +7,8 @@
  *
  *     The problem   axes=LIST (default: all; `axes=` is none), order=row|column|memory, skip-nan,
  *                   ddof=N, accumulate, mask (a random one), keep (reduced axes stay, as 1)
+ *     Expressions   value=TEXT, where=TEXT, finish=TEXT, with no spaces. The reference has none, so
+ *                   only tests/routes/ can check them.
  *     Segments      segments=N, spread=even|skewed|equal|patchy, key-type=TYPE (of the offsets;
  *                   default i32), key-strides=LIST
  *     Keys          bins=N, and the same; drop (some are bad), prepared
@@ -36,6 +38,7 @@ typedef struct test_case {
     samefold_order order;
     uint32_t flags; /* Of each result. */
     int ddof;
+    const char *value, *where, *finish;
     int segments, bins; /* Negative for a problem of another kind. */
     test_spread spread;
     samefold_type key_type;
@@ -64,6 +67,9 @@ const test_case *test_parse_case(const char *line);
 /* The case's problem: with filled host arrays, or with no data, which is enough to plan it. */
 const samefold_problem *test_case_problem(const test_case *parsed);
 const samefold_problem *test_case_outline(const test_case *parsed);
+
+/* False if the case needs fp64 and the device has none. */
+bool test_device_can_run(const test_case *parsed);
 
 /* Checks a case, unless it needs fp64 and the device has none, which it reports. */
 void test_check_case(const char *format, ...) SF_PRINTF(1);

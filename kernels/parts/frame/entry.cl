@@ -18,6 +18,7 @@ KERNEL SF_ENTRY(const sf_plan plan SF_BUFFERS(SF_PARAMETER))
     for (int buffer = 0; buffer < SF_BUFFER_COUNT; buffer++)
         call.bad_indices[buffer] = ~(u64)0;
 #endif
+    call.bad_result = SF_NO_ERROR;
     call.origin = 0;
     SF_BUFFERS(SF_LOCATE)
 #ifdef SF_SHARES
@@ -33,5 +34,9 @@ KERNEL SF_ENTRY(const sf_plan plan SF_BUFFERS(SF_PARAMETER))
 #ifdef SF_READS_TABLES
     if (call.bad_table != SF_NO_ERROR)
         sf_report_index(&call);
+#endif
+#ifdef SF_CHECKS_VALUES
+    if (call.bad_result != SF_NO_ERROR)
+        sf_report(&call, SF_BAD_VALUE, call.bad_result, 0);
 #endif
 }

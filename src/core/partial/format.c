@@ -54,6 +54,8 @@ static void describe_reduction(sf_text *text, const sf_problem *problem, int spl
         add_number(text, result->ddof);
         add_number(text, result->value_type);
         add_number(text, result->result_type);
+        if (result->mixes_integers)
+            sf_text_add(text, "mixed ");
         add_source(text, result->value);
         add_source(text, result->custom_source);
     }
@@ -126,8 +128,7 @@ void sf_partial_seal(const samefold_partial *partial)
 
 #define BAD_PARTIAL(number, reason) SF_FAIL(SAMEFOLD_ERROR_DATA, "partial %" PRIu32 reason, number)
 
-samefold_status sf_partial_check(const samefold_partial *partial, uint32_t number,
-                                 const sf_header *expected, sf_header *header)
+samefold_status sf_partial_open(const samefold_partial *partial, uint32_t number, sf_header *header)
 {
     if (!partial->bytes)
         return SF_REFUSE("the bytes of partial %" PRIu32 " are NULL", number);
@@ -140,11 +141,17 @@ samefold_status sf_partial_check(const samefold_partial *partial, uint32_t numbe
     const uint64_t sum = checksum(partial);
     if (memcmp(checksum_field(partial), &sum, sizeof sum) != 0)
         return BAD_PARTIAL(number, " is damaged or cut short: its checksum is wrong");
-    if (header->version != SF_PARTIAL_VERSION)
+    if (header->version < 1 || header->version > SF_PARTIAL_VERSION)
         return SF_FAIL(SAMEFOLD_ERROR_UNSUPPORTED,
                        "partial %" PRIu32 " has format version %" PRIu32
-                       ", but this library reads version %d",
+                       ", but this library reads versions 1 to %d",
                        number, header->version, SF_PARTIAL_VERSION);
+    return SAMEFOLD_OK;
+}
+
+samefold_status sf_partial_match(const samefold_partial *partial, uint32_t number,
+                                 const sf_header *header, const sf_header *expected)
+{
     if (header->fingerprint != expected->fingerprint || header->node_size != expected->node_size ||
         header->output_count != expected->output_count)
         return BAD_PARTIAL(number, " comes from another reduction: its operators, types, "

@@ -7,7 +7,7 @@
 #include "samefold_partial.h"
 
 /* Raise this whenever a node's layout or an operator's state changes its meaning. */
-enum { SF_PARTIAL_VERSION = 1 };
+enum { SF_PARTIAL_VERSION = 2 };
 
 typedef struct sf_header {
     char magic[8];
@@ -35,9 +35,12 @@ static inline char *sf_partial_records(const samefold_partial *partial)
     return (char *)partial->bytes + sizeof(sf_header);
 }
 
-/* Checks that partial `number` of a caller's list is sound and is like `expected`, and gives its
- * header. */
-samefold_status sf_partial_check(const samefold_partial *partial, uint32_t number,
-                                 const sf_header *expected, sf_header *header);
+/* Checks that partial `number` of a caller's list is intact and has a version that can be read, and
+ * gives its header. */
+samefold_status sf_partial_open(const samefold_partial *partial, uint32_t number, sf_header *header);
+
+/* Checks that such a partial belongs to the reduction of `expected`, and that its size is right. */
+samefold_status sf_partial_match(const samefold_partial *partial, uint32_t number,
+                                 const sf_header *header, const sf_header *expected);
 
 #endif

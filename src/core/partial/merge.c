@@ -6,6 +6,7 @@
 
 #include "core/partial/block.h"
 #include "core/partial/part.h"
+#include "core/partial/version1.h"
 #include "core/planner/partials/subtrees.h"
 #include "core/runtime/plan/plan.h"
 
@@ -24,7 +25,9 @@ typedef struct merger {
     sf_block block; /* Its header has the range that the pieces cover. */
     piece *pieces;  /* Those that are not empty, in order. */
     uint32_t count;
-    char *records; /* Those of the pieces joined so far. */
+    char *records;              /* Those of the pieces joined so far. */
+    samefold_partial *upgraded; /* One for each of the caller's; empty unless that is older. */
+    uint32_t given_count;
 } merger;
 
 static int compare_pieces(const void *left, const void *right)
@@ -52,7 +55,14 @@ static samefold_status read_pieces(merger *job, const samefold_partial *partials
     sf_header *merged = &job->block.header;
     for (uint32_t i = 0; i < count; i++) {
         sf_header header;
-        SF_TRY(sf_partial_check(&partials[i], i, merged, &header));
+        const samefold_partial *partial = &partials[i];
+        SF_TRY(sf_partial_open(partial, i, &header));
+        if (header.version == 1) {
+            SF_TRY(sf_upgrade_version1(&job->block.problem, merged, partial, i, &header,
+                                       &job->upgraded[i]));
+            partial = &job->upgraded[i];
+        }
+        SF_TRY(sf_partial_match(partial, i, &header, merged));
         if (i == 0)
             *merged = header;
         if (header.position_count != merged->position_count)
@@ -62,7 +72,7 @@ static samefold_status read_pieces(merger *job, const samefold_partial *partials
                            i, merged->position_count, header.position_count);
         if (header.begin < header.end)
             job->pieces[job->count++] =
-                (piece){header.begin, header.end, sf_partial_records(&partials[i]),
+                (piece){header.begin, header.end, sf_partial_records(partial),
                         sf_record_size(&header), i};
     }
     if (job->count == 0)
@@ -95,11 +105,18 @@ static samefold_status start(merger *job, const samefold_problem *problem,
             ours->shape[axis] = 1;
 
     job->pieces = calloc(count, sizeof *job->pieces);
-    return job->pieces ? read_pieces(job, partials, count) : SF_OUT_OF_HOST_MEMORY();
+    job->upgraded = calloc(count, sizeof *job->upgraded);
+    if (!job->pieces || !job->upgraded)
+        return SF_OUT_OF_HOST_MEMORY();
+    job->given_count = count;
+    return read_pieces(job, partials, count);
 }
 
 static void free_merger(merger *job)
 {
+    for (uint32_t i = 0; i < job->given_count; i++)
+        samefold_partial_free(&job->upgraded[i]);
+    free(job->upgraded);
     free(job->pieces);
     free(job->records);
 }

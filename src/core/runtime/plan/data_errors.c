@@ -7,7 +7,7 @@
 #include "core/base/numbers.h"
 #include "core/runtime/plan/transfer.h"
 
-enum { BAD_TABLE_INDEX, BAD_KEY, BAD_OFFSET, ERROR_KINDS };
+enum { BAD_TABLE_INDEX, BAD_KEY, BAD_OFFSET, BAD_VALUE, ERROR_KINDS };
 enum { INDEX_BITS = 27 }; /* In the place of a bad index, below its table's buffer. */
 
 /* The record has one of these for each kind, as kernels/parts/frame/call.cl explains. */
@@ -24,7 +24,7 @@ typedef struct data_error {
     {                                                                                              \
         FOUR_CLEAR, FOUR_CLEAR                                                                     \
     }
-static const data_error no_errors[ERROR_KINDS] = {{CLEAR}, {CLEAR}, {CLEAR}};
+static const data_error no_errors[ERROR_KINDS] = {{CLEAR}, {CLEAR}, {CLEAR}, {CLEAR}};
 
 static samefold_status clear(const samefold_context *context, void *record, void *stream)
 {
@@ -90,6 +90,12 @@ static samefold_status report(const sf_problem *problem, const data_error *found
                        problem->bin_count);
     }
     const data_error *index = &found[BAD_TABLE_INDEX];
+    if (index->place == NO_ERROR)
+        return SF_FAIL(SAMEFOLD_ERROR_DATA,
+                       "result %" PRIu32 " has a value that %s cannot hold. Give it a wider or a "
+                       "floating type, or set its value_type to convert the values as C does",
+                       found[BAD_VALUE].place,
+                       samefold_type_name(problem->results[found[BAD_VALUE].place].value_type));
     const sf_operand *table = &problem->operands[index->place >> INDEX_BITS];
     return SF_FAIL(
         SAMEFOLD_ERROR_DATA,

@@ -1,3 +1,4 @@
+#include "core/problem/names.h"
 #include "core/runtime/plan/routine.h"
 
 #include <inttypes.h>
@@ -46,6 +47,8 @@ static samefold_status run_builds(build *jobs, int count, const sf_problem *prob
         const samefold_status built = sf_task_finish(&jobs[--started].task);
         status = built == SAMEFOLD_OK ? status : built;
     }
+    if (status == SAMEFOLD_ERROR_EXPRESSION)
+        SF_TRY(sf_find_open_brackets(problem));
     return status;
 }
 

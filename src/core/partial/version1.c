@@ -1,0 +1,274 @@
+#include "core/partial/version1.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "core/host/floats.h"
+#include "core/planner/folds.h"
+#include "core/planner/partials/subtrees.h"
+#include "core/problem/types.h"
+
+/* ---- Members, laid out as in a C struct ------------------------------------------------------ */
+
+/* One fold's node, in the old layout and the new. */
+typedef struct conversion {
+    const sf_fold *fold;
+    const char *from;
+    char *to;
+    int read, written; /* Bytes so far. */
+    int alignment;     /* Of the old node. */
+    int real_size;
+    bool is_longest; /* Of its output's nodes. */
+} conversion;
+
+static void take(conversion *node, void *member, int size)
+{
+    node->read = (int)sf_round_up(node->read, size);
+    memcpy(member, node->from + node->read, (size_t)size);
+    node->read += size;
+    node->alignment = (int)sf_max(node->alignment, size);
+}
+
+static void put(conversion *node, const void *member, int size)
+{
+    node->written = (int)sf_round_up(node->written, size);
+    memcpy(node->to + node->written, member, (size_t)size);
+    node->written += size;
+}
+
+static double take_real(conversion *node)
+{
+    float narrow = 0;
+    double wide = 0;
+    take(node, node->real_size == sizeof narrow ? (void *)&narrow : &wide, node->real_size);
+    return node->real_size == sizeof narrow ? narrow : wide;
+}
+
+static void put_real(conversion *node, double wide)
+{
+    const float narrow = (float)wide;
+    put(node, node->real_size == sizeof narrow ? (const void *)&narrow : &wide, node->real_size);
+}
+
+/* A real or a complex number. */
+typedef struct numeric {
+    int part_count;
+    double parts[2];
+} numeric;
+
+static numeric take_number(conversion *node)
+{
+    numeric x = {.part_count = sf_type(node->fold->value_type)->kind == SF_COMPLEX ? 2 : 1};
+    for (int i = 0; i < x.part_count; i++)
+        x.parts[i] = take_real(node);
+    return x;
+}
+
+static void put_scaled(conversion *node, numeric x, double factor)
+{
+    for (int i = 0; i < x.part_count; i++)
+        put_real(node, x.parts[i] * factor);
+}
+
+/* ---- States ---------------------------------------------------------------------------------- */
+
+static void convert_product(conversion *node)
+{
+    const numeric product = take_number(node);
+    int32_t exponents[2] = {0};
+    for (int i = 0; i < product.part_count; i++) {
+        const double part = product.parts[i];
+        exponents[i] = isfinite(part) && part != 0 ? ilogb(part) : 0;
+        put_real(node, ldexp(part, -exponents[i]));
+    }
+    for (int i = 0; i < product.part_count; i++)
+        put(node, &exponents[i], sizeof exponents[i]);
+}
+
+static void convert_mean(conversion *node)
+{
+    const numeric sum = take_number(node);
+    put_scaled(node, sum, 1);
+    put_scaled(node, sum, 0x1p-64);
+}
+
+static void convert_logsumexp(conversion *node)
+{
+    put_real(node, take_real(node));
+    put_real(node, fmax(take_real(node) - 1, 0));
+}
+
+/* Writes the integer nearest to a mean as the pivot, and the rest as the offset. */
+static void put_integer_mean(conversion *node, double mean)
+{
+    const sf_type_info *type = sf_type(node->fold->value_type);
+    const double end = ldexp(1, 8 * type->size - type->is_signed);
+    const double pivot = fmin(fmax(rint(mean), type->is_signed ? -end : 0), floor(nextafter(end, 0)));
+    const uint64_t bits = pivot < 0 ? (uint64_t)(int64_t)pivot : (uint64_t)pivot;
+    put(node, &bits, type->size);
+    put_real(node, (mean - pivot) / 4);
+}
+
+/* Version 1 rounded each mean to the accumulator, and held one unscaled sum of squares. A short
+ * node's spread can be small by chance, so only an output's longest node is judged by it. */
+static bool moments_are_lost(const conversion *node, numeric mean, double deviations, int64_t count)
+{
+    const bool narrow = node->real_size == sizeof(float);
+    const double size = fmax(fabs(mean.parts[0]), fabs(mean.parts[1]));
+    if (count < 2 || !isfinite(mean.parts[0]) || !isfinite(mean.parts[1]))
+        return false;
+    const double spread = sqrt(deviations / (double)count);
+    const double last_place = size * (narrow ? 0x1p-24 : 0x1p-53);
+    const double least_spread = narrow ? 0x1p-63 : 0x1p-511; /* Its square is barely normal. */
+
+    const bool rounded_integers = !sf_is_floating(node->fold->value_type) && last_place >= 1;
+    const bool drowned = spread < 16 * last_place && (rounded_integers || (spread > 0 && count > 2));
+    const bool vanished = node->fold->op == SAMEFOLD_STD && spread < least_spread &&
+                          (spread > 0 || (size > 0 && last_place < least_spread));
+    return isinf(deviations) || (node->is_longest && (drowned || vanished));
+}
+
+/* Returns whether the node can be trusted. */
+static bool convert_moments(conversion *node)
+{
+    const numeric mean = take_number(node);
+    const double deviations = fabs(take_real(node));
+    int64_t count = 0;
+    take(node, &count, sizeof count);
+
+    if (sf_is_floating(node->fold->value_type)) {
+        put_scaled(node, mean, 0.25);
+        put_scaled(node, (numeric){.part_count = mean.part_count}, 1);
+    } else {
+        put_integer_mean(node, mean.parts[0]);
+    }
+    const int shift = node->real_size == sizeof(float) ? 180 : 1200;
+    put_real(node, deviations);
+    put_real(node, ldexp(deviations, -shift));
+    if (node->fold->form.scales > 2)
+        put_real(node, ldexp(deviations, shift));
+    put(node, &count, sizeof count);
+    return !moments_are_lost(node, mean, deviations, count);
+}
+
+/* Converts one fold's node, and returns whether it can be trusted. */
+static bool convert_node(conversion *node)
+{
+    const sf_fold *fold = node->fold;
+    bool trusted = true;
+    if (fold->op == SAMEFOLD_VAR || fold->op == SAMEFOLD_STD) {
+        trusted = convert_moments(node);
+    } else if (fold->op == SAMEFOLD_LOGSUMEXP) {
+        convert_logsumexp(node);
+    } else if (fold->op == SAMEFOLD_PROD && sf_is_floating(fold->value_type)) {
+        convert_product(node);
+    } else if (fold->op == SAMEFOLD_MEAN && sf_is_floating(fold->value_type)) {
+        convert_mean(node);
+    } else {
+        memcpy(node->to, node->from, (size_t)fold->node_size);
+        node->read = fold->node_size;
+        return true;
+    }
+    if (fold->tallied) {
+        int64_t tally = 0;
+        take(node, &tally, sizeof tally);
+        put(node, &tally, sizeof tally);
+    }
+    return trusted;
+}
+
+/* Converts the node of all the folds, and gives its old size. Returns a fold that cannot be trusted,
+ * or NULL. */
+static const sf_fold *convert_nodes(const sf_folds *folds, const char *from, char *to,
+                                    bool is_longest, uint32_t *old_size)
+{
+    const sf_fold *lost = NULL;
+    *old_size = 0;
+    for (const sf_fold *fold = folds->folds; fold < folds->folds + folds->count; fold++) {
+        conversion node = {.fold = fold,
+                           .from = from + *old_size,
+                           .to = to,
+                           .alignment = sizeof(uint32_t),
+                           .real_size = sf_type(fold->real_type)->size,
+ .is_longest = is_longest};
+        lost = convert_node(&node) ? lost : fold;
+        *old_size += (uint32_t)sf_round_up(node.read, node.alignment);
+        to += sf_round_up(fold->node_size, sizeof(uint32_t));
+    }
+    return lost;
+}
+
+/* ---- Partials -------------------------------------------------------------------------------- */
+
+#define REFUSE(number, reason, ...)                                                                \
+    SF_FAIL(SAMEFOLD_ERROR_DATA, "partial %" PRIu32 " was made by Samefold 0.1, which " reason,    \
+            number, __VA_ARGS__)
+
+static samefold_status check_value_types(const sf_problem *problem, uint32_t number)
+{
+    for (int i = 0; i < problem->result_count; i++) {
+        const sf_result *result = &problem->results[i];
+        const samefold_type old = result->default_value_type;
+        if (old && (result->value_type != old || result->check != SF_NO_CHECK ||
+                    result->mixes_integers))
+            return REFUSE(number,
+                          "converted the values of result %d to %s. If they all fit that type, give "
+                          "it as the result's value_type; if not, compute the partial again",
+                          i, sf_type(old)->name);
+    }
+    return SAMEFOLD_OK;
+}
+
+static bool has_norm2(const sf_folds *folds)
+{
+    for (int i = 0; i < folds->count; i++)
+        if (folds->folds[i].op == SAMEFOLD_NORM2)
+            return true;
+    return false;
+}
+
+static uint32_t old_node_size(const sf_folds *folds)
+{
+    enum { ROOM = SAMEFOLD_MAX_RESULTS * (SAMEFOLD_MAX_STATE_SIZE + SF_VECTOR_SIZE) };
+    const char zeros[ROOM] = {0};
+    char converted[ROOM];
+    uint32_t size = 0;
+    convert_nodes(folds, zeros, converted, false, &size);
+    return size;
+}
+
+samefold_status sf_upgrade_version1(const sf_problem *problem, const sf_header *expected,
+                                    const samefold_partial *partial, uint32_t number,
+                                    sf_header *header, samefold_partial *upgraded)
+{
+    SF_DEFAULT_FLOATS();
+    SF_TRY(check_value_types(problem, number));
+    sf_folds folds;
+    sf_partial_folds_make(&folds, problem);
+    sf_header old = *expected;
+    old.node_size = old_node_size(&folds);
+    if (header->fingerprint == old.fingerprint && header->node_size < old.node_size &&
+        has_norm2(&folds))
+        return REFUSE(number, "left too little room for %s of these types; compute it again",
+                      "norm2");
+    SF_TRY(sf_partial_match(partial, number, header, &old));
+
+    header->version = expected->version;
+    header->node_size = expected->node_size;
+    SF_TRY(sf_partial_allocate(upgraded, header));
+    const int nodes = sf_subtree_count(header->begin, header->end);
+    const sf_subtrees subtrees = sf_subtrees_of(header->begin, header->end);
+    const int longest = sf_count_bits(subtrees.rising) - (subtrees.rising > subtrees.falling);
+    for (int64_t i = 0; i < header->output_count * nodes; i++) {
+        const sf_fold *lost =
+            convert_nodes(&folds, sf_partial_records(partial) + i * old.node_size,
+                          sf_partial_records(upgraded) + i * header->node_size, i % nodes == longest, &old.node_size);
+        if (lost)
+            return REFUSE(number,
+                          "lost the %s of output %" PRId64
+                          " to rounding, overflow or underflow; compute it again",
+                          sf_operator(lost->op)->name, i / nodes);
+    }
+    return SAMEFOLD_OK;
+}

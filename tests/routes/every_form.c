@@ -1,0 +1,89 @@
+/* Asks the planner about every operator with every input and output type, and keeps one case for
+ * each distinct answer. A new operator, type or shortcut therefore joins the list by itself. */
+#include <string.h>
+
+#include "core/planner/folds.h"
+#include "core/problem/types.h"
+#include "routes/routes.h"
+
+enum { MOST_FORMS = 512 };
+
+/* Long enough for every route to cut it several times, and odd so that every tree is ragged. */
+#define LAYOUT "2x2503 axes=1 data=factors"
+
+/* With words that make a fold count its elements, or take an expression's values. */
+static const char *const variations[] = {"", " mask skip-nan", " value=x*index1"};
+
+typedef struct survey {
+    const char *forms[MOST_FORMS];
+    int form_count;
+    const char **lines;
+    int line_count;
+} survey;
+
+/* Variants of one file, such as min and max, are one form. */
+static const char *describe(const sf_fold *fold)
+{
+    const sf_type_info *value = sf_type(fold->value_type);
+    return test_format("%s scales=%d state=%d real=%d complex=%d", fold->form.file,
+                       fold->form.scales, fold->state_size, value->kind == SF_REAL,
+                       value->kind == SF_COMPLEX);
+}
+
+static bool add_form(survey *found, const char *form)
+{
+    for (int i = 0; i < found->form_count; i++)
+        if (strcmp(found->forms[i], form) == 0)
+            return false;
+    assert_true(found->form_count < MOST_FORMS);
+    found->forms[found->form_count++] = form;
+    return true;
+}
+
+/* Whether a case of one result is valid, and has an operator or a form that no earlier case had. */
+static bool is_new(survey *found, const char *line)
+{
+    static sf_problem problem;
+    if (sf_problem_read(&problem, test_case_outline(test_parse_case(line))) != SAMEFOLD_OK ||
+        sf_checks_values(&problem))
+        return false;
+    sf_folds direct, partial;
+    sf_folds_make(&direct, &problem, sf_element_count(problem.shape, problem.rank, problem.axes));
+    sf_partial_folds_make(&partial, &problem);
+    const sf_fold *fold = &direct.folds[0];
+    const bool new_operator = add_form(found, samefold_op_name(problem.results[0].op));
+    const bool new_tally = fold->tallied && add_form(found, test_format("%s tallied", fold->form.file));
+    return add_form(found, test_format("%s; %s", describe(fold), describe(&partial.folds[0]))) ||
+           new_operator || new_tally;
+}
+
+static void survey_type(survey *found, samefold_type type, const char *variation, int together)
+{
+    const char *rest = test_format("%s " LAYOUT "%s", samefold_type_name(type), variation);
+    int count = 0;
+    for (samefold_op op = 1; samefold_op_name(op); op++) {
+        for (samefold_type output = 1; samefold_type_name(output); output++) {
+            const char *result =
+                test_format("%s:%s", samefold_op_name(op), samefold_type_name(output));
+            if (!is_new(found, test_format("%s %s", result, rest)))
+                continue;
+            if (count++ % together == 0)
+                found->lines[found->line_count++] = test_format("%s %s", result, rest);
+            else
+                found->lines[found->line_count - 1] =
+                    test_format("%s,%s", result, found->lines[found->line_count - 1]);
+        }
+    }
+}
+
+const char *const *test_every_form(int together)
+{
+    survey *found = test_allocate(sizeof *found);
+    found->lines = test_allocate((MOST_FORMS + 1) * sizeof(char *));
+    for (size_t i = 0; i < SF_LENGTH(variations); i++) {
+        for (samefold_type type = SAMEFOLD_I8; samefold_type_name(type); type++)
+            survey_type(found, type, variations[i], together);
+        survey_type(found, SAMEFOLD_BOOL, variations[i], together);
+    }
+    return found->lines;
+}

@@ -1,0 +1,131 @@
+/* Every form of every operator, and random problems, along every route but MPI. Given cases on its
+ * command line, it takes those instead. */
+#include <inttypes.h>
+
+#include "reference/values.h"
+#include "routes/routes.h"
+
+static void check_lines(const char *const *lines)
+{
+    for (; *lines; lines++)
+        if (!test_check_routes(*lines, test_routes))
+            print_message("skipped, since the device has no fp64: %s\n", *lines);
+}
+
+/* Results that share a problem share its kernels, which is much quicker to compile. Alone, some
+ * take other schedules. */
+static void every_form(void **state)
+{
+    (void)state;
+    check_lines(test_every_form(test_effort() > 1 ? 1 : SAMEFOLD_MAX_RESULTS));
+}
+
+/* These have a smaller state in a plan than in a partial. */
+static void shortcuts(void **state)
+{
+    (void)state;
+    check_lines((const char *[]){"norm2:f32,mean:f32,std:f32,argmax f16 2x2503 axes=1", NULL});
+}
+
+#define PICK(random, ...)                                                                          \
+    ((const char *[]){__VA_ARGS__})[test_random_between(                                           \
+        random, 0, SF_LENGTH(((const char *[]){__VA_ARGS__})) - 1)]
+
+static const char *sometimes(test_random *random, int odds, const char *word)
+{
+    return test_one_in(random, odds) ? test_format(" %s", word) : "";
+}
+
+static samefold_type random_type(test_random *random)
+{
+    return (samefold_type)test_random_between(random, SAMEFOLD_BOOL, SAMEFOLD_C128);
+}
+
+static const char *random_results(test_random *random, samefold_type type)
+{
+    int operators = 0;
+    while (samefold_op_name(operators + 1))
+        operators++;
+    const char *list = "";
+    for (int count = test_one_in(random, 2) ? 1 : (int)test_random_between(random, 2, 3); count > 0;
+         count--) {
+        const samefold_op op = (samefold_op)test_random_between(random, 1, operators);
+        samefold_type output = samefold_default_type(op, type);
+        if (output == SAMEFOLD_NO_TYPE || test_one_in(random, 3))
+            output = random_type(random);
+        list = test_format("%s%s%s:%s", list, *list ? "," : "", samefold_op_name(op),
+                           samefold_type_name(output));
+    }
+    return list;
+}
+
+/* It may be invalid. */
+static const char *random_line(test_random *random)
+{
+    const samefold_type type = random_type(random);
+    const char *words[] = {
+        test_random_layout(random, test_one_in(random, 4) ? 200000 : 4000),
+        test_format(" order=%s", PICK(random, "row", "row", "column", "memory")),
+        test_format(" data=%s", test_data_names[test_random_between(random, 0, TEST_DATA_KINDS - 1)]),
+        test_format(" seed=%" PRId64, test_random_between(random, 0, 9999)),
+        sometimes(random, 3, "mask"),
+        sometimes(random, 3, "skip-nan"),
+        sometimes(random, 3, "accumulate"),
+        sometimes(random, 3, "scatter"),
+        sometimes(random, 4, "ddof=1"),
+        sometimes(random, 8, "wide"),
+        sometimes(random, 5, PICK(random, "where=index0%3!=1", "where=index0>1")),
+        ref_kind_of(type) == REF_COMPLEX ? "" : sometimes(random, 5, "value=x/2+index0%5"),
+        ref_kind_of(type) == REF_COMPLEX ? "" : sometimes(random, 5, "finish=result/2"),
+    };
+    const char *line = test_format("%s %s ", random_results(random, type), samefold_type_name(type));
+    for (size_t i = 0; i < SF_LENGTH(words); i++)
+        line = test_format("%s%s", line, words[i]);
+    return line;
+}
+
+/* Complex numbers have no `/`, and a checked value may be a data error. */
+static bool is_valid(const char *line)
+{
+    static sf_problem problem;
+    const test_case *parsed = test_parse_case(line);
+    for (int i = 0; i < parsed->result_count; i++)
+        if (parsed->finish && ref_kind_of(parsed->output_types[i]) != REF_REAL)
+            return false;
+    return sf_problem_read(&problem, test_case_outline(parsed)) == SAMEFOLD_OK &&
+           !sf_checks_values(&problem);
+}
+
+static void random_problems(void **state)
+{
+    (void)state;
+    test_random random = test_random_stream(0);
+    const int wanted = 3 * test_effort();
+    for (int done = 0; done < wanted;) {
+        const size_t mark = test_mark();
+        const char *line = random_line(&random);
+        done += is_valid(line) && test_check_routes(line, test_routes);
+        test_release_to(mark);
+    }
+    print_message("%d random problems passed on every route\n", wanted);
+}
+
+static const char *const *given_lines;
+
+static void given_cases(void **state)
+{
+    (void)state;
+    check_lines(given_lines);
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest given[] = {cmocka_unit_test(given_cases)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(shortcuts),
+        cmocka_unit_test(every_form),
+        cmocka_unit_test(random_problems),
+    };
+    given_lines = (const char *const *)argv + 1;
+    return argc > 1 ? TEST_ON_DEVICES(given) : TEST_ON_DEVICES(tests);
+}

@@ -1,0 +1,28 @@
+/* Takes one axis reduction along every route that the library has, and requires the same bits. */
+#ifndef TEST_ROUTES_H
+#define TEST_ROUTES_H
+
+#include "support/cases.h"
+
+/* Writes the outputs of a problem whose arrays are on the host. */
+typedef struct test_route {
+    const char *name;
+    void (*take)(const samefold_problem *problem, test_random *random);
+} test_route;
+
+/* All but MPI, which needs a program of its own. They end with one that has no name. */
+extern const test_route test_routes[];
+
+/* Takes a case of support/cases.h along `routes`, with guard bytes around every output, partial and
+ * scratch buffer. The bits must be the reference's or, for a case with expressions, those of one
+ * call. Returns false if the device lacks the case's fp64. */
+bool test_check_routes(const char *line, const test_route *routes);
+
+/* The problem with its arrays narrowed to indices [first, end) of the axis that partials split. */
+const samefold_problem *test_block(const samefold_problem *problem, int64_t first, int64_t end);
+
+/* Cases that between them have every operator in every form that the planner gives it, directly or
+ * in a partial result, with at most `together` results each. They end with NULL. */
+const char *const *test_every_form(int together);
+
+#endif
