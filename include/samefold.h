@@ -44,7 +44,7 @@ typedef enum samefold_status {
     SAMEFOLD_ERROR_ARGUMENT = 1,    /* The call is wrong on any device. */
     SAMEFOLD_ERROR_UNSUPPORTED = 2, /* It passes a limit of this device or of the library. */
     SAMEFOLD_ERROR_EXPRESSION = 3,  /* The caller's text does not compile. */
-    SAMEFOLD_ERROR_DATA = 4,        /* A key, offset or table index was out of range. */
+    SAMEFOLD_ERROR_DATA = 4,        /* A key, offset, table index or value was out of range. */
     SAMEFOLD_ERROR_NO_DEVICE = 5,   /* The device, its driver or its compiler is missing. */
     SAMEFOLD_ERROR_MEMORY = 6,      /* The host or the device ran out of memory. */
     SAMEFOLD_ERROR_DEVICE = 7       /* The driver reported any other failure. */
@@ -265,18 +265,21 @@ enum {
     SAMEFOLD_SKIP_NAN = 1 << 0,   /* NaN values are left out. */
     SAMEFOLD_ACCUMULATE = 1 << 1, /* The result is combined once into what the output holds. */
     SAMEFOLD_EXCLUSIVE = 1 << 2,  /* A scan's prefix stops before its own element. */
-    SAMEFOLD_POSITIONS = 1 << 3   /* A selection keeps flat indices instead of values. */
+    SAMEFOLD_POSITIONS = 1 << 3,  /* A selection keeps flat indices instead of values. */
+    /* An expression's value that an integer value_type cannot hold is a data error. */
+    SAMEFOLD_CHECK_VALUES = 1 << 4
 };
 
 typedef struct samefold_result {
     uint32_t struct_size;
     int32_t op;     /* samefold_op */
     uint32_t axes;  /* Every folded result of a problem must name the same. */
-    uint32_t flags; /* SAMEFOLD_SKIP_NAN, _ACCUMULATE, _EXCLUSIVE, _POSITIONS */
+    uint32_t flags; /* SAMEFOLD_SKIP_NAN, _ACCUMULATE, _EXCLUSIVE, _POSITIONS, _CHECK_VALUES */
     int32_t ddof;   /* var and std divide by n - ddof. */
     /* The samefold_type of `value`. The default is the input's type if `value` is only an input's
-     * name, else the output's for a map or selection, else the widest input's. A caller's own
-     * operator by default takes the value as the expression gives it, even a struct. */
+     * name, else the output's for a map or selection, else the widest input's; but a fold never
+     * truncates or wraps a value by default. A caller's own operator by default takes the value as
+     * the expression gives it, even a struct. */
     int32_t value_type;
     const char *value; /* An expression. NULL is the first input, or true if there is none. */
     const samefold_operator *custom; /* Instead of `op`. */
@@ -324,6 +327,24 @@ typedef struct samefold_problem {
     const int64_t *shape; /* The iteration shape. NULL is the inputs' broadcast shape. */
     int64_t rank;
 } samefold_problem;
+
+typedef struct samefold_output_info {
+    uint32_t struct_size;
+    /* The usual samefold_type, which holds the result whatever the data. `finish` plays no part.
+     * SAMEFOLD_NO_TYPE for a caller's own operator. */
+    int32_t type;
+    int32_t rank;
+    /* The axis of segments or bins, or -1. Keys do not say how many bins there are, so for them its
+     * extent is -1, for the caller to fill in. */
+    int32_t bin_axis;
+    /* Without the reduced axes. A selection's has room for every element. */
+    int64_t shape[SAMEFOLD_MAX_RANK];
+} samefold_output_info;
+
+/* Describes the output that a problem's result needs, with no device. The results' own `output`
+ * fields are not read, and may be NULL. */
+SAMEFOLD_API samefold_status samefold_output_describe(const samefold_problem *problem,
+                                                      uint32_t result, samefold_output_info *info);
 
 /* ---- One call -------------------------------------------------------------------------------- */
 

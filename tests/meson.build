@@ -38,6 +38,7 @@ test_programs = [
   'groups/segments',
   'measure/guards',
   'runtime/data_errors',
+  'runtime/outputs',
   'runtime/runs',
 ]
 

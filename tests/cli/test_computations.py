@@ -47,6 +47,28 @@ class Reduce(Computations):
         self.assertEqual(self.load("out.npy"), ("<i8", (), [9]))
 
 
+class ExpressionsOfIntegers(Computations):
+    def assert_saves(self, command, expected):
+        self.save("b.npy", [200, 100], "<u1")
+        self.output(command + " b.npy -o out.npy")
+        self.assertEqual(self.load("out.npy"), expected)
+
+    def test_values_are_kept(self):
+        self.assert_saves("reduce mean --map 'x / 400.0'", ("<f8", (), [0.375]))
+        self.assert_saves("reduce sum --map 'x * x'", ("<u8", (), [50000]))
+        self.assert_saves("reduce sum --map 'x - 300'", ("<i8", (), [-300]))
+        self.assert_saves("reduce max --map 'x * x'", ("<i4", (), [40000]))
+        self.assert_saves("map 'x / 400.0'", ("<f8", (2,), [0.5, 0.25]))
+
+    def test_values_that_fit_keep_the_inputs_type(self):
+        self.assert_saves("reduce max --map 'x / 2'", ("|u1", (), [100]))
+        self.assert_saves("select --where 'x > 100' --map 'x + 1'", ("|u1", (1,), [201]))
+
+    def test_a_negative_scalar_is_below_every_unsigned_element(self):
+        self.save("u.npy", [1, 2, 3], "<u8")
+        self.assert_prints("reduce count u.npy t=-5 --where 'x > t'", "3")
+
+
 class Map(Computations):
     def test_scalars_take_their_types(self):
         sizes = "map -- '-(int)(sizeof a * 1000 + sizeof b * 100 + sizeof c * 10 + sizeof d) - c' "

@@ -31,11 +31,6 @@ static void shortcuts(void **state)
     ((const char *[]){__VA_ARGS__})[test_random_between(                                           \
         random, 0, SF_LENGTH(((const char *[]){__VA_ARGS__})) - 1)]
 
-static const char *sometimes(test_random *random, int odds, const char *word)
-{
-    return test_one_in(random, odds) ? test_format(" %s", word) : "";
-}
-
 static samefold_type random_type(test_random *random)
 {
     return (samefold_type)test_random_between(random, SAMEFOLD_BOOL, SAMEFOLD_C128);
@@ -59,29 +54,48 @@ static const char *random_results(test_random *random, samefold_type type)
     return list;
 }
 
-/* It may be invalid. */
-static const char *random_line(test_random *random)
+/* The operators, types and features of a family of problems. They may be invalid together. */
+typedef struct family {
+    const char *head, *tail;
+    test_random layout;
+} family;
+
+static family random_family(test_random *random)
 {
     const samefold_type type = random_type(random);
-    const char *words[] = {
-        test_random_layout(random, test_one_in(random, 4) ? 200000 : 4000),
-        test_format(" order=%s", PICK(random, "row", "row", "column", "memory")),
-        test_format(" data=%s", test_data_names[test_random_between(random, 0, TEST_DATA_KINDS - 1)]),
-        test_format(" seed=%" PRId64, test_random_between(random, 0, 9999)),
-        sometimes(random, 3, "mask"),
-        sometimes(random, 3, "skip-nan"),
-        sometimes(random, 3, "accumulate"),
-        sometimes(random, 3, "scatter"),
-        sometimes(random, 4, "ddof=1"),
-        sometimes(random, 8, "wide"),
-        sometimes(random, 5, PICK(random, "where=index0%3!=1", "where=index0>1")),
-        ref_kind_of(type) == REF_COMPLEX ? "" : sometimes(random, 5, "value=x/2+index0%5"),
-        ref_kind_of(type) == REF_COMPLEX ? "" : sometimes(random, 5, "finish=result/2"),
+    const bool is_complex = ref_kind_of(type) == REF_COMPLEX;
+    family drawn = {
+        .head = test_format("%s %s", random_results(random, type), samefold_type_name(type)),
+        .tail = test_format("order=%s", PICK(random, "row", "row", "column", "memory"))};
+    const struct {
+        const char *word;
+        int odds;
+    } features[] = {
+        {"mask", 3},
+        {"skip-nan", 3},
+        {"accumulate", 3},
+        {"scatter", 3},
+        {"ddof=1", 4},
+        {"wide", 8},
+        {"where=index0%3!=1", 5},
+        {is_complex ? "" : "value=x/2+index0%5", 5},
+        {is_complex ? "" : "finish=result/2", 5},
     };
-    const char *line = test_format("%s %s ", random_results(random, type), samefold_type_name(type));
-    for (size_t i = 0; i < SF_LENGTH(words); i++)
-        line = test_format("%s%s", line, words[i]);
-    return line;
+    for (size_t i = 0; i < SF_LENGTH(features); i++)
+        if (test_one_in(random, features[i].odds))
+            drawn.tail = test_format("%s %s", drawn.tail, features[i].word);
+    drawn.layout.state = test_random_bits(random);
+    return drawn;
+}
+
+/* A family's members differ in their extents, data, masks and cuts, but share most kernels. */
+static const char *random_member(family drawn, test_random *random, int64_t most_elements)
+{
+    const char *layout =
+        test_random_layout(&drawn.layout, test_random_between(random, 1, most_elements));
+    const char *data = test_data_names[test_random_between(random, 0, TEST_DATA_KINDS - 1)];
+    return test_format("%s %s %s data=%s seed=%" PRId64, drawn.head, layout, drawn.tail, data,
+                       test_random_between(random, 0, 9999));
 }
 
 /* Complex numbers have no `/`, and a checked value may be a data error. */
@@ -99,15 +113,21 @@ static bool is_valid(const char *line)
 static void random_problems(void **state)
 {
     (void)state;
+    enum { MEMBERS = 12, SMALL = 3000, LARGE = 300000 };
     test_random random = test_random_stream(0);
-    const int wanted = 3 * test_effort();
-    for (int done = 0; done < wanted;) {
+    int families = 0, problems = 0;
+    while (families < 2 * test_effort()) {
         const size_t mark = test_mark();
-        const char *line = random_line(&random);
-        done += is_valid(line) && test_check_routes(line, test_routes);
+        const family drawn = random_family(&random);
+        const int before = problems;
+        for (int i = 0; i < MEMBERS * (test_effort() > 1 ? 2 : 1); i++) {
+            const char *line = random_member(drawn, &random, i == 0 ? LARGE : SMALL);
+            problems += is_valid(line) && test_check_routes(line, test_routes);
+        }
+        families += problems > before;
         test_release_to(mark);
     }
-    print_message("%d random problems passed on every route\n", wanted);
+    print_message("%d random problems, of %d families, passed on every route\n", problems, families);
 }
 
 static const char *const *given_lines;

@@ -28,9 +28,9 @@ static const uint64_t check_digests[] = {
     0x6c7533258ea64e42, /* case 21 */
     0xec7479783c74ec76, /* case 22 */
     0x6e987f6a5052ca67, /* case 23 */
-    0x691f4386846446cb, /* case 24 */
-    0x86a5b8a5539d27bd, /* case 25 */
-    0xc6108e3e7269b43d, /* case 26 */
+    0x932071e6cd14161c, /* case 24 */
+    0x5230316624dc855b, /* case 25 */
+    0xb1d0bd1bf785c39c, /* case 26 */
     0xa3cb25baeb984483, /* case 27 */
     0x0f4a2a3493b94fcf, /* case 28 */
     0xe5765a3fa8062b0f, /* case 29 */
@@ -48,7 +48,7 @@ static const uint64_t check_digests[] = {
     0xca45d77ccb129cc6, /* case 41 */
     0x394ed739e49c83df, /* case 42 */
     0xb59d5521708b0b6d, /* case 43 */
-    0x12115495dbdef670, /* case 44 */
+    0x273d862281d88f45, /* case 44 */
     0x23c58a8e41b46f88, /* case 45 */
     0x5050d5e7af83ccc4, /* case 46 */
     0xe9d01cfe60d152d3, /* case 47 */
@@ -59,7 +59,7 @@ static const uint64_t check_digests[] = {
     0x1249fbfe14b33d89, /* case 52 */
     0x63d330d4f8119766, /* case 53 */
     0x5451cd181393d959, /* case 54 */
-    0x2d239c9e71d6af8d, /* case 55 */
+    0xa7dc2d7abc0eab89, /* case 55 */
     0x078e8dc55cdb7efc, /* case 56 */
     0xe38e017280748726, /* case 57 */
     0x5786094de7733d6d, /* case 58 */
@@ -68,7 +68,7 @@ static const uint64_t check_digests[] = {
     0x216ba69c7269b27e, /* case 61 */
     0x8524593c26ae37d3, /* case 62 */
     0x480a93509f38f10c, /* case 63 */
-    0x1e29bf843310583f, /* case 64 */
+    0x864d9f14d8e649ec, /* case 64 */
     0x62eed9c47d9e261f, /* case 65 */
     0xa42fa04b6cb50f43, /* case 66 */
 };

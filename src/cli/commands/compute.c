@@ -73,11 +73,13 @@ static void after_slab(void *user, uint64_t done, uint64_t total)
 static outcome run_plan(cli_job *job, samefold_plan *plan)
 {
     watcher watch = {.job = job, .progress = progress_start()};
-    const samefold_status status =
+    samefold_status status =
         samefold_plan_run(plan, SAMEFOLD_RUN(.progress = after_slab, .progress_data = &watch));
     progress_erase(&watch.progress);
+    if (status == SAMEFOLD_OK)
+        status = samefold_plan_wait(plan, NULL);
+    job->bad_data = status == SAMEFOLD_ERROR_DATA;
     TRY_LIBRARY(status);
-    TRY_LIBRARY(samefold_plan_wait(plan, NULL));
     job_trim_output(job);
     return DONE;
 }
@@ -112,7 +114,7 @@ static outcome compute_into_file(cli_job *job, samefold_context *context, cli_wr
     return writer_commit(file, &job->output);
 }
 
-outcome run_computation(cli_job *job, const cli_request *request, samefold_context *context)
+static outcome attempt(cli_job *job, const cli_request *request, samefold_context *context)
 {
     const char *path = request->options[OPTION_OUTPUT];
     if (path) {
@@ -125,4 +127,16 @@ outcome run_computation(cli_job *job, const cli_request *request, samefold_conte
     TRY(compute(job, context));
     array_print(&job->output, stdout);
     return DONE;
+}
+
+outcome run_computation(cli_job *job, const cli_request *request, samefold_context *context)
+{
+    if (!job_can_narrow(job, request))
+        return attempt(job, request, context);
+    TRY(job_set_narrow(job, request, true));
+    const outcome narrow = attempt(job, request, context);
+    if (!job->bad_data)
+        return narrow;
+    TRY(job_set_narrow(job, request, false));
+    return attempt(job, request, context);
 }

@@ -116,49 +116,18 @@ static outcome parse_type_option(const cli_request *request, cli_option which, s
     return request->options[which] ? parse_type_name(request->options[which], type) : DONE;
 }
 
-static outcome find_types(cli_job *self, const cli_request *request, samefold_type *output)
+/* A map's expression has its output's type. Otherwise the library chooses, except that a value of
+ * floating inputs has the widest one's type even where it merely names another. */
+static outcome find_value_type(cli_job *self, const cli_request *request)
 {
-    samefold_result *result = &self->result;
-    samefold_type value = inputs_widest_type(&self->inputs);
-    if (!result->value && self->inputs.array_count > 0)
-        value = self->inputs.arrays[0]->type;
+    const samefold_type widest = inputs_widest_type(&self->inputs);
+    samefold_type type = kind_of(widest) >= KIND_REAL ? widest : SAMEFOLD_NO_TYPE;
     if (request->computation == COMMAND_MAP)
-        TRY(parse_type_option(request, OPTION_DTYPE, &value));
-    TRY(parse_type_option(request, OPTION_MAP_TYPE, &value));
-    if (result->value)
-        result->value_type = value;
-
-    *output = result->flags & SAMEFOLD_POSITIONS ? SAMEFOLD_I64 : value;
-    if (result->op)
-        *output = samefold_default_type(result->op, value);
-    if (!*output)
-        return REFUSE("%s has no %s", samefold_type_name(value), samefold_op_name(result->op));
-    return parse_type_option(request, OPTION_DTYPE, output);
-}
-
-static outcome describe_selection(cli_job *self, samefold_type type)
-{
-    cli_array everything;
-    TRY(array_describe(&everything, type, (int)self->problem.rank, self->shape));
-    const int64_t length = (int64_t)array_length(&everything);
-    TRY(array_describe(&self->output, type, 1, &length));
-    self->problem.count = &self->count.view;
-    return array_describe(&self->count, SAMEFOLD_I64, 0, NULL);
-}
-
-static outcome describe_output(cli_job *self, samefold_type type)
-{
-    const samefold_problem *problem = &self->problem;
-    if (problem->kind == SAMEFOLD_SELECT)
-        return describe_selection(self, type);
-    integer_list shape = {0};
-    if (problem->offsets || problem->keys)
-        shape.items[shape.length++] = self->bin_count;
-    for (int axis = 0; axis < problem->rank; axis++) {
-        if (problem->kind == SAMEFOLD_SCAN || !(self->result.axes & SAMEFOLD_AXIS(axis)))
-            shape.items[shape.length++] = self->shape[axis];
-    }
-    return array_describe(&self->output, type, shape.length, shape.items);
+        TRY(parse_type_option(request, OPTION_DTYPE, &type));
+    TRY(parse_type_option(request, OPTION_MAP_TYPE, &type));
+    if (self->result.value)
+        self->result.value_type = type;
+    return DONE;
 }
 
 /* Row-major files are the ones that every reader takes, so only a large output, which would be slow
@@ -169,6 +138,46 @@ static void choose_storage_order(cli_job *self)
     if (self->output.size > LARGE_OUTPUT_SIZE && self->output.view.rank > 1 &&
         problem->input_count > 0 && is_column_major(problem->inputs[0]))
         array_make_column_major(&self->output);
+}
+
+/* The output's type if the expression is taken to have the type of the widest input. */
+static samefold_type narrow_type(const cli_job *self)
+{
+    const samefold_type widest = inputs_widest_type(&self->inputs);
+    return self->result.op ? samefold_default_type(self->result.op, widest) : widest;
+}
+
+static outcome describe_output(cli_job *self, const cli_request *request, bool narrow)
+{
+    samefold_output_info info = {.struct_size = sizeof info};
+    TRY_LIBRARY(samefold_output_describe(&self->problem, 0, &info));
+    samefold_type type = narrow ? narrow_type(self) : (samefold_type)info.type;
+    TRY(parse_type_option(request, OPTION_DTYPE, &type));
+    if (info.bin_axis >= 0)
+        info.shape[info.bin_axis] = self->bin_count;
+    TRY(concerning("the output", array_describe(&self->output, type, info.rank, info.shape)));
+    if (request->options[OPTION_OUTPUT])
+        choose_storage_order(self);
+    if (self->problem.kind != SAMEFOLD_SELECT)
+        return DONE;
+    self->problem.count = &self->count.view;
+    return array_describe(&self->count, SAMEFOLD_I64, 0, NULL);
+}
+
+bool job_can_narrow(const cli_job *self, const cli_request *request)
+{
+    return self->result.value && !self->result.value_type && !request->options[OPTION_DTYPE] &&
+           self->output.view.type != (int32_t)narrow_type(self);
+}
+
+outcome job_set_narrow(cli_job *self, const cli_request *request, bool narrow)
+{
+    self->result.value_type = narrow ? inputs_widest_type(&self->inputs) : SAMEFOLD_NO_TYPE;
+    self->result.flags &= ~(uint32_t)SAMEFOLD_CHECK_VALUES;
+    self->result.flags |= narrow ? SAMEFOLD_CHECK_VALUES : 0;
+    array_release(&self->output);
+    array_release(&self->count);
+    return describe_output(self, request, narrow);
 }
 
 /* ---- The problem ----------------------------------------------------------------------------- */
@@ -255,12 +264,8 @@ outcome job_open(cli_job *self, const cli_request *request)
     TRY(open_operands(self, request));
     TRY(find_shape(self));
     TRY(find_axes(self, request));
-    samefold_type type = SAMEFOLD_NO_TYPE;
-    TRY(find_types(self, request, &type));
-    TRY(concerning("the output", describe_output(self, type)));
-    if (request->options[OPTION_OUTPUT])
-        choose_storage_order(self);
-    return DONE;
+    TRY(find_value_type(self, request));
+    return describe_output(self, request, false);
 }
 
 void job_close(cli_job *self)
@@ -273,6 +278,9 @@ void job_close(cli_job *self)
 
 outcome job_make_inputs(cli_job *self, samefold_context *context)
 {
+    if (self->has_inputs)
+        return DONE;
+    self->has_inputs = true;
     for (size_t i = 0; i < LENGTH(self->inputs.items); i++) {
         cli_input *item = &self->inputs.items[i];
         if (item->is_random) {

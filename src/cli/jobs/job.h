@@ -8,6 +8,8 @@
 typedef struct cli_job {
     cli_inputs inputs;
     cli_input groups; /* The offsets or the keys, if there are any. */
+    bool has_inputs;  /* job_make_inputs() has run. */
+    bool bad_data;    /* The last run ended with a data error. */
     int64_t bin_count;
     int64_t shape[SAMEFOLD_MAX_RANK];
     cli_array output; /* For a selection, with room for every element. */
@@ -23,7 +25,14 @@ typedef struct cli_job {
 outcome job_open(cli_job *self, const cli_request *request);
 void job_close(cli_job *self);
 
-/* Makes the random inputs. */
+/* An expression of integers, such as `x + 1`, may need a wider output than its inputs would. If no
+ * option names a type, the narrower output is preferred wherever the data allow. A narrow job
+ * fails with a data error where they do not, and can then be set back. Setting releases the output.
+ */
+bool job_can_narrow(const cli_job *self, const cli_request *request);
+outcome job_set_narrow(cli_job *self, const cli_request *request, bool narrow);
+
+/* Makes the random inputs, if they are not made yet. */
 outcome job_make_inputs(cli_job *self, samefold_context *context);
 
 /* After a run on host outputs, cuts a selection's down to the elements that passed. */

@@ -5,6 +5,7 @@ library_sources += files(
   'mentions.c',
   'names.c',
   'operators.c',
+  'outputs.c',
   'places.c',
   'problem.c',
   'results.c',

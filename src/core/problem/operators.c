@@ -1,5 +1,6 @@
 #include "core/problem/operators.h"
 
+#include "core/base/error.h"
 #include "core/base/numbers.h"
 #include "core/problem/types.h"
 
@@ -65,6 +66,14 @@ samefold_type samefold_default_type(samefold_op op, samefold_type type)
     default:
         return SAMEFOLD_I64;
     }
+}
+
+samefold_status sf_check_operator_takes(samefold_op op, samefold_type type)
+{
+    if (samefold_default_type(op, type) == SAMEFOLD_NO_TYPE)
+        return SF_REFUSE("%s has no %s: complex numbers have no order", sf_type(type)->name,
+                         operators[op].name);
+    return SAMEFOLD_OK;
 }
 
 const char *sf_output_requirement(samefold_op op, samefold_type input, samefold_type output)

@@ -50,6 +50,9 @@ bool sf_is_operator(int op);
 /* `op` must be one. */
 const sf_operator_info *sf_operator(samefold_op op);
 
+/* Refuses a type that lacks the operator. */
+samefold_status sf_check_operator_takes(samefold_op op, samefold_type type);
+
 /* NULL if `op` on `input` can give `output`; otherwise what the output must be, for a message. */
 const char *sf_output_requirement(samefold_op op, samefold_type input, samefold_type output);
 

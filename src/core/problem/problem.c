@@ -115,43 +115,52 @@ static samefold_status check_kind(const samefold_problem *given)
     return SAMEFOLD_OK;
 }
 
-samefold_status sf_problem_read_block(sf_problem *problem, const samefold_problem *given)
+samefold_status sf_read_inputs(sf_problem *problem, samefold_problem *copy,
+                               const samefold_problem *given)
 {
-    samefold_problem copy;
-    SF_TRY(sf_struct_read(&copy, sizeof copy, SF_SIZE_THROUGH(samefold_problem, rank), given,
+    SF_TRY(sf_struct_read(copy, sizeof *copy, SF_SIZE_THROUGH(samefold_problem, rank), given,
                           "the problem"));
-    SF_TRY(check_kind(&copy));
+    SF_TRY(check_kind(copy));
 
     /* Operands are cleared as they are added: most of the array is never used. */
     memset(problem, 0, offsetof(sf_problem, operands));
-    problem->kind = (samefold_kind)copy.kind;
-    problem->order = (samefold_order)copy.order;
-    problem->flags = copy.flags;
-    problem->grouping = copy.grouping;
-    problem->source = copy.source;
-    problem->body = copy.body;
-    problem->where = copy.where;
+    problem->kind = (samefold_kind)copy->kind;
+    problem->order = (samefold_order)copy->order;
+    problem->flags = copy->flags;
+    problem->grouping = copy->grouping;
+    problem->source = copy->source;
+    problem->body = copy->body;
+    problem->where = copy->where;
 
-    SF_TRY(
-        add_list(problem, SF_INPUT, copy.inputs, copy.input_count, SAMEFOLD_MAX_INPUTS, "inputs"));
-    SF_TRY(add_optional(problem, SF_MASK, copy.mask));
-    SF_TRY(
-        add_list(problem, SF_TABLE, copy.tables, copy.table_count, SAMEFOLD_MAX_TABLES, "tables"));
-    SF_TRY(add_optional(problem, SF_OFFSETS, copy.offsets));
-    SF_TRY(add_optional(problem, SF_KEYS, copy.keys));
+    SF_TRY(add_list(problem, SF_INPUT, copy->inputs, copy->input_count, SAMEFOLD_MAX_INPUTS,
+                    "inputs"));
+    SF_TRY(add_optional(problem, SF_MASK, copy->mask));
+    SF_TRY(add_list(problem, SF_TABLE, copy->tables, copy->table_count, SAMEFOLD_MAX_TABLES,
+                    "tables"));
+    SF_TRY(add_optional(problem, SF_OFFSETS, copy->offsets));
+    SF_TRY(add_optional(problem, SF_KEYS, copy->keys));
     SF_TRY(sf_add_grouping(problem));
-    SF_TRY(sf_broadcast(problem, &copy));
+    return sf_broadcast(problem, copy);
+}
+
+samefold_status sf_read_scalars(sf_problem *problem, const samefold_problem *copy)
+{
+    return add_list(problem, SF_SCALAR, copy->scalars, copy->scalar_count, SAMEFOLD_MAX_SCALARS,
+                    "scalars");
+}
+
+samefold_status sf_problem_read_block(sf_problem *problem, const samefold_problem *given)
+{
+    samefold_problem copy;
+    SF_TRY(sf_read_inputs(problem, &copy, given));
     SF_TRY(sf_read_results(problem, &copy));
     SF_TRY(add_optional(problem, SF_COUNT, copy.count));
-    SF_TRY(add_list(problem, SF_SCALAR, copy.scalars, copy.scalar_count, SAMEFOLD_MAX_SCALARS,
-                    "scalars"));
+    SF_TRY(sf_read_scalars(problem, &copy));
     SF_TRY(sf_check_shapes(problem));
     SF_TRY(sf_check_grouping(problem));
     SF_TRY(sf_check_names(problem));
-    for (sf_result *result = problem->results; result < problem->results + problem->result_count;
-         result++)
-        if (result->default_value_type)
-            sf_choose_value_type(problem, result);
+    for (int i = 0; i < problem->result_count; i++)
+        sf_settle_value_type(problem, &problem->results[i]);
     return SAMEFOLD_OK;
 }
 

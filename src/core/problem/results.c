@@ -55,6 +55,7 @@ static samefold_status check_use(const sf_problem *problem, const sf_result *res
     if (folded)
         allowed = SAMEFOLD_SKIP_NAN |
                   (problem->kind == SAMEFOLD_SCAN ? SAMEFOLD_EXCLUSIVE : SAMEFOLD_ACCUMULATE);
+    allowed |= SAMEFOLD_CHECK_VALUES;
     if (result->flags & ~allowed)
         return SF_REFUSE("result %d has flags, 0x%x, that do not apply to it", number,
                          result->flags & ~allowed);
@@ -89,11 +90,18 @@ static samefold_status read_axes(sf_problem *problem, uint32_t axes, int number)
     return SAMEFOLD_OK;
 }
 
-/* The input type of the highest kind, and of those the largest. */
-static samefold_type widest_input(const sf_problem *problem)
+static int input_count(const sf_problem *problem)
+{
+    int count = 0;
+    while (count < problem->operand_count && problem->operands[count].role == SF_INPUT)
+        count++;
+    return count;
+}
+
+samefold_type sf_widest_input(const sf_problem *problem)
 {
     samefold_type widest = SAMEFOLD_NO_TYPE;
-    for (int i = 0; problem->operands[i].role == SF_INPUT; i++) {
+    for (int i = 0; i < input_count(problem); i++) {
         const samefold_type type = problem->operands[i].layout.type;
         if (i == 0 || sf_type(type)->kind > sf_type(widest)->kind ||
             (sf_type(type)->kind == sf_type(widest)->kind &&
@@ -103,14 +111,7 @@ static samefold_type widest_input(const sf_problem *problem)
     return widest;
 }
 
-/* The min or max of an expression of integers has whatever type its output has. */
-static bool picks_into_output(const sf_problem *problem, const sf_result *result)
-{
-    return result->op != SAMEFOLD_NO_OP && sf_operator(result->op)->family == SF_ELEMENT &&
-           !result->finish && !sf_is_floating(result->default_value_type) &&
-           sf_type(problem->operands[result->output].layout.type)->kind != SF_COMPLEX;
-}
-
+/* Sets the value, and its type unless that is an expression's default. */
 static samefold_status read_value(const sf_problem *problem, sf_result *result,
                                   const samefold_result *given, int number)
 {
@@ -122,39 +123,46 @@ static samefold_status read_value(const sf_problem *problem, sf_result *result,
         return given->value ? SF_REFUSE("result %d has a value, but keeps positions", number)
                             : SAMEFOLD_OK;
     }
-    for (int i = 0; problem->operands[i].role == SF_INPUT && result->value_operand < 0; i++) {
-        const char *name = problem->operands[i].name;
-        if (!given->value || (name && strcmp(name, given->value) == 0)) {
-            result->value = name;
-            result->value_operand = i;
-        }
-    }
     if (given->value_type != SAMEFOLD_NO_TYPE && !sf_is_type(given->value_type))
         return SF_REFUSE("the value_type of result %d, %d, is not a samefold_type", number,
                          given->value_type);
 
-    const samefold_type output = problem->operands[result->output].layout.type;
-    samefold_type usual = sf_is_folded(result) ? widest_input(problem) : SAMEFOLD_NO_TYPE;
-    if (usual == SAMEFOLD_NO_TYPE)
-        usual = output;
-    if (result->value_operand >= 0) {
-        usual = problem->operands[result->value_operand].layout.type;
-    } else if (!result->value) {
-        result->value = "true";
-        usual = SAMEFOLD_BOOL;
-    } else if (sf_is_folded(result) && !given->value_type) {
-        result->default_value_type = usual;
-        usual = picks_into_output(problem, result) ? output : usual;
+    samefold_type own = SAMEFOLD_NO_TYPE;
+    for (int i = 0; i < input_count(problem) && result->value_operand < 0; i++) {
+        const char *name = problem->operands[i].name;
+        if (!given->value || (name && strcmp(name, given->value) == 0)) {
+            result->value = name;
+            result->value_operand = i;
+            own = problem->operands[i].layout.type;
+        }
     }
-    result->value_type = given->value_type ? (samefold_type)given->value_type : usual;
-    result->value_as_given = result->custom_source && !given->value_type && given->value &&
-                             result->value_operand < 0 && !(result->flags & SAMEFOLD_SKIP_NAN) &&
-                             !sf_returns(given->value);
-    if (result->value_operand >= 0 && sf_type(usual)->kind == SF_COMPLEX &&
-        sf_type(result->value_type)->kind != SF_COMPLEX)
+    if (!given->value && !own) {
+        result->value = "true";
+        own = SAMEFOLD_BOOL;
+    }
+    result->value_type = given->value_type ? (samefold_type)given->value_type : own;
+    result->value_as_given = result->custom_source && !result->value_type &&
+                             !(result->flags & SAMEFOLD_SKIP_NAN) && !sf_returns(given->value);
+    if (own && sf_type(own)->kind == SF_COMPLEX && sf_type(result->value_type)->kind != SF_COMPLEX)
         return SF_REFUSE("result %d takes a complex input as %s; choose a part, as in %s.re",
                          number, sf_type(result->value_type)->name, result->value);
     return SAMEFOLD_OK;
+}
+
+/* values.c may yet widen it. */
+static void give_default_type(const sf_problem *problem, sf_result *result)
+{
+    const samefold_type output = problem->operands[result->output].layout.type;
+    result->value_type = output;
+    if (!sf_is_folded(result))
+        return;
+    const samefold_type widest = input_count(problem) > 0 ? sf_widest_input(problem) : output;
+    /* The min or max of an expression of integers has whatever type its output has. */
+    const bool picks = result->op != SAMEFOLD_NO_OP &&
+                       sf_operator(result->op)->family == SF_ELEMENT && !result->finish &&
+                       !sf_is_floating(widest) && sf_type(output)->kind != SF_COMPLEX;
+    result->default_value_type = widest;
+    result->value_type = picks ? output : widest;
 }
 
 static samefold_status check_positions(int64_t count, samefold_type type, int number)
@@ -183,8 +191,7 @@ static samefold_status check_types(const sf_problem *problem, sf_result *result,
 
     const sf_operator_info *op = sf_operator(result->op);
     const samefold_type usual = samefold_default_type(result->op, result->value_type);
-    if (usual == SAMEFOLD_NO_TYPE)
-        return SF_REFUSE("%s has no %s: complex numbers have no order", value->name, op->name);
+    SF_TRY(sf_check_operator_takes(result->op, result->value_type));
     const char *requirement = sf_output_requirement(result->op, result->value_type, output);
     if (requirement && (!result->finish || (result->flags & SAMEFOLD_ACCUMULATE)))
         return SF_REFUSE("output %d has type %s, but %s of %s needs %s", number,
@@ -209,7 +216,8 @@ samefold_status sf_check_position_count(const sf_problem *problem, int64_t count
     return SAMEFOLD_OK;
 }
 
-static samefold_status read_result(sf_problem *problem, const samefold_result *pointer, int number)
+static samefold_status read_result(sf_problem *problem, const samefold_result *pointer, int number,
+                                   bool with_output)
 {
     samefold_result given;
     SF_TRY(sf_struct_read(&given, sizeof given, SF_SIZE_THROUGH(samefold_result, output), pointer,
@@ -219,15 +227,21 @@ static samefold_status read_result(sf_problem *problem, const samefold_result *p
                           .ddof = given.ddof,
                           .finish = given.finish,
                           .output = problem->operand_count};
-    SF_TRY(sf_add_operand(problem, SF_OUTPUT, number, given.output));
+    if (with_output)
+        SF_TRY(sf_add_operand(problem, SF_OUTPUT, number, given.output));
     SF_TRY(read_operator(result, &given, number));
     SF_TRY(check_use(problem, result, number));
     SF_TRY(read_axes(problem, given.axes, number));
     SF_TRY(read_value(problem, result, &given, number));
+    if (!with_output)
+        return SAMEFOLD_OK;
+    if (!result->value_type)
+        give_default_type(problem, result);
     return check_types(problem, result, number);
 }
 
-samefold_status sf_read_results(sf_problem *problem, const samefold_problem *given)
+static samefold_status read_results(sf_problem *problem, const samefold_problem *given,
+                                    bool with_outputs)
 {
     if (given->result_count == 0 || !given->results)
         return SF_REFUSE("the problem has no results");
@@ -236,6 +250,16 @@ samefold_status sf_read_results(sf_problem *problem, const samefold_problem *giv
                        given->result_count, SAMEFOLD_MAX_RESULTS);
     problem->result_count = (int)given->result_count;
     for (int number = 0; number < problem->result_count; number++)
-        SF_TRY(read_result(problem, given->results[number], number));
+        SF_TRY(read_result(problem, given->results[number], number, with_outputs));
     return SAMEFOLD_OK;
+}
+
+samefold_status sf_read_results(sf_problem *problem, const samefold_problem *given)
+{
+    return read_results(problem, given, true);
+}
+
+samefold_status sf_read_bare_results(sf_problem *problem, const samefold_problem *given)
+{
+    return read_results(problem, given, false);
 }

@@ -137,6 +137,18 @@ static samefold_status check_output(sf_problem *problem, sf_operand *output)
     return match(problem, output, present, problem->axes, bin_axis);
 }
 
+samefold_status sf_check_offsets(sf_problem *problem, const sf_layout *offsets)
+{
+    if (offsets->type != SAMEFOLD_I32 && offsets->type != SAMEFOLD_I64)
+        return SF_REFUSE("the offsets have type %s, but must be i32 or i64",
+                         sf_type(offsets->type)->name);
+    if (offsets->rank != 1 || offsets->shape[0] == 0)
+        return SF_REFUSE("the offsets have shape %s, but n segments need the shape (n + 1)",
+                         describe(offsets->shape, offsets->rank).text);
+    problem->bin_count = offsets->shape[0] - 1;
+    return SAMEFOLD_OK;
+}
+
 static samefold_status check_operand(sf_problem *problem, sf_operand *operand)
 {
     const sf_layout *layout = &operand->layout;
@@ -147,14 +159,7 @@ static samefold_status check_operand(sf_problem *problem, sf_operand *operand)
                              sf_type(layout->type)->name);
         return SAMEFOLD_OK;
     case SF_OFFSETS:
-        if (layout->type != SAMEFOLD_I32 && layout->type != SAMEFOLD_I64)
-            return SF_REFUSE("the offsets have type %s, but must be i32 or i64",
-                             sf_type(layout->type)->name);
-        if (layout->rank != 1 || layout->shape[0] == 0)
-            return SF_REFUSE("the offsets have shape %s, but n segments need the shape (n + 1)",
-                             describe(layout->shape, layout->rank).text);
-        problem->bin_count = layout->shape[0] - 1;
-        return SAMEFOLD_OK;
+        return sf_check_offsets(problem, layout);
     case SF_KEYS:
         if (sf_is_floating(layout->type))
             return SF_REFUSE("the keys have type %s, but must be integers",

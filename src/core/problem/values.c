@@ -86,17 +86,31 @@ static void choose_for_operator(sf_result *result, samefold_type bound)
     }
 }
 
-void sf_choose_value_type(const sf_problem *problem, sf_result *result)
+void sf_settle_value_type(const sf_problem *problem, sf_result *result)
 {
-    if (sf_is_floating(result->value_type))
+    const bool asks = (result->flags & SAMEFOLD_CHECK_VALUES) && !(result->flags & SAMEFOLD_POSITIONS);
+    if (sf_is_floating(result->value_type) || !(result->default_value_type || asks))
         return;
     const samefold_type bound = sf_find_mentions(problem, result->value).widest;
     if (holds(result->value_type, bound))
         return;
-    if (!result->custom_source) {
+    if (result->default_value_type && !result->custom_source) {
         choose_for_operator(result, bound);
     } else if (!result->value_as_given || lifts_a_value(result->custom_source)) {
         result->value_as_given = false;
         convert_with_check(result, result->value_type, bound);
     }
+}
+
+samefold_type sf_natural_type(const sf_problem *problem, const sf_result *result)
+{
+    const samefold_type widest = sf_widest_input(problem);
+    const sf_mentions found = sf_find_mentions(problem, result->value);
+    if (!widest)
+        return found.widest;
+    if (sf_is_floating(widest) || holds(widest, found.widest))
+        return widest;
+    const sf_family family = result->op ? sf_operator(result->op)->family : SF_ELEMENT;
+    const bool stays_unsigned = family == SF_TOTAL && fits_i64(found.widest) && !found.negative;
+    return stays_unsigned || (family != SF_TOTAL && family != SF_ELEMENT) ? widest : found.widest;
 }

@@ -138,7 +138,7 @@ static void declare_value(sf_draft *draft, int number, const char *type, const c
     const sf_problem *problem = draft->job->problem;
     const sf_result *result = &problem->results[number];
     sf_text_format(&draft->body, "const %s %s = ", type, variable);
-    if (result->value_operand >= 0)
+    if (result->value_operand >= 0 && result->check == SF_NO_CHECK)
         sf_text_add(&draft->body,
                     convert(result->value, problem->operands[result->value_operand].layout.type,
                             result->value_type)
