@@ -61,9 +61,9 @@ static void check_distances(samefold_context *context)
 
 static void check_softmax(samefold_context *context)
 {
-    float x[N], work[ROWS];
+    float x[N], peaks[ROWS], totals[ROWS];
     memcpy(x, a, sizeof x);
-    check(softmax(context, ROWS, COLUMNS, x, work));
+    check(softmax(context, ROWS, COLUMNS, x, peaks, totals));
 
     for (int first = 0; first < N; first += COLUMNS) {
         double total = 0;
@@ -72,6 +72,27 @@ static void check_softmax(samefold_context *context)
         for (int i = first; i < first + COLUMNS; i++)
             expect_near(x[i], exp((double)a[i]) / total, "softmax is wrong");
     }
+}
+
+static void check_softmax_extremes(samefold_context *context)
+{
+    enum { CASES = 6, WIDTH = 4 };
+    float x[CASES][WIDTH] = {
+        {-1e9f, -1e9f, -1e9f, -1e9f}, {3e38f, -3e38f, 3e38f, 0},
+        {-INFINITY, 7, -1e9f, 7},     {-INFINITY, -INFINITY, -INFINITY, -INFINITY},
+        {1, INFINITY, 2, 3},          {1, NAN, 2, 3},
+    };
+    const float expected[CASES][WIDTH] = {
+        {0.25f, 0.25f, 0.25f, 0.25f}, {0.5f, 0, 0.5f, 0},   {0, 0.5f, 0, 0.5f},
+        {NAN, NAN, NAN, NAN},         {NAN, NAN, NAN, NAN}, {NAN, NAN, NAN, NAN},
+    };
+    float peaks[CASES], totals[CASES];
+    check(softmax(context, CASES, WIDTH, (float *)x, peaks, totals));
+
+    for (int row = 0; row < CASES; row++)
+        for (int i = 0; i < WIDTH; i++)
+            expect(isnan(expected[row][i]) ? isnan(x[row][i]) : x[row][i] == expected[row][i],
+                   "softmax is wrong on an extreme row");
 }
 
 static void check_statistics(samefold_context *context)
@@ -145,6 +166,7 @@ int main(void)
     check_single_numbers(context);
     check_distances(context);
     check_softmax(context);
+    check_softmax_extremes(context);
     check_statistics(context);
     check_solver(context);
     samefold_context_destroy(context);

@@ -32,18 +32,24 @@ samefold_status squared_distances(samefold_context *context, int64_t rows, int64
 }
 
 samefold_status softmax(samefold_context *context, int64_t rows, int64_t columns, float *x,
-                        float *work)
+                        float *peaks, float *totals)
 {
     const samefold_array *matrix = F32("x", x, SAMEFOLD_SHAPE(rows, columns));
-    const samefold_array *totals = F32("total", work, SAMEFOLD_SHAPE(rows, 1));
-    const samefold_status status =
-        samefold_reduce(context, SAMEFOLD_LOGSUMEXP, matrix, SAMEFOLD_AXIS(1), totals);
-    if (status != SAMEFOLD_OK)
-        return status;
+    const samefold_array *peak = F32("peak", peaks, SAMEFOLD_SHAPE(rows, 1));
+    const samefold_array *total = F32("total", totals, SAMEFOLD_SHAPE(rows, 1));
 
-    const samefold_problem *problem = SAMEFOLD_PROBLEM(
-        SAMEFOLD_INPUTS(matrix, totals), SAMEFOLD_RESULTS(MAP("f32_exp(x - total)", matrix)));
-    return samefold_compute(context, problem, NULL);
+    const samefold_problem *stages[] = {
+        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(matrix),
+                         SAMEFOLD_RESULTS(FOLD(SAMEFOLD_MAX, "x", 1, peak))),
+        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(matrix, peak),
+                         SAMEFOLD_RESULTS(FOLD(SAMEFOLD_SUM, "f32_exp(x - peak)", 1, total))),
+        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(matrix, peak, total),
+                         SAMEFOLD_RESULTS(MAP("f32_exp(x - peak) / total", matrix))),
+    };
+    samefold_status status = SAMEFOLD_OK;
+    for (size_t i = 0; i < sizeof stages / sizeof stages[0] && status == SAMEFOLD_OK; i++)
+        status = samefold_compute(context, stages[i], NULL);
+    return status;
 }
 
 samefold_status masked_statistics(samefold_context *context, int64_t n, float *x, float limit,

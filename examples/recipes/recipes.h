@@ -16,8 +16,10 @@ samefold_status dot(samefold_context *context, int64_t n, float *a, float *b, fl
 samefold_status weighted_mean(samefold_context *context, int64_t n, float *x, float *w, float *out);
 samefold_status squared_distances(samefold_context *context, int64_t rows, int64_t columns,
                                   float *points, float *query, float *out);
+
+/* Rewrites `x`. `peaks` and `totals` each have room for one number a row. */
 samefold_status softmax(samefold_context *context, int64_t rows, int64_t columns, float *x,
-                        float *work);
+                        float *peaks, float *totals);
 
 typedef struct statistics {
     float min, max, mean, var;
