@@ -1,4 +1,4 @@
-! Samefold from Fortran: one call on host arrays, then a plan with an expression on device memory.
+! Samefold from Fortran: single calls on host arrays, then a plan with an expression on device memory.
 !
 !     gfortran samefold.f90 example.f90 $(pkg-config --libs samefold)
 program example
@@ -14,6 +14,7 @@ program example
   call random_number(volume)
   call check(samefold_context_create(samefold_context_options(), context))
   call find_minima()
+  call find_least_element()
   call sum_squares()
   call samefold_context_destroy(context)
 
@@ -25,11 +26,25 @@ contains
 
     call samefold_view_init(input, SAMEFOLD_F64, shape(volume, c_int64_t), c_loc(volume))
     call samefold_view_init(output, SAMEFOLD_I64, shape(lowest, c_int64_t), c_loc(lowest))
-    call check(samefold_reduce(context, SAMEFOLD_ARGMIN, input%array, samefold_dim(3), &
-      output%array))
+    call check(samefold_fold(context, SAMEFOLD_ARGMIN, input%array, samefold_dim(3), output%array))
 
     if (any(lowest + 1 /= minloc(volume, dim=3))) error stop 'argmin differs from minloc'
     print '(a, 16i4)', 'minloc:', lowest + 1
+  end subroutine
+
+  ! Over several dimensions, the result is a position in array element order.
+  subroutine find_least_element()
+    integer(c_int32_t), target :: matrix(2, 3) = reshape([5, 1, 6, 8, 7, 9], [2, 3])
+    integer(c_int64_t), target :: lowest
+    type(samefold_view), target :: input, output
+
+    call samefold_view_init(input, SAMEFOLD_I32, shape(matrix, c_int64_t), c_loc(matrix))
+    call samefold_view_init(output, SAMEFOLD_I64, shape(lowest, c_int64_t), c_loc(lowest))
+    call check(samefold_fold(context, SAMEFOLD_ARGMIN, input%array, SAMEFOLD_ALL_AXES, &
+      output%array))
+
+    if (lowest + 1 /= minloc([matrix], dim=1)) error stop 'argmin is not in array element order'
+    print '(a, i0)', 'least element of the matrix: ', lowest + 1
   end subroutine
 
   subroutine sum_squares()

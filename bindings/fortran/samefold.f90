@@ -2,6 +2,9 @@
 !
 ! Fortran ignores letter case, so SAMEFOLD_REDUCE would clash with samefold_reduce: the kinds of
 ! problem are called SAMEFOLD_KIND_* here. Axes, and indices that come back, count from 0.
+!
+! As in C, the default order is row-major. To take several dimensions as Fortran lists them, call
+! samefold_fold in place of samefold_reduce, and give a problem order=SAMEFOLD_COLUMN_MAJOR.
 module samefold
   use, intrinsic :: iso_c_binding
   implicit none
@@ -208,6 +211,23 @@ contains
       view%array%name = c_loc(view%name)
     end if
   end subroutine
+
+  ! samefold_reduce in Fortran's array element order: over several dimensions, an index counts with
+  ! the first varying fastest, and a tie goes to the element that minloc or maxloc would find.
+  integer(c_int) function samefold_fold(context, op, input, axes, output)
+    type(c_ptr), intent(in) :: context
+    integer(c_int), intent(in) :: op
+    type(samefold_array), target, intent(in) :: input, output
+    integer(c_int32_t), intent(in) :: axes
+    type(samefold_result), target :: result
+    type(c_ptr), target :: inputs(1), results(1)
+
+    result = samefold_result(op=op, axes=axes, output=c_loc(output))
+    inputs = c_loc(input)
+    results = c_loc(result)
+    samefold_fold = samefold_compute(context, samefold_problem(order=SAMEFOLD_COLUMN_MAJOR, &
+      input_count=1, inputs=c_loc(inputs), result_count=1, results=c_loc(results)), c_null_ptr)
+  end function
 
   ! The cause of this thread's last failure.
   function samefold_error_message() result(message)
