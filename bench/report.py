@@ -2,21 +2,27 @@
 """Makes tables and a chart from the raw results of run.py.
 
 Given a file, it writes report.md and chart.svg beside it. Given none, it rewrites the results in
-docs/performance.md from every file in bench/results/.
+docs/performance.md, their charts and the README's headline, from the files in bench/results/.
 """
 
 import argparse
 import statistics
 import sys
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import chart
+import sweep
 from cases import COMPARISONS
-from results import TITLES, Results, Row, peers_in
+from results import TITLES, Results, Row, peers_in, read_records
 
 ROOT = Path(__file__).resolve().parents[1]
 MARKER = "<!-- bench/report.py writes the rest of this page. -->\n"
+HEADLINE_START = "<!-- bench/report.py writes these figures. -->\n"
+HEADLINE_END = "<!-- End of the figures. -->\n"
+SWEEPS = {"sweep": "Ordinary problems", "sweep-other": "Classes known to be slow"}
+HEADLINE_PEERS = ("torch", "jax", "cupy", "numpy")
 LOSS = 1.05  # Samefold's time over a peer's, beyond which it is no longer a draw.
 
 
@@ -43,6 +49,10 @@ def time_cell(row: Row, peer: str) -> str:
 
 def known(values: Iterable[float | None]) -> list[float]:
     return [value for value in values if value is not None]
+
+
+def paragraph(sentences: Iterable[str]) -> str:
+    return textwrap.fill(" ".join(sentences), 100, break_long_words=False, break_on_hyphens=False)
 
 
 def fifth_percentile(values: list[float]) -> float:
@@ -103,9 +113,16 @@ def duel(rows: list[Row], peer: str) -> str:
     )
 
 
+def seed_note(results: Results) -> str:
+    seed = results.run["seed"]
+    caveat = ", which the planner was tuned on; other seeds can have a slower tail"
+    return f"The problems are those of seed {seed}{caveat if seed == sweep.SEED else ''}."
+
+
 def random_problems(results: Results) -> Iterator[str]:
+    yield seed_note(results)
     lines, slowest = [], []
-    for suite, title in (("sweep", "Targeted"), ("sweep-other", "Other")):
+    for suite, title in SWEEPS.items():
         rows = [row for row in results.rows(suite) if row.share()]
         if shares := known(row.share() for row in rows):
             figures = statistics.median(shares), fifth_percentile(shares), min(shares)
@@ -113,22 +130,31 @@ def random_problems(results: Results) -> Iterator[str]:
             slowest += sorted(rows, key=lambda row: row.share() or 0)[:3]
     yield table(["Share of the ceiling", "Cases", "Median", "5th percentile", "Worst"], lines)
     yield table(
-        [f"The slowest of each, with seed {results.run['seed']}", "Of ceiling"],
+        ["The three slowest of each", "Of ceiling"],
         ([f"`{row.facts['line']}`", percent(row.share())] for row in slowest),
     )
 
 
-def setting(results: Results) -> str:
-    run = results.run
-    versions = {record["peer"]: record["version"] for record in results.of_kind("peer")}
+def reuse_note(results: Results) -> Iterator[str]:
+    copied = {record["peer"]: record["from"] for record in results.records if "from" in record}
+    for date in sorted(set(copied.values())):
+        titles = "; ".join(TITLES[peer] for peer in TITLES if copied.get(peer) == date)
+        yield f"These libraries' times are from an earlier run, on {date}: {titles}."
+
+
+def setting(results: Results) -> Iterator[str]:
+    run, versions = results.run, results.versions
     absent = {record["peer"]: record["reason"] for record in results.of_kind("absent")}
-    sentences = [
-        f"Measured on {run['date']} on `{run['id']}`, which has {run['compute_units']} compute "
-        f"units. The read ceiling was {results.ceiling / 1e9:,.1f} GB/s.",
-        f"{'; '.join(f'{TITLES[p]}: {versions[p]}' for p in TITLES if p in versions)}.",
-        *(f"{TITLES[peer]} did not take part: {reason}." for peer, reason in absent.items()),
-    ]
-    return "\n".join(sentences)
+    yield paragraph(
+        [
+            f"Measured on {run['date']}, on the device that its driver calls `{run['device']}`,",
+            f"with {run['compute_units']} compute units.",
+            f"The read ceiling was {results.ceiling / 1e9:,.1f} GB/s.",
+            *reuse_note(results),
+            *(f"{TITLES[peer]} did not take part: {reason}." for peer, reason in absent.items()),
+        ]
+    )
+    yield table(["Library", "Version"], ([TITLES[p], versions[p]] for p in TITLES if p in versions))
 
 
 def losses(results: Results) -> str:
@@ -141,19 +167,20 @@ def losses(results: Results) -> str:
     return f"{opening}: {', '.join(found) or 'none'}."
 
 
-def sections(results: Results, chart_path: Path) -> Iterator[str]:
-    """Also draws the chart, which the text expects beside itself."""
-    device = results.run["device"]
-    yield from (f"## {device}", setting(results), losses(results))
+def draw_chart(results: Results) -> str:
+    return chart.draw(f"Share of the read ceiling: {results.device}", results.rows("workloads"))
+
+
+def sections(results: Results, chart_name: str, with_turns: bool) -> Iterator[str]:
+    yield from (f"## {results.device}", *setting(results), losses(results))
     if problems := results.problems():
         yield from ("### Failures", "\n".join(f"- {problem}" for problem in problems))
     if rows := results.rows("workloads"):
-        chart_path.write_text(chart.draw(f"Share of the read ceiling on {device}", rows))
-        yield from ("### Axis reductions", f"![Share of the read ceiling]({chart_path.name})")
-        yield from (summary(rows), *in_turns(rows), comparison(rows))
+        yield from ("### Axis reductions", f"![Share of the read ceiling]({chart_name})")
+        yield from (summary(rows), *(in_turns(rows) if with_turns else ()), comparison(rows))
     if rows := results.rows("fused", "scans", "groups"):
         yield from ("### Expressions, scans, selection, keys and segments", comparison(rows))
-    if results.rows("sweep", "sweep-other"):
+    if results.rows(*SWEEPS):
         yield from ("### Random problems", *random_problems(results))
     if rows := results.rows("sizes"):
         yield from ("### A flat f32 sum at each size", duel(rows, "cub"))
@@ -161,22 +188,89 @@ def sections(results: Results, chart_path: Path) -> Iterator[str]:
         yield from ("### The examples", duel(rows, "plain"))
 
 
+def costs(raw: Path) -> Iterator[str]:
+    """What costs.py recorded, if it has run on this device."""
+    for record in read_records(raw) if raw.exists() else ():
+        yield f"### {record['title']}"
+        yield (
+            f"Measured on {record['date']} with Samefold {record['version']}, "
+            f"and {record['cores']} host cores."
+        )
+        yield "\n".join(["```console", f"$ {record['command']}", *record["lines"], "```"])
+
+
+def scoreboard(runs: Iterable[Results]) -> str:
+    """Each device's axis reductions, beside the best-known libraries that ran them."""
+
+    def mean_share(rows: list[Row], peer: str) -> str:
+        shares = known(row.share(peer) for row in rows)
+        count = f" (on {len(shares)} of them)" if len(shares) < len(rows) else ""
+        return percent(statistics.geometric_mean(shares)) + count
+
+    def cells(results: Results) -> list[str]:
+        rows = results.rows("workloads")
+        peers = [peer for peer in HEADLINE_PEERS if peer in peers_in(rows)]
+        return [
+            results.device,
+            results.versions["samefold"].split()[0],
+            mean_share(rows, "samefold"),
+            percent(min(known(row.share() for row in rows))),
+            ", ".join(f"{TITLES[peer]} {mean_share(rows, peer)}" for peer in peers),
+        ]
+
+    header = ["Device", "Release", "Geometric mean", "Worst", "Others' geometric means"]
+    return table(header, map(cells, runs))
+
+
+def sweep_headline(results: Results) -> Iterator[str]:
+    usual, slow = (known(row.share() for row in results.rows(suite)) for suite in SWEEPS)
+    if usual and slow:
+        every = usual + slow
+        yield (
+            f"Over {len(every)} random shapes, views and types on the {results.device}, the median "
+            f"is {percent(statistics.median(every))}, one in twenty is below "
+            f"{percent(fifth_percentile(every))}, and the worst is {percent(min(every))}. That "
+            f"includes {len(slow)} from the classes known to be slow, such as logsumexp of "
+            "integers."
+        )
+        yield seed_note(results)
+
+
+def headline(runs: Sequence[Results]) -> str:
+    notes = [note for run in runs for note in (*reuse_note(run), *sweep_headline(run))]
+    return f"\n{scoreboard(runs)}\n\n{paragraph(notes)}\n\n"
+
+
 def write(raw: Path) -> int:
     """Gives an exit status, which is 1 if anything failed or disagreed."""
     results = Results(raw)
-    text = "\n\n".join(sections(results, raw.with_name("chart.svg"))) + "\n"
+    text = "\n\n".join(sections(results, "chart.svg", with_turns=True)) + "\n"
     raw.with_name("report.md").write_text(text)
+    if results.rows("workloads"):
+        raw.with_name("chart.svg").write_text(draw_chart(results))
     print(text, end="")
     return int(bool(results.problems()))
 
 
-def update_manual() -> None:
-    page = ROOT / "docs" / "performance.md"
-    runs = {raw.stem: Results(raw) for raw in sorted(ROOT.glob("bench/results/*.jsonl"))}
+def manual() -> dict[Path, str]:
+    """What each file with generated figures should hold."""
+    page, readme = ROOT / "docs" / "performance.md", ROOT / "README.md"
+    runs = [(raw, Results(raw)) for raw in sorted(ROOT.glob("bench/results/*.jsonl"))]
+    runs.sort(key=lambda run: -run[1].ceiling)
+
+    files = {}
     parts = [page.read_text().partition(MARKER)[0] + MARKER.rstrip()]
-    for name, results in sorted(runs.items(), key=lambda run: not run[1].run["gpu"]):
-        parts += sections(results, page.with_name(f"performance_{name}.svg"))
-    page.write_text("\n\n".join(parts) + "\n")
+    for raw, results in runs:
+        chart_path = page.with_name(f"performance_{raw.stem}.svg")
+        files[chart_path] = draw_chart(results)
+        parts += sections(results, chart_path.name, with_turns=False)
+        parts += costs(raw.parent / "costs" / raw.name)
+    files[page] = "\n\n".join(parts) + "\n"
+
+    before, rest = readme.read_text().split(HEADLINE_START)
+    figures = headline([results for _, results in runs])
+    files[readme] = before + HEADLINE_START + figures + rest[rest.index(HEADLINE_END) :]
+    return files
 
 
 if __name__ == "__main__":
@@ -184,4 +278,5 @@ if __name__ == "__main__":
     parser.add_argument("raw", nargs="?", type=Path, help="a results.jsonl")
     if raw_path := parser.parse_args().raw:
         sys.exit(write(raw_path))
-    update_manual()
+    for path, content in manual().items():
+        path.write_text(content)

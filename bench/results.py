@@ -6,9 +6,12 @@ absent   why a peer did not take part
 ceiling  one measurement of the read ceiling
 time     a peer on a case; Samefold's also have the bytes, the scratch and a digest of the results
 failure  an error, for one case or for a whole process
+
+Records that run.py copied from an earlier run have a "from" field, which is that run's date.
 """
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +22,24 @@ Record = dict[str, Any]
 TITLES = {peer: entry.title for peer, entry in PEERS.items()} | {"plain": "Plain kernel"}
 
 
+def read_records(path: Path) -> list[Record]:
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def plain_name(run: Record) -> str:
+    """The device's name, without PoCL's prefix of its driver and target, trade marks or sizes."""
+    name = re.sub(r"^([a-z0-9_]+-)+|\((R|TM)\)| Processor| \d+GB\b.*", "", run["device"]).strip()
+    return name if run["gpu"] else f"{name}, {run['compute_units']} cores"
+
+
 class Results:
     def __init__(self, path: Path) -> None:
-        self.records: list[Record] = [json.loads(line) for line in path.read_text().splitlines()]
+        self.records = read_records(path)
         self.run = self.of_kind("run")[0]
+        self.device = plain_name(self.run)
+        self.versions: dict[str, str] = {
+            record["peer"]: record["version"] for record in self.of_kind("peer")
+        }
         # The highest, so that no share is flattered by a slow measurement of it.
         self.ceiling: float = max(
             (record["bytes_per_second"] for record in self.of_kind("ceiling")), default=0
@@ -36,6 +53,15 @@ class Results:
 
     def of_kind(self, kind: str) -> list[Record]:
         return [record for record in self.records if record["record"] == kind]
+
+    def others(self, peers: set[str]) -> list[Record]:
+        """The records of the libraries that are neither Samefold nor `peers`, for a later run."""
+        wanted = {peer for peer, entry in PEERS.items() if not entry.is_samefold} - peers
+        return [
+            {"from": self.run["date"]} | record
+            for record in self.records
+            if record.get("peer") in wanted
+        ]
 
     def rows(self, *suites: str) -> list["Row"]:
         """The suites' cases that were timed or that failed, in their usual order."""

@@ -28,6 +28,7 @@ import report
 import sweep
 from case import Case
 from peers import PEERS, takes_part
+from results import Results
 from session import SamefoldError, Session
 from worker import Order
 
@@ -181,6 +182,7 @@ def parse_options() -> argparse.Namespace:
     add("--device", help="as SAMEFOLD_BACKEND, which is the default")
     add("--cases", nargs="+", metavar="PATTERN", help="as for cases.py, or 'examples'")
     add("--peers", nargs="+", choices=PEERS, help="by default, all that suit the device")
+    add("--reuse", type=Path, metavar="FILE", help="raw results to copy the other peers' from")
     add("--seed", type=int, default=sweep.SEED, help="of the random sweep")
     add("--compile-seconds", type=float, default=600, help="after which peers drop what is left")
     add("--build", type=Path, default=HERE.parent / "build", help="Meson's build folder")
@@ -201,12 +203,18 @@ def main() -> int:
     except (OSError, SamefoldError) as error:
         sys.exit(f"run.py: {error}")
 
+    earlier = Results(options.reuse) if options.reuse else None
+    if earlier and earlier.run["device"] != session.name:
+        sys.exit(f"run.py: {options.reuse} is from {earlier.run['device']}, not {session.name}")
+
     options.out.mkdir(parents=True, exist_ok=True)
     raw = options.out / "results.jsonl"
     with raw.open("w") as file, tempfile.TemporaryDirectory() as folder:
         results = Recorder(file)
         results.add(describe_run(session, options.seed))
         run_all(options, session, Path(folder), results)
+        for record in earlier.others(set(Results(raw).versions)) if earlier else ():
+            results.add(record)
     return report.write(raw)
 
 

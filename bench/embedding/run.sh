@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Measures what Samefold costs an application: the figures in docs/embedding.md.
+# Measures what Samefold costs an application: docs/performance.md explains the figures.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 program=build/bench/embedding/embedding

@@ -16,6 +16,7 @@ import cases
 import report
 import sweep
 from case import TYPE_SIZES
+from results import Results, plain_name
 
 
 class Sweep(unittest.TestCase):
@@ -46,6 +47,7 @@ def timed(peer, name, microseconds, **fields):
 class Report(unittest.TestCase):
     def make(self, *records):
         run = {"record": "run", "device": "A <GPU>", "id": "cuda:0", "date": "", "compute_units": 1}
+        run["gpu"] = True
         ceilings = [{"record": "ceiling", "bytes_per_second": rate} for rate in (9e11, 1e12)]
         with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
             raw = Path(folder, "results.jsonl")
@@ -88,6 +90,27 @@ class Report(unittest.TestCase):
             status, text = self.make(timed("samefold", "rows_square", 1000), record)
             self.assertEqual(status, 1)
             self.assertIn(words, text)
+
+    def test_times_from_an_earlier_run_are_marked(self):
+        earlier = Results(report.ROOT / "bench/results/h100.jsonl")
+        copied = earlier.others({"jax"})
+        self.assertFalse({"samefold", "samefold-opencl", "jax"} & {r["peer"] for r in copied})
+        _, text = self.make(timed("samefold", "rows_square", 1000), *copied)
+        self.assertRegex(" ".join(text.split()), r"from an earlier run, on [-\d]+: CUB; PyTorch")
+
+
+class Manual(unittest.TestCase):
+    def test_its_figures_are_those_of_the_raw_results(self):
+        stale = [path.name for path, text in report.manual().items() if path.read_text() != text]
+        self.assertEqual(stale, [], "run bench/report.py")
+
+    def test_devices_have_plain_names(self):
+        for device, gpu, name in (
+            ("NVIDIA H100 80GB HBM3", True, "NVIDIA H100"),
+            ("pthread-skylake-avx512-AMD EPYC", False, "AMD EPYC, 2 cores"),
+            ("cpu-haswell-Intel(R) Xeon(R) Processor", False, "Intel Xeon, 2 cores"),
+        ):
+            self.assertEqual(plain_name({"device": device, "gpu": gpu, "compute_units": 2}), name)
 
 
 if __name__ == "__main__":
