@@ -1,7 +1,8 @@
 project(
   'samefold',
   'c',
-  version: '0.1.0',
+  version: '0.2.0',
+  license: 'Apache-2.0',
   meson_version: '>=1.0.0',
   default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized'],
 )

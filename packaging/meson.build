@@ -7,6 +7,7 @@ install_subdir('../include', install_dir: get_option('includedir'), strip_direct
 import('pkgconfig').generate(
   libsamefold,
   description: 'Array reductions over any axes, on any device, with the same bits',
+  variables: {'license': meson.project_license()[0]},
 )
 
 foreach name : ['samefold-config.cmake', 'samefold-config-version.cmake']

@@ -26,6 +26,7 @@ samefold_mpi_dep = declare_dependency(
 import('pkgconfig').generate(
   libsamefold_mpi,
   name: 'samefold-mpi',
+  variables: {'license': meson.project_license()[0]},
   description: 'Samefold\'s reductions across MPI ranks; compile with mpicc',
   requires: 'samefold',
 )
