@@ -35,9 +35,10 @@ static void forget(const void *buffer)
     }
 }
 
-static samefold_status counted_allocate(void *device, uint64_t size, void **buffer)
+static samefold_status counted_allocate(void *device, uint64_t size, const void *contents,
+                                        void **buffer)
 {
-    SF_TRY(meter.real->allocate(device, size, buffer));
+    SF_TRY(meter.real->allocate_own(device, size, contents, buffer));
     const int i = find_buffer(NULL);
     assert_true(i < MAX_BUFFERS);
     meter.buffers[i] = *buffer;
@@ -82,7 +83,7 @@ static void start_meter(void)
     meter.real = context->backend;
     meter.wraps_host = context->description.wraps_host;
     meter.counting = *meter.real;
-    meter.counting.allocate = counted_allocate;
+    meter.counting.allocate_own = counted_allocate;
     meter.counting.release = counted_release;
     meter.counting.launch = counted_launch;
     context->backend = &meter.counting;
