@@ -2,7 +2,7 @@
  *
  * A partial is plain bytes that stand for a range of each output's positions, numbered in the
  * problem's order. It can be saved, or sent to a process with any other device. Its size grows with
- * the number of outputs and with the logarithm of the range. docs/distributed.md has the format.
+ * the number of outputs and with the logarithm of the range. docs/partial-format.md has the bytes.
  *
  * The problem must be of kind SAMEFOLD_REDUCE, and fold every result over at least one axis. The
  * slowest of those axes, in the problem's order, is the split axis. The problems given for one

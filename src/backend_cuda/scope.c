@@ -7,9 +7,8 @@ static _Thread_local struct {
     CUresult result;
     bool pushed; /* A context that is already current needs no push, and so no pop. */
     bool relaxed;
-    bool isolated;
     CUstreamCaptureMode mode;
-    sf_floats floats;
+    fenv_t floats;
 } entered;
 
 static CUresult make_current(CUcontext context)
@@ -23,28 +22,24 @@ static CUresult make_current(CUcontext context)
     return result;
 }
 
-bool sf_cuda_enter(CUcontext context, bool isolated)
+bool sf_cuda_enter(CUcontext context, bool relaxes)
 {
+    entered.floats = sf_floats_reset();
     entered.pushed = false;
-    entered.isolated = isolated;
     entered.result = context ? make_current(context) : CUDA_SUCCESS;
-    if (isolated) {
-        entered.floats = sf_floats_reset(true);
-        entered.mode = CU_STREAM_CAPTURE_MODE_RELAXED;
-        entered.relaxed = sf_cuda.cuThreadExchangeStreamCaptureMode(&entered.mode) == CUDA_SUCCESS;
-    }
+    entered.mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+    entered.relaxed =
+        relaxes && sf_cuda.cuThreadExchangeStreamCaptureMode(&entered.mode) == CUDA_SUCCESS;
     return entered.result == CUDA_SUCCESS;
 }
 
 CUresult sf_cuda_leave(CUresult result)
 {
-    if (entered.isolated) {
-        if (entered.relaxed)
-            sf_cuda.cuThreadExchangeStreamCaptureMode(&entered.mode);
-        sf_floats_restore(&entered.floats);
-    }
+    if (entered.relaxed)
+        sf_cuda.cuThreadExchangeStreamCaptureMode(&entered.mode);
     CUcontext popped;
     if (entered.pushed)
         sf_cuda.cuCtxPopCurrent(&popped);
+    sf_floats_restore(&entered.floats);
     return entered.result == CUDA_SUCCESS ? result : entered.result;
 }

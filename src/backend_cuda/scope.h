@@ -6,21 +6,21 @@
 
 #include "backend_cuda/api.h"
 
-/* Each makes one call of the driver with `context` current, unless that is NULL, and yields its
- * CUresult.
+/* Each makes one call of the driver with `context` current, unless that is NULL, and with the
+ * default floating-point environment. It yields the call's CUresult.
  *
  * While any thread captures a graph in global mode, CUDA fails other threads' calls that allocate,
  * free, load or wait, and invalidates the capture. So SF_CUDA_CALL() also puts the thread in
- * relaxed capture mode, which is exempt, and gives it the default floating-point environment.
- * SF_CUDA_ENQUEUE() spares both costs, for the calls of a plan's run: any capture allows those. */
+ * relaxed capture mode, which is exempt. SF_CUDA_ENQUEUE() spares that cost, for the calls of a
+ * plan's run: any capture allows those. */
 #define SF_CUDA_CALL(context, call) SF_CUDA_INSIDE(context, true, call)
 #define SF_CUDA_ENQUEUE(context, call) SF_CUDA_INSIDE(context, false, call)
 
-#define SF_CUDA_INSIDE(context, isolated, call)                                                    \
-    sf_cuda_leave(sf_cuda_enter(context, isolated) ? sf_cuda.call : CUDA_SUCCESS)
+#define SF_CUDA_INSIDE(context, relaxes, call)                                                     \
+    sf_cuda_leave(sf_cuda_enter(context, relaxes) ? sf_cuda.call : CUDA_SUCCESS)
 
 /* These never nest. The second returns the first's failure, or else `result`. */
-bool sf_cuda_enter(CUcontext context, bool isolated);
+bool sf_cuda_enter(CUcontext context, bool relaxes);
 CUresult sf_cuda_leave(CUresult result);
 
 #endif

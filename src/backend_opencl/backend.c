@@ -5,9 +5,6 @@
 #include "backend_opencl/device.h"
 #include "core/host/floats.h"
 
-/* For calls that may run a kernel, or start a thread that will. */
-#define ISOLATE_KERNELS(device) SF_DEFAULT_FLOATS_IF(((const sf_opencl_device *)(device))->on_host)
-
 /* ---- Queues ---------------------------------------------------------------------------------- */
 
 static cl_command_queue queue_of(const sf_opencl_device *device, void *stream)
@@ -30,7 +27,7 @@ static samefold_status ordered_queue(const sf_opencl_device *device, void *strea
 
 static samefold_status wait_stream(void *device, void *stream)
 {
-    ISOLATE_KERNELS(device);
+    SF_DEFAULT_FLOATS();
     return sf_opencl_check(sf_opencl.clFinish(queue_of(device, stream)), "finish the queue's work");
 }
 
@@ -99,7 +96,7 @@ static samefold_status wrap(void *device, void *host, uint64_t size, bool writte
 /* A driver may work on a copy of wrapped memory. Mapping the buffer makes it write that back. */
 static samefold_status write_back(void *device, void *stream, cl_mem buffer)
 {
-    ISOLATE_KERNELS(device);
+    SF_DEFAULT_FLOATS();
     cl_mem_flags flags = 0;
     size_t size = 0;
     cl_int result = sf_opencl.clGetMemObjectInfo(buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL);
@@ -144,7 +141,7 @@ static cl_int set_and_enqueue(cl_command_queue queue, cl_kernel kernel, const sf
 static samefold_status launch_kernel(void *device, void *stream, const sf_program *program,
                                      const sf_launch *launch)
 {
-    ISOLATE_KERNELS(device);
+    SF_DEFAULT_FLOATS();
     sf_opencl_kernel *kernel = program->handle;
     cl_command_queue queue;
     SF_TRY(ordered_queue(device, stream, &queue));
@@ -157,7 +154,7 @@ static samefold_status launch_kernel(void *device, void *stream, const sf_progra
 static samefold_status upload(void *device, void *stream, void *buffer, uint64_t offset,
                               const void *host, uint64_t size)
 {
-    ISOLATE_KERNELS(device);
+    SF_DEFAULT_FLOATS();
     cl_command_queue queue;
     SF_TRY(ordered_queue(device, stream, &queue));
     return sf_opencl_check(
@@ -168,7 +165,7 @@ static samefold_status upload(void *device, void *stream, void *buffer, uint64_t
 static samefold_status download(void *device, void *stream, void *host, void *buffer,
                                 uint64_t offset, uint64_t size)
 {
-    ISOLATE_KERNELS(device);
+    SF_DEFAULT_FLOATS();
     cl_command_queue queue;
     SF_TRY(ordered_queue(device, stream, &queue));
     return sf_opencl_check(
@@ -179,7 +176,7 @@ static samefold_status download(void *device, void *stream, void *host, void *bu
 static samefold_status copy(void *device, void *stream, void *target, uint64_t target_offset,
                             void *source, uint64_t source_offset, uint64_t size)
 {
-    ISOLATE_KERNELS(device);
+    SF_DEFAULT_FLOATS();
     cl_command_queue queue;
     SF_TRY(ordered_queue(device, stream, &queue));
     return sf_opencl_check(sf_opencl.clEnqueueCopyBuffer(queue, source, target, source_offset,
@@ -191,7 +188,8 @@ static samefold_status copy(void *device, void *stream, void *target, uint64_t t
 
 static void release_stream(void *device, void *stream)
 {
-    ISOLATE_KERNELS(device);
+    (void)device;
+    SF_DEFAULT_FLOATS();
     sf_opencl.clReleaseCommandQueue(stream);
 }
 
@@ -203,7 +201,7 @@ static void release_event(void *device, void *event)
 
 static samefold_status record(void *device, void *stream, void **event)
 {
-    ISOLATE_KERNELS(device);
+    SF_DEFAULT_FLOATS();
     cl_command_queue queue = queue_of(device, stream);
     cl_event marker = NULL;
     SF_TRY(sf_opencl_check(sf_opencl.clEnqueueMarkerWithWaitList(queue, 0, NULL, &marker),
@@ -219,7 +217,7 @@ static samefold_status record(void *device, void *stream, void **event)
 
 static samefold_status follow(void *device, void *stream, void *event)
 {
-    ISOLATE_KERNELS(device);
+    SF_DEFAULT_FLOATS();
     cl_event awaited = event;
     return sf_opencl_check(
         sf_opencl.clEnqueueBarrierWithWaitList(queue_of(device, stream), 1, &awaited, NULL),
@@ -228,7 +226,8 @@ static samefold_status follow(void *device, void *stream, void *event)
 
 static samefold_status wait_event(void *device, void *event)
 {
-    ISOLATE_KERNELS(device);
+    (void)device;
+    SF_DEFAULT_FLOATS();
     cl_event awaited = event;
     return sf_opencl_check(sf_opencl.clWaitForEvents(1, &awaited), "wait for an event");
 }

@@ -296,7 +296,6 @@ static sf_opencl_device *new_device(cl_device_id id)
             .builds_in_turn =
                 strcmp(query_platform_text(id, CL_PLATFORM_NAME).text, "Oclgrind") == 0,
             .pocl = sf_is_pocl(query_platform(id)),
-            .on_host = !is_gpu(id),
         };
     return made;
 }

@@ -13,7 +13,6 @@ typedef struct sf_opencl_device {
     const char *build_options;
     bool builds_in_turn; /* Its compiler is not thread-safe. */
     bool pocl;
-    bool on_host; /* It is no GPU, so a kernel may run on a thread that enqueues or waits. */
 } sf_opencl_device;
 
 samefold_status sf_opencl_count(int *count);

@@ -156,8 +156,12 @@ class Outputs(Files):
 
     def test_an_interrupted_run_changes_nothing(self):
         (self.folder / "out.npy").write_text("precious")
+        endless = "reduce sum a=f32:4000000x1 b=f32:4000000 --map 'a * b' --axis 1"
+        # NVRTC takes SIGTERM for itself while it compiles, so the kernels are compiled first.
+        self.output("explain " + endless)
+        self.output("reduce sum f32:4000000")
+        endless += " -o out.npy"
         before = self.listing()
-        endless = "reduce sum a=f32:4000000x1 b=f32:4000000 --map 'a * b' --axis 1 -o out.npy"
         for number in [signal.SIGTERM, signal.SIGKILL]:
             with self.start(endless) as process:
                 while process.poll() is None and not self.has_file_open(process):

@@ -235,7 +235,7 @@ static void a_value_takes_its_declared_type(void **state)
     (void)state;
     const samefold_array *x =
         TEST_SET(TEST_ARRAY(.type = SAMEFOLD_U8, SAMEFOLD_SHAPE(3)), 200, 100, 3);
-    const samefold_type types[] = {SAMEFOLD_NO_TYPE, SAMEFOLD_I32, SAMEFOLD_BOOL};
+    const samefold_type types[] = {SAMEFOLD_U8, SAMEFOLD_NO_TYPE, SAMEFOLD_BOOL};
     const double sums[] = {144 + 200 + 6, 606, 3};
     const samefold_result *results[3];
     for (int i = 0; i < 3; i++)

@@ -99,9 +99,10 @@ static void tables_scalars_and_indices_count_too(void **state)
     for (int i = 0; i < 2000; i++)
         test_put(labels, i, i % 1000 >= 500);
     const samefold_array *centroids = TEST_ARRAY(.type = SAMEFOLD_F64, SAMEFOLD_SHAPE(2));
-    assert_ok(test_compute(SAMEFOLD_PROBLEM(
-            .kind = SAMEFOLD_KEYS, SAMEFOLD_INPUTS(labels), .keys = labels,
-            SAMEFOLD_RESULTS(SAMEFOLD_RESULT(.op = SAMEFOLD_MEAN, .axes = SAMEFOLD_ALL_AXES,
+    assert_ok(test_compute(
+        SAMEFOLD_PROBLEM(.kind = SAMEFOLD_KEYS, SAMEFOLD_INPUTS(labels), .keys = labels,
+                         SAMEFOLD_RESULTS(
+                             SAMEFOLD_RESULT(.op = SAMEFOLD_MEAN, .axes = SAMEFOLD_ALL_AXES,
                                              .value = "index1", .output = centroids)))));
     assert_elements(centroids, 249.5, 749.5);
 }
@@ -115,13 +116,14 @@ static void a_value_with_no_room_is_a_data_error(void **state)
     expect_misfit(problem, (expectation){SAMEFOLD_SUM, SAMEFOLD_I64, "x / 3.0f", 0}, "i64");
     expect_misfit(problem, (expectation){SAMEFOLD_MAX, SAMEFOLD_I16, "return x * 1e9f;", 0}, "i16");
 
-    const samefold_operator *last = TEST_OPERATOR(
-            .state_size = 1,
-            .source = "typedef value state; typedef value result;\n"
-                      "FUNCTION state identity(void) { return 0; }\n"
-                      "FUNCTION state lift(const value x, ordinal position) { return x; }\n"
-                      "FUNCTION state combine(state left, state right) { return right; }\n"
-                      "FUNCTION result finish(state total, ordinal count) { return total; }");
+    const samefold_operator *last =
+        TEST_OPERATOR(.state_size = 1,
+                      .source =
+                          "typedef value state; typedef value result;\n"
+                          "FUNCTION state identity(void) { return 0; }\n"
+                          "FUNCTION state lift(const value x, ordinal position) { return x; }\n"
+                          "FUNCTION state combine(state left, state right) { return right; }\n"
+                          "FUNCTION result finish(state total, ordinal count) { return total; }");
     samefold_result *result =
         SAMEFOLD_RESULT(.custom = last, .axes = SAMEFOLD_ALL_AXES, .value = "x + 200",
                         .output = TEST_ARRAY(.type = SAMEFOLD_I32));

@@ -52,7 +52,8 @@ static bool is_new(survey *found, const char *line)
     sf_partial_folds_make(&partial, &problem);
     const sf_fold *fold = &direct.folds[0];
     const bool new_operator = add_form(found, samefold_op_name(problem.results[0].op));
-    const bool new_tally = fold->tallied && add_form(found, test_format("%s tallied", fold->form.file));
+    const bool new_tally =
+        fold->tallied && add_form(found, test_format("%s tallied", fold->form.file));
     return add_form(found, test_format("%s; %s", describe(fold), describe(&partial.folds[0]))) ||
            new_operator || new_tally;
 }

@@ -127,7 +127,8 @@ static void random_problems(void **state)
         families += problems > before;
         test_release_to(mark);
     }
-    print_message("%d random problems, of %d families, passed on every route\n", problems, families);
+    print_message("%d random problems, of %d families, passed on every route\n", problems,
+                  families);
 }
 
 static const char *const *given_lines;

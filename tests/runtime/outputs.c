@@ -15,9 +15,12 @@ static void every_kind_has_its_usual_output(void **state)
 {
     (void)state;
     static const char *const lines[] = {
-        "sum,mean,argmax,any u8 3x4x5 axes=0,2", "std c64 scalar",
-        "max f16 3x4x5 axes=1 scan",             "select,positions i16 3x4 mask",
-        "var,count i32 3x4x5 axes=1 segments=7", "prod f32 3x4x5 axes=1,2 bins=9",
+        "sum,mean,argmax,any u8 3x4x5 axes=0,2",
+        "std c64 scalar",
+        "max f16 3x4x5 axes=1 scan",
+        "select,positions i16 3x4 mask",
+        "var,count i32 3x4x5 axes=1 segments=7",
+        "prod f32 3x4x5 axes=1,2 bins=9",
     };
     for (size_t i = 0; i < SF_LENGTH(lines); i++) {
         const test_case *parsed = test_parse_case(lines[i]);
@@ -44,10 +47,10 @@ static void an_expression_gets_room_for_its_values(void **state)
         const char *line;
         samefold_type type;
     } cases[] = {
-        {"sum u8 3 value=x*x", SAMEFOLD_U64},       {"sum u8 3 value=x-1", SAMEFOLD_I64},
-        {"sum u8 3 value=x/2.0", SAMEFOLD_F64},     {"max u8 3 value=x*x", SAMEFOLD_I32},
-        {"max u8 3 value=x>1", SAMEFOLD_U8},        {"min i32 3 value=x+index0", SAMEFOLD_I64},
-        {"mean u8 3 value=x*0.5f", SAMEFOLD_F64},   {"sum f16 3 value=x*0.5", SAMEFOLD_F16},
+        {"sum u8 3 value=x*x", SAMEFOLD_U64},         {"sum u8 3 value=x-1", SAMEFOLD_I64},
+        {"sum u8 3 value=x/2.0", SAMEFOLD_F64},       {"max u8 3 value=x*x", SAMEFOLD_I32},
+        {"max u8 3 value=x>1", SAMEFOLD_U8},          {"min i32 3 value=x+index0", SAMEFOLD_I64},
+        {"mean u8 3 value=x*0.5f", SAMEFOLD_F64},     {"sum f16 3 value=x*0.5", SAMEFOLD_F16},
         {"select i8 3 value=x*0x1p1f", SAMEFOLD_F32},
     };
     for (size_t i = 0; i < SF_LENGTH(cases); i++)

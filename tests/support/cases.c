@@ -70,11 +70,12 @@ static const samefold_problem *make_problem(const test_case *parsed, array_maker
         results[i] =
             TEST_KEEP(SAMEFOLD_RESULT(.op = parsed->ops[i], .axes = parsed->axes, .flags = flags,
                                       .ddof = has_ddof ? parsed->ddof : 0, .value = parsed->value,
- .finish = parsed->finish, .output = output));
+                                      .finish = parsed->finish, .output = output));
     }
-    samefold_problem *problem = TEST_KEEP(
-        SAMEFOLD_PROBLEM(.order = parsed->order, .where = parsed->where, .input_count = 1, .inputs = inputs,
-                         .result_count = (uint32_t)parsed->result_count, .results = results));
+    samefold_problem *problem =
+        TEST_KEEP(SAMEFOLD_PROBLEM(.order = parsed->order, .where = parsed->where, .input_count = 1,
+                                   .inputs = inputs, .result_count = (uint32_t)parsed->result_count,
+                                   .results = results));
     add_groups(problem, parsed, make);
     if (parsed->scan)
         problem->kind = SAMEFOLD_SCAN;

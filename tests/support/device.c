@@ -179,12 +179,14 @@ static samefold_status run_with_junk_scratch(const samefold_problem *problem)
     const samefold_array *junk =
         TEST_ARRAY(.type = SAMEFOLD_U8, SAMEFOLD_SHAPE((int64_t)info.scratch_size));
     const samefold_array *scratch = test_upload(junk), *after = test_copy(junk);
-    SF_TRY(samefold_plan_run(plan, SAMEFOLD_RUN(.scratch = scratch->data, .scratch_offset = junk->offset,
-                                                .scratch_size = info.scratch_size)));
+    SF_TRY(samefold_plan_run(plan,
+                             SAMEFOLD_RUN(.scratch = scratch->data, .scratch_offset = junk->offset,
+                                          .scratch_size = info.scratch_size)));
     const samefold_status status = samefold_plan_wait(plan, NULL);
 
     test_download(after, scratch);
-    memcpy((char *)after->data + junk->offset, (char *)junk->data + junk->offset, info.scratch_size);
+    memcpy((char *)after->data + junk->offset, (char *)junk->data + junk->offset,
+           info.scratch_size);
     test_check_bits(after, junk, "the scratch", 0);
     return status;
 }

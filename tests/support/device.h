@@ -46,8 +46,8 @@ samefold_problem *test_upload_problem(const samefold_problem *problem);
 samefold_plan *test_plan(const samefold_problem *problem, uint32_t flags);
 
 /* Like samefold_compute(), but through a plan on device copies of the arrays, with junk in and
- * around the scratch. Whatever the status, it fetches the outputs' whole buffers. For host placement, call
- * samefold_compute() itself. */
+ * around the scratch. Whatever the status, it fetches the outputs' whole buffers. For host
+ * placement, call samefold_compute() itself. */
 samefold_status test_compute(const samefold_problem *problem);
 
 /* The planner's passes for a problem: on any device, or on the one under test as it is set up. */

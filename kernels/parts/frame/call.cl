@@ -12,7 +12,7 @@ typedef struct {
     sf_unsigned bad_key;              /* The lowest position of one. */
     u32 bad_table;                    /* The lowest buffer of a table that was misread. */
     u64 bad_indices[SF_BUFFER_COUNT]; /* The lowest for each table, taken as unsigned. */
-    u32 bad_result; /* The lowest whose value did not fit its type. */
+    u32 bad_result;                   /* The lowest whose value did not fit its type. */
     /* Operators that can rebase see positions counted from here, which within a patch makes them
      * constants. Whoever sets it calls sf_rebase() afterwards. */
     sf_index origin;

@@ -5,35 +5,25 @@
 #define SF_FLOATS_H
 
 #include <fenv.h>
-#include <stdbool.h>
 
-typedef struct sf_floats {
-    bool saved;
-    fenv_t environment;
-} sf_floats;
-
-/* If `wanted`, installs the default environment, and returns the one that it replaced. */
-static inline sf_floats sf_floats_reset(bool wanted)
+/* Installs the default environment, and returns the one that it replaced. */
+static inline fenv_t sf_floats_reset(void)
 {
-    sf_floats callers = {.saved = wanted};
-    if (wanted) {
-        fegetenv(&callers.environment);
-        fesetenv(FE_DFL_ENV);
-    }
+    fenv_t callers;
+    fegetenv(&callers);
+    fesetenv(FE_DFL_ENV);
     return callers;
 }
 
-static inline void sf_floats_restore(const sf_floats *callers)
+static inline void sf_floats_restore(const fenv_t *callers)
 {
-    if (callers->saved)
-        fesetenv(&callers->environment);
+    fesetenv(callers);
 }
 
 /* The default environment holds from here until the enclosing block is left, by any way. In
  * between, `sf_callers_floats` is the caller's. */
-#define SF_DEFAULT_FLOATS() SF_DEFAULT_FLOATS_IF(true)
-#define SF_DEFAULT_FLOATS_IF(wanted)                                                               \
-    __attribute__((cleanup(sf_floats_restore), unused)) const sf_floats sf_callers_floats =        \
-        sf_floats_reset(wanted)
+#define SF_DEFAULT_FLOATS()                                                                        \
+    __attribute__((cleanup(sf_floats_restore), unused)) const fenv_t sf_callers_floats =           \
+        sf_floats_reset()
 
 #endif

@@ -20,7 +20,7 @@ static const uint8_t poisons[] = {0xa5, 0x5a};
 typedef struct measuring_job {
     const samefold_meter *meter;
     samefold_workload workload;
-    const sf_floats *callers_floats;
+    const fenv_t *callers_floats;
     uint64_t bytes;
     int guard_count;
     sf_guard guards[2 * MAX_ARRAYS];
@@ -146,7 +146,7 @@ static samefold_status enqueue(void *user)
     sf_set_message("no message");
     sf_floats_restore(job->callers_floats);
     const samefold_status status = workload->enqueue(workload->user, stream);
-    (void)sf_floats_reset(true);
+    (void)sf_floats_reset();
     if (status != SAMEFOLD_OK)
         return SF_FAIL(status, "the enqueue function failed: %s", samefold_error_message());
     return SAMEFOLD_OK;

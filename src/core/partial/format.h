@@ -1,5 +1,5 @@
-/* A partial's bytes: a header, each output's nodes, and a checksum. docs/distributed.md is the
- * specification. */
+/* A partial's bytes: a header, each output's nodes, and a checksum. docs/partial-format.md is
+ * the specification. */
 #ifndef SF_FORMAT_H
 #define SF_FORMAT_H
 
@@ -37,7 +37,8 @@ static inline char *sf_partial_records(const samefold_partial *partial)
 
 /* Checks that partial `number` of a caller's list is intact and has a version that can be read, and
  * gives its header. */
-samefold_status sf_partial_open(const samefold_partial *partial, uint32_t number, sf_header *header);
+samefold_status sf_partial_open(const samefold_partial *partial, uint32_t number,
+                                sf_header *header);
 
 /* Checks that such a partial belongs to the reduction of `expected`, and that its size is right. */
 samefold_status sf_partial_match(const samefold_partial *partial, uint32_t number,

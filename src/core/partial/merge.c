@@ -71,9 +71,8 @@ static samefold_status read_pieces(merger *job, const samefold_partial *partials
                            " and %" PRId64 " positions",
                            i, merged->position_count, header.position_count);
         if (header.begin < header.end)
-            job->pieces[job->count++] =
-                (piece){header.begin, header.end, sf_partial_records(partial),
-                        sf_record_size(&header), i};
+            job->pieces[job->count++] = (piece){
+                header.begin, header.end, sf_partial_records(partial), sf_record_size(&header), i};
     }
     if (job->count == 0)
         return SAMEFOLD_OK;

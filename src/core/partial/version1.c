@@ -104,7 +104,8 @@ static void put_integer_mean(conversion *node, double mean)
 {
     const sf_type_info *type = sf_type(node->fold->value_type);
     const double end = ldexp(1, 8 * type->size - type->is_signed);
-    const double pivot = fmin(fmax(rint(mean), type->is_signed ? -end : 0), floor(nextafter(end, 0)));
+    const double pivot =
+        fmin(fmax(rint(mean), type->is_signed ? -end : 0), floor(nextafter(end, 0)));
     const uint64_t bits = pivot < 0 ? (uint64_t)(int64_t)pivot : (uint64_t)pivot;
     put(node, &bits, type->size);
     put_real(node, (mean - pivot) / 4);
@@ -123,7 +124,8 @@ static bool moments_are_lost(const conversion *node, numeric mean, double deviat
     const double least_spread = narrow ? 0x1p-63 : 0x1p-511; /* Its square is barely normal. */
 
     const bool rounded_integers = !sf_is_floating(node->fold->value_type) && last_place >= 1;
-    const bool drowned = spread < 16 * last_place && (rounded_integers || (spread > 0 && count > 2));
+    const bool drowned =
+        spread < 16 * last_place && (rounded_integers || (spread > 0 && count > 2));
     const bool vanished = node->fold->op == SAMEFOLD_STD && spread < least_spread &&
                           (spread > 0 || (size > 0 && last_place < least_spread));
     return isinf(deviations) || (node->is_longest && (drowned || vanished));
@@ -178,8 +180,8 @@ static bool convert_node(conversion *node)
     return trusted;
 }
 
-/* Converts the node of all the folds, and gives its old size. Returns a fold that cannot be trusted,
- * or NULL. */
+/* Converts the node of all the folds, and gives its old size. Returns a fold that cannot be
+ * trusted, or NULL. */
 static const sf_fold *convert_nodes(const sf_folds *folds, const char *from, char *to,
                                     bool is_longest, uint32_t *old_size)
 {
@@ -191,7 +193,7 @@ static const sf_fold *convert_nodes(const sf_folds *folds, const char *from, cha
                            .to = to,
                            .alignment = sizeof(uint32_t),
                            .real_size = sf_type(fold->real_type)->size,
- .is_longest = is_longest};
+                           .is_longest = is_longest};
         lost = convert_node(&node) ? lost : fold;
         *old_size += (uint32_t)sf_round_up(node.read, node.alignment);
         to += sf_round_up(fold->node_size, sizeof(uint32_t));
@@ -210,12 +212,13 @@ static samefold_status check_value_types(const sf_problem *problem, uint32_t num
     for (int i = 0; i < problem->result_count; i++) {
         const sf_result *result = &problem->results[i];
         const samefold_type old = result->default_value_type;
-        if (old && (result->value_type != old || result->check != SF_NO_CHECK ||
-                    result->mixes_integers))
-            return REFUSE(number,
-                          "converted the values of result %d to %s. If they all fit that type, give "
-                          "it as the result's value_type; if not, compute the partial again",
-                          i, sf_type(old)->name);
+        if (old &&
+            (result->value_type != old || result->check != SF_NO_CHECK || result->mixes_integers))
+            return REFUSE(
+                number,
+                "converted the values of result %d to %s. If they all fit that type, give "
+                "it as the result's value_type; if not, compute the partial again",
+                i, sf_type(old)->name);
     }
     return SAMEFOLD_OK;
 }
@@ -261,9 +264,9 @@ samefold_status sf_upgrade_version1(const sf_problem *problem, const sf_header *
     const sf_subtrees subtrees = sf_subtrees_of(header->begin, header->end);
     const int longest = sf_count_bits(subtrees.rising) - (subtrees.rising > subtrees.falling);
     for (int64_t i = 0; i < header->output_count * nodes; i++) {
-        const sf_fold *lost =
-            convert_nodes(&folds, sf_partial_records(partial) + i * old.node_size,
-                          sf_partial_records(upgraded) + i * header->node_size, i % nodes == longest, &old.node_size);
+        const sf_fold *lost = convert_nodes(&folds, sf_partial_records(partial) + i * old.node_size,
+                                            sf_partial_records(upgraded) + i * header->node_size,
+                                            i % nodes == longest, &old.node_size);
         if (lost)
             return REFUSE(number,
                           "lost the %s of output %" PRId64

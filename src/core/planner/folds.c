@@ -44,7 +44,8 @@ static void choose_types(sf_fold *fold, samefold_type input, samefold_type outpu
         fold->value_type = fold->finish_type = floating;
         if (fold->result->mixes_integers) {
             fold->value_type = input;
-            fold->finish_type = fold->real_type = sf_is_double(output) ? SAMEFOLD_F64 : SAMEFOLD_F32;
+            fold->finish_type = fold->real_type =
+                sf_is_double(output) ? SAMEFOLD_F64 : SAMEFOLD_F32;
         } else if (!sf_is_floating(input) && in->size <= 4) {
             fold->value_type = sum_fits_i32(input, longest) ? SAMEFOLD_I32
                                : in->is_signed              ? SAMEFOLD_I64
@@ -130,8 +131,9 @@ static sf_fold make_fold(const sf_result *result, samefold_op op, samefold_type 
 /* A value of type f16 or bf16 is not rounded to it, so only such an input is that narrow. */
 static samefold_type element_type(const sf_problem *problem, const sf_result *result)
 {
-    const bool is_input = result->value_operand >= 0 &&
-                          problem->operands[result->value_operand].layout.type == result->value_type;
+    const bool is_input =
+        result->value_operand >= 0 &&
+        problem->operands[result->value_operand].layout.type == result->value_type;
     return is_input ? result->value_type : sf_type(result->value_type)->arithmetic;
 }
 
@@ -145,7 +147,8 @@ static bool same_fold(const sf_result *a, const sf_result *b)
 {
     return a->op == b->op && same_text(a->custom_source, b->custom_source) &&
            same_text(a->value, b->value) && a->value_type == b->value_type &&
-           a->value_as_given == b->value_as_given && a->mixes_integers == b->mixes_integers && a->check == b->check && a->ddof == b->ddof &&
+           a->value_as_given == b->value_as_given && a->mixes_integers == b->mixes_integers &&
+           a->check == b->check && a->ddof == b->ddof &&
            (a->result_type == b->result_type || a->custom_source) &&
            ((a->flags ^ b->flags) & SAMEFOLD_SKIP_NAN) == 0;
 }

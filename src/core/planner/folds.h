@@ -13,10 +13,10 @@ typedef struct sf_fold {
     samefold_type finish_type; /* What its result counts as. */
     sf_form form;              /* A built-in operator's. */
     bool skips_nan;
-    bool rebases; /* It has rebase(), which moves a state's positions. */
-    bool neutral; /* Its identity may stand in for a hole. */
-    bool tallied; /* Its nodes count their elements. */
-    bool exact;   /* Any bracketing gives the same bits. */
+    bool rebases;     /* It has rebase(), which moves a state's positions. */
+    bool neutral;     /* Its identity may stand in for a hole. */
+    bool tallied;     /* Its nodes count their elements. */
+    bool exact;       /* Any bracketing gives the same bits. */
     int leading_size; /* The bytes of a built-in state before its ordinals, without padding. */
     int state_size;
     int node_size; /* With the tally. */

@@ -78,7 +78,8 @@ static bool is_own_function(const sf_problem *problem, sf_token word, int *looku
         return false;
     int depth = 0;
     sf_token before = {0};
-    SF_EACH_TOKEN (token, problem->source) {
+    SF_EACH_TOKEN(token, problem->source)
+    {
         if (depth == 0 && before.kind == SF_WORD && token.length == word.length &&
             memcmp(token.start, word.start, word.length) == 0)
             return true;
@@ -93,7 +94,8 @@ static bool gather(sf_mentions *found, const sf_problem *problem, const char *te
 {
     bool unknown = false;
     int lookups_left = 64;
-    SF_EACH_TOKEN (token, text) {
+    SF_EACH_TOKEN(token, text)
+    {
         samefold_type type = SAMEFOLD_I32;
         if (token.kind == SF_NUMERAL)
             type = bound_of_numeral(token);
@@ -118,7 +120,8 @@ static bool is_condition(const char *value)
 {
     bool compares = false, joins = false, masks = false;
     int depth = 0;
-    SF_EACH_TOKEN (token, value) {
+    SF_EACH_TOKEN(token, value)
+    {
         depth += sf_token_is(token, "( [") - sf_token_is(token, ") ]");
         if (depth != 0)
             continue;

@@ -19,8 +19,7 @@ static bool fits_i64(samefold_type bound)
 /* Whether `type` holds every value of an expression that has this bound. */
 static bool holds(samefold_type type, samefold_type bound)
 {
-    return bound == SAMEFOLD_BOOL ||
-           (fits_i64(bound) && (type == bound || type == SAMEFOLD_I64));
+    return bound == SAMEFOLD_BOOL || (fits_i64(bound) && (type == bound || type == SAMEFOLD_I64));
 }
 
 static void convert_with_check(sf_result *result, samefold_type type, samefold_type bound)
@@ -33,7 +32,8 @@ static void convert_with_check(sf_result *result, samefold_type type, samefold_t
 /* Whether a caller's operator declares its element as `value`, which converts it. */
 static bool lifts_a_value(const char *source)
 {
-    SF_EACH_TOKEN (token, source) {
+    SF_EACH_TOKEN(token, source)
+    {
         if (!sf_token_is(token, "lift"))
             continue;
         sf_token type = sf_next_token(sf_next_token(token));
@@ -88,7 +88,8 @@ static void choose_for_operator(sf_result *result, samefold_type bound)
 
 void sf_settle_value_type(const sf_problem *problem, sf_result *result)
 {
-    const bool asks = (result->flags & SAMEFOLD_CHECK_VALUES) && !(result->flags & SAMEFOLD_POSITIONS);
+    const bool asks =
+        (result->flags & SAMEFOLD_CHECK_VALUES) && !(result->flags & SAMEFOLD_POSITIONS);
     if (sf_is_floating(result->value_type) || !(result->default_value_type || asks))
         return;
     const samefold_type bound = sf_find_mentions(problem, result->value).widest;

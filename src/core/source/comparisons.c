@@ -61,7 +61,8 @@ static void note(clause *current, const sf_problem *problem, sf_token token)
     }
     current->has_unsigned |= sf_token_is(token, "result");
     current->has_signed |= sf_token_is(token, "-") || sf_is_index(token);
-    current->must_stay |= sf_token_is(token, "++ -- [") || is_opaque(problem, token, sf_next_token(token));
+    current->must_stay |=
+        sf_token_is(token, "++ -- [") || is_opaque(problem, token, sf_next_token(token));
     if (sf_token_is(token, "< <= > >=")) {
         current->must_stay |= current->comparison.start != NULL;
         current->comparison = token;
@@ -82,7 +83,8 @@ void sf_add_with_safe_comparisons(sf_text *out, const sf_problem *problem, const
     bool heads_statement[DEEPEST + 1] = {false}; /* The brackets are those of an `if` or a loop. */
     int depth = 0;
     sf_token before = {SF_END_OF_TEXT, text, 0};
-    SF_EACH_TOKEN (token, text) {
+    SF_EACH_TOKEN(token, text)
+    {
         const char *end = before.start + before.length, *next = token.start + token.length;
         if (sf_token_is(token, "#") || (sf_token_is(token, "(") && depth == DEEPEST)) {
             clauses[depth].must_stay = true;

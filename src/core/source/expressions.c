@@ -157,8 +157,9 @@ static void check_value(sf_draft *draft, const sf_result *result, int number)
                        : sf_is_floating(result->value_type) ? "SF_KEEPS_INTEGER"
                                                             : "SF_EQUALS_REAL";
     declare_value(draft, number, witness_type(result), "sf_witness");
-    sf_text_format(&draft->body, "if (!%s(%s, sf_value, sf_witness)) sf_reject_value(sf_this, %d);\n",
-                   test, arithmetic_name(result->value_type), number);
+    sf_text_format(&draft->body,
+                   "if (!%s(%s, sf_value, sf_witness)) sf_reject_value(sf_this, %d);\n", test,
+                   arithmetic_name(result->value_type), number);
 }
 
 /* A selection of an input in its own type keeps even a NaN's sign and payload. */

@@ -90,8 +90,8 @@ bool sf_token_starts(sf_token token, const char *prefixes)
 
 bool sf_has_token(const char *text, const char *choices)
 {
-    SF_EACH_TOKEN (token, text)
-        if (sf_token_is(token, choices))
-            return true;
+    SF_EACH_TOKEN(token, text)
+    if (sf_token_is(token, choices))
+        return true;
     return false;
 }

@@ -7,10 +7,10 @@
 
 typedef enum sf_token_kind {
     SF_END_OF_TEXT,
-    SF_WORD,   /* An identifier or a keyword. */
+    SF_WORD,    /* An identifier or a keyword. */
     SF_NUMERAL, /* With its suffix. */
-    SF_QUOTED, /* A character or a string. */
-    SF_MARK    /* An operator, a bracket or any other character. */
+    SF_QUOTED,  /* A character or a string. */
+    SF_MARK     /* An operator, a bracket or any other character. */
 } sf_token_kind;
 
 typedef struct sf_token {
@@ -28,7 +28,7 @@ static inline sf_token sf_next_token(sf_token token)
 }
 
 #define SF_EACH_TOKEN(token, text)                                                                 \
-    for (sf_token token = sf_first_token(text); (token).kind != SF_END_OF_TEXT;                      \
+    for (sf_token token = sf_first_token(text); (token).kind != SF_END_OF_TEXT;                    \
          (token) = sf_next_token(token))
 
 /* Whether the token is one of `choices`, which are separated by single spaces. */

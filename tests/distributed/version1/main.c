@@ -28,9 +28,8 @@ static samefold_partial recorded(size_t number)
 static samefold_partial range_of(const samefold_problem *problem, int64_t begin, int64_t end)
 {
     samefold_partial *partial = sample_partial();
-    assert_ok(samefold_partial_compute(test_context(), problem,
-                                       SAMEFOLD_BLOCK(.range = (int64_t[]){begin, end}), NULL,
-                                       partial));
+    assert_ok(samefold_partial_compute(
+        test_context(), problem, SAMEFOLD_BLOCK(.range = (int64_t[]){begin, end}), NULL, partial));
     return *partial;
 }
 

@@ -1,5 +1,5 @@
-/* The problems whose partials release 0.1 wrote into partials.txt. They use only what that release's
- * tests/support/ has, so that record.c builds there. */
+/* The problems whose partials release 0.1 wrote into partials.txt. They use only what that
+ * release's tests/support/ has, so that record.c builds there. */
 #ifndef TEST_VERSION1_PROBLEMS_H
 #define TEST_VERSION1_PROBLEMS_H
 

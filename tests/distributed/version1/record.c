@@ -1,6 +1,6 @@
-/* Writes partials.txt: a line of hexadecimal for each of the problems. It must be built and run in a
- * checkout of release 0.1, commit d26b9e0, against that release's library and tests/support/. Link
- * it with --wrap=calloc. */
+/* Writes partials.txt: a line of hexadecimal for each of the problems. It must be built and run in
+ * a checkout of release 0.1, commit d26b9e0, against that release's library and tests/support/.
+ * Link it with --wrap=calloc. */
 #include <stdio.h>
 
 #include "distributed/version1/problems.h"

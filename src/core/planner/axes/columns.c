@@ -60,6 +60,8 @@ static int64_t choose_width(const sf_stage *stage)
     if (sf_has_large_state(stage) ? geometry->reduced.count >= 2 * SPAN_HEIGHT
                                   : !folds->exact && folds->state_size >= 4 * lead)
         width = sf_min(width, sf_floor_power_of_two(LARGE_STATE_ROW_BYTES / lead));
+    if (lead == 2 && folds->state_size > SF_LARGE_STATE && !folds->exact)
+        width = sf_min(width, 2);
     /* The last pack of each line may be mostly empty. */
     while (width > 1 && 4 * line < 3 * sf_round_up(line, width))
         width /= 2;
@@ -106,6 +108,10 @@ samefold_status sf_plan_columns(sf_stage *stage)
         patch.height = ELEMENT_HEIGHT;
     else if (row_bytes >= SF_VECTOR_SIZE && !aligned)
         patch.height = SHIFTED_HEIGHT;
+    /* Such nodes leave room for few warps, so each needs more loads in flight. */
+    if (tailored && aligned && stage->job->folds.state_size >= 2 * SF_LARGE_STATE &&
+        row_bytes < SF_VECTOR_SIZE && geometry->reduced.count >= LONG_LINE_OF_ROWS)
+        patch.height *= 2;
     if (geometry->reduced.count <
             2 * sf_max(patch.height, row_bytes < SF_VECTOR_SIZE ? SPAN_HEIGHT : 0) &&
         tailored)

@@ -80,6 +80,10 @@ static sf_patch choose_patch(const sf_stage *stage)
         patch.height = GATHER_HEIGHT;
     if (!sf_deserves_own_kernel(stage))
         return patch;
+    /* A taller patch leaves fewer of these nodes to fold between lanes. */
+    if (stage->job->folds.state_size > SF_HUGE_STATE && reach >= 4 &&
+        line >= SF_LONG_LINE_PATCHES * 2 * patch.height)
+        patch.height *= 2;
 
     if (reduced->rank == 1 || patch.restarts) {
         const bool whole = line * reach <= WHOLE_LINE_BYTES && line <= SF_MAX_PATCH;

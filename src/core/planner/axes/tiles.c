@@ -6,7 +6,6 @@
 #include "core/problem/types.h"
 
 enum {
-    HUGE_STATE = 32, /* From this size, a few nodes fill 64 registers. */
     NODE_BYTES = 64, /* Registers for a lane's nodes. */
     /* A patch's leaves are unrolled, and beyond this many bytes of them compiling takes minutes. */
     LEAF_BYTES = 2048,
@@ -44,6 +43,13 @@ bool sf_has_large_state(const sf_stage *stage)
     return stage->job->folds.state_size >= SF_LARGE_STATE;
 }
 
+bool sf_has_bulky_state(const sf_stage *stage)
+{
+    const sf_folds *folds = &stage->job->folds;
+    const bool dwarfs = !folds->exact && folds->state_size > 8 * sf_lead_reach(stage, 1);
+    return folds->state_size >= 2 * SF_LARGE_STATE || (dwarfs && sf_has_large_state(stage));
+}
+
 int64_t sf_widest_patch(const sf_stage *stage)
 {
     return sf_max(NODE_BYTES / sf_node_registers(stage), 1);
@@ -78,7 +84,7 @@ static int64_t resident_lanes(const sf_stage *stage, sf_patch patch, bool lanes_
     if (lanes_run_down && sf_lead_reach(stage, 1) < 8)
         return 0;
     if (lanes_run_down)
-        return state_size > HUGE_STATE ? 512 : state_size == HUGE_STATE ? 768 : 1024;
+        return state_size > SF_HUGE_STATE ? 512 : state_size == SF_HUGE_STATE ? 768 : 1024;
     return patch.width >= SF_VECTOR_SIZE ? 0 : state_size >= 2 * SF_LARGE_STATE ? 512 : 768;
 }
 

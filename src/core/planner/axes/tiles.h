@@ -18,6 +18,12 @@ int64_t sf_node_registers(const sf_stage *stage);
 enum { SF_LARGE_STATE = 12 };
 bool sf_has_large_state(const sf_stage *stage);
 
+/* Whether they are larger still, in themselves or beside the elements that they stand for. */
+bool sf_has_bulky_state(const sf_stage *stage);
+
+/* From this size, a few nodes fill 64 registers. */
+enum { SF_HUGE_STATE = 32 };
+
 /* The most outputs whose nodes a lane can afford to keep. */
 int64_t sf_widest_patch(const sf_stage *stage);
 

@@ -4,6 +4,8 @@
 
 enum {
     GROUP_SIZE = 256,
+    /* Where folding a tile's nodes takes long, smaller groups leave fewer lanes idle meanwhile. */
+    BULKY_GROUP_SIZE = 128,
     /* A later pass has few groups, and its time is that of one lane's work. */
     ROOTS_GROUP_SIZE = 1024,
     /* Lanes do more than one patch each only once there are this many groups for each
@@ -159,9 +161,10 @@ sf_tiling sf_choose_tiling(const sf_stage *stage, sf_patch patch, bool lanes_run
     const sf_job *job = stage->job;
     const bool few_groups = !stage->first && lanes_run_down;
     const bool roomy = few_groups && job->folds.state_size < 2 * SF_LARGE_STATE;
+    const bool bulky = stage->first && lanes_run_down && sf_has_bulky_state(stage);
+    const int64_t wanted = roomy ? ROOTS_GROUP_SIZE : bulky ? BULKY_GROUP_SIZE : GROUP_SIZE;
     sf_tiling tile = {.steps = 1};
-    tile.group_size = sf_min(sf_group_size(job, roomy ? ROOTS_GROUP_SIZE : GROUP_SIZE),
-                             slots_within(stage, patch, INT32_MAX));
+    tile.group_size = sf_min(sf_group_size(job, wanted), slots_within(stage, patch, INT32_MAX));
     work todo = {sf_pack_count(stage->geometry, patch), sf_patch_count(stage->geometry, patch), 0};
     todo.share = sf_floor_power_of_two(
         todo.packs * todo.patches / tile.group_size /

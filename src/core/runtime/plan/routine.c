@@ -1,5 +1,5 @@
-#include "core/problem/names.h"
 #include "core/runtime/plan/routine.h"
+#include "core/problem/names.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
