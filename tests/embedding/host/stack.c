@@ -19,9 +19,8 @@ static samefold_status sum_nested(int count, const char *before, const char *aft
     return test_sum_ones(context, text, total);
 }
 
-static bool survives_each_text(const char *device)
+static bool survives_each_text(void)
 {
-    REQUIRE(!samefold_context_create(TEST_OPTIONS(.device = device), &context));
     float total = 0;
     REQUIRE(test_failed_with(sum_nested(32000, "x+", "", &total), SAMEFOLD_ERROR_UNSUPPORTED,
                              "value has a statement of more than 10000 operators"));
@@ -38,14 +37,18 @@ static bool survives_each_text(const char *device)
     return true;
 }
 
-static samefold_status try_each_text(void *device)
+static samefold_status try_each_text(void *unused)
 {
-    return survives_each_text(device) ? SAMEFOLD_OK : SAMEFOLD_ERROR_DEVICE;
+    (void)unused;
+    return survives_each_text() ? SAMEFOLD_OK : SAMEFOLD_ERROR_DEVICE;
 }
 
+/* The context opens on this thread, since LLVM replaces the signal stack of the one that starts it,
+ * and AddressSanitizer fails as such a thread ends. */
 static bool survives_on_a_small_stack(const char *device)
 {
-    sf_task task = {.run = try_each_text, .argument = (void *)device, .stack_size = 512 << 10};
+    REQUIRE(!samefold_context_create(TEST_OPTIONS(.device = device), &context));
+    sf_task task = {.run = try_each_text, .stack_size = 512 << 10};
     return sf_task_start(&task) && sf_task_finish(&task) == SAMEFOLD_OK;
 }
 

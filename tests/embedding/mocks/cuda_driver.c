@@ -169,10 +169,13 @@ static int attribute_value(CUdevice_attribute attribute)
 
 static _Thread_local int nvrtc_major; /* The release that this thread loaded last. */
 
-/* These define the very functions that the headers declare, so the prototypes must agree. */
-#define DEFINE_DRIVER(name, parameters, result) CUresult name parameters { return result; }
+/* Each is first declared with the real function's type, so the prototypes must agree. */
+#define DEFINE_DRIVER(name, parameters, result) \
+    static __typeof__(name) mock_##name; \
+    static CUresult mock_##name parameters { return result; }
 #define DEFINE_NVRTC(name, parameters, effect) \
-    nvrtcResult name parameters { (effect); return NVRTC_SUCCESS; }
+    static __typeof__(name) mock_##name; \
+    static nvrtcResult mock_##name parameters { (effect); return NVRTC_SUCCESS; }
 /* clang-format on */
 DRIVER(DEFINE_DRIVER)
 NVRTC(DEFINE_NVRTC)
@@ -192,7 +195,7 @@ samefold_status __wrap_sf_library_load(const char *file, const sf_symbol *symbol
     else if (!file || strcmp(file, "libcuda.so.1") != 0)
         return SF_FAIL(SAMEFOLD_ERROR_NO_DEVICE, "the mock has no such library");
 
-#define ROW(name, parameters, result) {SF_STRING(name), (void (*)(void))(name)},
+#define ROW(name, parameters, result) {SF_STRING(name), (void (*)(void))mock_##name},
     static const struct {
         const char *name;
         void (*address)(void);
