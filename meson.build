@@ -67,6 +67,7 @@ subdir('src/cli')
 samefold_program = executable('samefold', cli_commands, dependencies: cli_dep, install: true)
 
 subdir('examples')
+subdir('tests/language')
 subdir('bench')
 subdir('fuzz')
 subdir('tests')

@@ -1,4 +1,4 @@
-"""A benchmark case, which prints itself as the line that harness/case.h defines."""
+"""A benchmark case, which prints itself as the line that tests/language/case.h defines."""
 
 from dataclasses import dataclass, replace
 from enum import Enum, auto

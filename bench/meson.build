@@ -1,15 +1,15 @@
 # Developers' tools, which reach past the public interface and read their kernels from this folder.
 bench_harness = static_library(
   'bench_harness',
-  files('harness/case.c', 'harness/data.c', 'harness/problem.c', 'harness/session.c'),
+  files('harness/data.c', 'harness/problem.c', 'harness/session.c'),
   c_args: '-DBENCH_DIRECTORY="@0@"'.format(meson.current_source_dir()),
-  dependencies: [samefold_private_dep, math_dep],
+  dependencies: [language_dep, math_dep],
   pic: true,
 )
 bench_harness_dep = declare_dependency(
   link_with: bench_harness,
   include_directories: '.',
-  dependencies: [samefold_private_dep, math_dep],
+  dependencies: [language_dep, math_dep],
 )
 
 bench_tune = executable('tune', 'tune.c', dependencies: bench_harness_dep)
@@ -25,7 +25,7 @@ shared_module(
   'harness',
   name_prefix: '',
   link_whole: bench_harness,
-  dependencies: [samefold_private_dep, math_dep],
+  dependencies: [language_dep, math_dep],
 )
 
 subdir('embedding')

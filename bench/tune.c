@@ -3,7 +3,7 @@
  *     bench/cases.py workloads | build/bench/tune
  *     build/bench/tune 'sum f32 2^28 group='{128,256,512}
  *
- * harness/case.h gives the syntax, and SAMEFOLD_BACKEND chooses the device. */
+ * tests/language/case.h gives the syntax, and SAMEFOLD_BACKEND chooses the device. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,8 +25,8 @@ enum {
 
 typedef struct case_entry {
     char *line;
-    char group[BENCH_MAX_WORD]; /* What its name has before a slash. */
-    double share;               /* Of the ceiling; 0 if it was not measured. */
+    char group[TEST_MAX_LINE]; /* What its name has before a slash. */
+    double share;              /* Of the ceiling; 0 if it was not measured. */
 } case_entry;
 
 static case_entry entries[MAX_LINES];
@@ -105,15 +105,16 @@ static samefold_status run_entry(bench_session *session, case_entry *entry, bool
     uint32_t digests[2] = {0, 0};
     SF_TRY(bench_load(session, entry->line));
     SF_TRY(bench_measure(session, NULL, NULL, &result));
-    const bench_case *current = &session->current;
+    const test_case *current = &session->current;
     if (!current->unchecked) {
         SF_TRY(bench_check(session, &digests[0]));
         SF_TRY(bench_check_general(session, &digests[1]));
     }
     *differs = digests[0] != digests[1];
 
-    const char *slash = strchr(current->name, '/');
-    memcpy(entry->group, current->name, slash ? (size_t)(slash - current->name) : 0);
+    const char *slash = current->name ? strchr(current->name, '/') : NULL;
+    if (slash)
+        memcpy(entry->group, current->name, (size_t)(slash - current->name));
     entry->share = result.ceiling_fraction;
     const char *bits = *differs ? "DIFFERS" : "same";
     printf("%9.1f us %5.1f%%%s %-4s %s", result.median_seconds * 1e6, entry->share * 100,

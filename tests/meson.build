@@ -36,6 +36,7 @@ test_programs = [
   'groups/planner',
   'groups/prepared',
   'groups/segments',
+  'language/lines',
   'measure/guards',
   'runtime/data_errors',
   'runtime/outputs',

@@ -15,7 +15,7 @@ enum {
     WORD = sizeof(uint64_t),
 
     VALUE_SLOTS = 0,
-    OUTPUT_SLOTS = (SAMEFOLD_C128 + 1) * BENCH_MAX_INPUTS,
+    OUTPUT_SLOTS = (SAMEFOLD_C128 + 1) * TEST_MAX_INPUTS,
     KEY_SLOT = OUTPUT_SLOTS + SAMEFOLD_MAX_RESULTS + 1,
     OFFSET_SLOT,
     DIGEST_SLOT,
@@ -135,7 +135,7 @@ static content content_of(samefold_type type)
 samefold_status bench_values(bench_data *data, samefold_type type, int number, int64_t count,
                              void **buffer)
 {
-    const int which = VALUE_SLOTS + (int)type * BENCH_MAX_INPUTS + number;
+    const int which = VALUE_SLOTS + (int)type * TEST_MAX_INPUTS + number;
     const int64_t element_size = (int64_t)samefold_type_size(type);
     const int64_t size = count * element_size;
     const bool filled = data->slots[which].size >= size;
@@ -149,27 +149,27 @@ samefold_status bench_values(bench_data *data, samefold_type type, int number, i
                     (sf_plain_arguments){.words = {[1] = which, content_of(type), width}});
 }
 
-samefold_status bench_key_values(bench_data *data, const bench_task *task, int64_t count,
+samefold_status bench_key_values(bench_data *data, const test_case *task, int64_t count,
                                  void **buffer)
 {
     const int64_t key_size = (int64_t)samefold_type_size(task->key_type);
     SF_TRY(reserve(data, KEY_SLOT, count * key_size, buffer));
     return generate(data, *buffer, count * key_size,
                     (sf_plain_arguments){
-                        .words = {[1] = KEY_SLOT, KEYS, 8 * key_size, task->keys, task->bins}});
+                        .words = {[1] = KEY_SLOT, KEYS, 8 * key_size, task->spread, task->bins}});
 }
 
-static int64_t segment_length(const bench_task *task, int64_t segment, double uniform)
+static int64_t segment_length(const test_case *task, int64_t segment, double uniform)
 {
     const int64_t count = task->shape[0];
-    if (task->segments == BENCH_POWER_LAW)
+    if (task->lengths == TEST_POWER_LAW)
         return (int64_t)(4 * pow(fmax(uniform, 1e-7), -0.9));
-    if (task->segments == BENCH_LOPSIDED)
+    if (task->lengths == TEST_LOPSIDED)
         return segment == count / 3 ? 32 * count : (int64_t)(4 * uniform);
     return task->length;
 }
 
-samefold_status bench_offsets(bench_data *data, const bench_task *task, void **buffer,
+samefold_status bench_offsets(bench_data *data, const test_case *task, void **buffer,
                               int64_t *total)
 {
     const int64_t count = task->shape[0];

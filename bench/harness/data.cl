@@ -1,7 +1,7 @@
 /* The benchmarks' random data, and a digest of their results. Both are the same on every device. */
 
-/* As in case.h and data.h. */
-enum { UNIFORM = 1, SKEWED, EQUAL };
+/* As in tests/language/case.h and data.c. A skewed key is bins * u^8 for uniform u. */
+enum { EVEN, SKEWED, EQUAL };
 enum { BITS, BOOLEANS, HALVES, BRAIN_FLOATS, FLOATS, DOUBLES, KEYS };
 
 /* Bell-shaped about 0, with a deviation of 0.58 and a full mantissa. */

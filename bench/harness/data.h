@@ -3,7 +3,7 @@
 #define BENCH_DATA_H
 
 #include "core/measure/plain.h"
-#include "harness/case.h"
+#include "language/case.h"
 
 typedef struct bench_data bench_data;
 
@@ -18,10 +18,10 @@ void bench_data_trim(bench_data *data, int64_t limit);
 
 samefold_status bench_values(bench_data *data, samefold_type type, int number, int64_t count,
                              void **buffer);
-samefold_status bench_key_values(bench_data *data, const bench_task *task, int64_t count,
+samefold_status bench_key_values(bench_data *data, const test_case *task, int64_t count,
                                  void **buffer);
 /* The i64 offsets of the task's segments. `total` is the last, and `data` may be NULL. */
-samefold_status bench_offsets(bench_data *data, const bench_task *task, void **buffer,
+samefold_status bench_offsets(bench_data *data, const test_case *task, void **buffer,
                               int64_t *total);
 /* Its contents are whatever was last written there. */
 samefold_status bench_output(bench_data *data, int number, int64_t size, void **buffer);

@@ -17,9 +17,9 @@ static samefold_status read_layout(const samefold_array *array, sf_layout *layou
     return sf_array_read(array, "an array of the case", layout, &place, &name);
 }
 
-static samefold_status add_index(bench_problem *made, const bench_task *task, bench_data *data)
+static samefold_status add_index(bench_problem *made, const test_case *task, bench_data *data)
 {
-    if (task->segments) {
+    if (task->lengths) {
         made->index_shape[0] = task->shape[0] + 1;
         made->index = device_array(SAMEFOLD_I64, 1, made->index_shape);
         made->problem.offsets = &made->index;
@@ -37,13 +37,13 @@ static samefold_status add_index(bench_problem *made, const bench_task *task, be
     return data ? bench_key_values(data, task, count, &made->index.data) : SAMEFOLD_OK;
 }
 
-static samefold_status add_input(bench_problem *made, const bench_task *task, int number,
+static samefold_status add_input(bench_problem *made, const test_case *task, int number,
                                  bench_data *data)
 {
-    static const char *const names[BENCH_MAX_INPUTS] = {"x", "y", "z"};
+    static const char *const names[TEST_MAX_INPUTS] = {"x", "y", "z"};
     samefold_array *input = &made->inputs[number];
     *input = device_array(task->types[number], task->rank, made->shape);
-    input->strides = task->stride_count ? task->strides : NULL;
+    input->strides = task->strides;
     input->name = names[number];
     made->input_list[made->problem.input_count++] = input;
 
@@ -68,16 +68,16 @@ static samefold_status add_output(bench_problem *made, samefold_array output, be
 }
 
 /* Fills in `output_shape`, and gives its rank. */
-static int shape_outputs(bench_problem *made, const bench_task *task)
+static int shape_outputs(bench_problem *made, const test_case *task)
 {
     int rank = 0;
-    int64_t bins = task->segments ? task->shape[0] : task->bins;
+    int64_t bins = task->lengths ? task->shape[0] : task->bins;
     int64_t elements = 1;
     for (int axis = 0; axis < task->rank; axis++) {
         elements *= made->shape[axis];
         if (!(task->axes & SAMEFOLD_AXIS(axis))) {
             made->output_shape[rank++] = made->shape[axis];
-        } else if (bins) {
+        } else if (bins > 0) {
             made->output_shape[rank++] = bins;
             bins = 0;
         }
@@ -88,21 +88,11 @@ static int shape_outputs(bench_problem *made, const bench_task *task)
     return 1;
 }
 
-static samefold_type output_type(const bench_task *task, int number)
-{
-    const samefold_type input = task->input_count ? task->types[0] : SAMEFOLD_BOOL;
-    if (task->output_types[number])
-        return task->output_types[number];
-    if (task->positions)
-        return SAMEFOLD_I64;
-    return task->ops[number] ? samefold_default_type(task->ops[number], input) : input;
-}
-
-static samefold_status add_result(bench_problem *made, const bench_task *task, int number,
+static samefold_status add_result(bench_problem *made, const test_case *task, int number,
                                   bench_data *data)
 {
     const bool is_map = !task->ops[number] && !task->select;
-    const samefold_type type = output_type(task, number);
+    const samefold_type type = task->output_types[number];
     if (!type)
         return SF_REFUSE("the type has no %s", samefold_op_name(task->ops[number]));
     SF_TRY(add_output(made,
@@ -111,39 +101,36 @@ static samefold_status add_result(bench_problem *made, const bench_task *task, i
                           : device_array(type, shape_outputs(made, task), made->output_shape),
                       data));
 
-    const uint32_t flags = (task->skip_nan ? SAMEFOLD_SKIP_NAN : 0) |
-                           (task->exclusive ? SAMEFOLD_EXCLUSIVE : 0) |
-                           (task->positions ? SAMEFOLD_POSITIONS : 0);
+    const uint32_t flags = task->flags | (task->positions[number] ? SAMEFOLD_POSITIONS : 0);
     made->results[number] =
         *SAMEFOLD_RESULT(.op = task->ops[number], .axes = is_map ? 0 : task->axes, .flags = flags,
-                         .value = task->value[0] ? task->value : NULL,
-                         .output = &made->outputs[number]);
+                         .value = task->value, .output = &made->outputs[number]);
     made->result_list[made->problem.result_count++] = &made->results[number];
     return SAMEFOLD_OK;
 }
 
-static samefold_kind kind_of(const bench_task *task)
+static samefold_kind kind_of(const test_case *task)
 {
-    if (task->segments)
+    if (task->lengths)
         return SAMEFOLD_SEGMENTS;
-    if (task->keys)
+    if (task->bins > 0)
         return SAMEFOLD_KEYS;
     if (task->scan)
         return SAMEFOLD_SCAN;
     return task->select ? SAMEFOLD_SELECT : SAMEFOLD_REDUCE;
 }
 
-samefold_status bench_problem_make(bench_problem *made, const bench_task *task, bench_data *data)
+samefold_status bench_problem_make(bench_problem *made, const test_case *task, bench_data *data)
 {
     *made = (bench_problem){0};
     memcpy(made->shape, task->shape, sizeof made->shape);
-    made->problem = *SAMEFOLD_PROBLEM(.kind = kind_of(task), .order = task->order,
-                                      .inputs = made->input_list, .results = made->result_list,
-                                      .where = task->where[0] ? task->where : NULL,
-                                      .shape = made->shape, .rank = task->rank);
-    if (task->segments || task->keys)
+    made->problem =
+        *SAMEFOLD_PROBLEM(.kind = kind_of(task), .order = task->order, .inputs = made->input_list,
+                          .results = made->result_list, .where = task->where, .shape = made->shape,
+                          .rank = task->rank);
+    if (task->lengths || task->bins > 0)
         SF_TRY(add_index(made, task, data));
-    for (int i = 0; i < sf_min(task->input_count, BENCH_MAX_INPUTS); i++)
+    for (int i = 0; i < sf_min(task->input_count, TEST_MAX_INPUTS); i++)
         SF_TRY(add_input(made, task, i, data));
     for (int i = 0; i < task->result_count; i++)
         SF_TRY(add_result(made, task, i, data));

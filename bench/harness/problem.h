@@ -8,14 +8,14 @@
 typedef struct bench_problem {
     samefold_problem problem;
     samefold_result results[SAMEFOLD_MAX_RESULTS];
-    samefold_array inputs[BENCH_MAX_INPUTS];
+    samefold_array inputs[TEST_MAX_INPUTS];
     samefold_array index; /* The keys or the offsets. */
     /* The results' outputs, and then a selection's count. Each fills its `buffer_size`. */
     samefold_array outputs[SAMEFOLD_MAX_RESULTS + 1];
     int output_count;
 
     const samefold_result *result_list[SAMEFOLD_MAX_RESULTS];
-    const samefold_array *input_list[BENCH_MAX_INPUTS];
+    const samefold_array *input_list[TEST_MAX_INPUTS];
     int64_t shape[SAMEFOLD_MAX_RANK];
     int64_t index_shape[SAMEFOLD_MAX_RANK];
     int64_t output_shape[SAMEFOLD_MAX_RANK]; /* Of folded results and selections. */
@@ -23,6 +23,6 @@ typedef struct bench_problem {
 
 /* With no `data` the arrays have no addresses, which is enough to plan. The task must outlive the
  * problem. */
-samefold_status bench_problem_make(bench_problem *made, const bench_task *task, bench_data *data);
+samefold_status bench_problem_make(bench_problem *made, const test_case *task, bench_data *data);
 
 #endif

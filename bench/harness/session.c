@@ -6,6 +6,7 @@
 
 #include "core/base/numbers.h"
 #include "core/measure/meter.h"
+#include "core/runtime/plan/plan.h"
 
 enum { DEFAULT_RUNS = 9 };
 #define SECONDS_PER_CASE 0.2
@@ -47,46 +48,30 @@ void bench_close(bench_session *session)
 
 /* ---- Plans ----------------------------------------------------------------------------------- */
 
-static sf_capabilities disguise(sf_capabilities device, const bench_case *current)
-{
-    if (current->style)
-        device.gpu = current->style == BENCH_GPU_STYLE;
-    if (current->group_limit)
-        device.max_group_size = sf_min(device.max_group_size, current->group_limit);
-    if (current->units)
-        device.compute_units = current->units;
-    if (current->portable) {
-        device.shuffles = false;
-        device.forward_progress = false;
-        device.ptx_architecture = 0;
-    }
-    return device;
-}
-
 static samefold_status make_plan(bench_session *session)
 {
-    const bench_case *current = &session->current;
+    const test_case *current = &session->current;
     samefold_context *context = session->context;
-    const sf_capabilities capabilities = disguise(context->description.capabilities, current);
-    sf_overrides overrides = current->overrides;
-    overrides.schedule = current->schedule[0] ? current->schedule : NULL;
-    sf_context_set_capabilities(context, &capabilities);
-    sf_context_set_overrides(context, &overrides);
+    test_set_up(context, &current->setup);
 
     samefold_problem problem = session->problem.problem;
     if (current->prepared && problem.keys->data) {
-        SF_TRY(samefold_grouping_create(context, problem.keys, current->task.bins, problem.order, 0,
+        SF_TRY(samefold_grouping_create(context, problem.keys, current->bins, problem.order, 0,
                                         NULL, &session->grouping));
         problem.grouping = session->grouping;
         problem.keys = NULL;
     }
-    return samefold_plan_create(context, &problem, 0, &session->plan);
+    SF_TRY(samefold_plan_create(context, &problem, 0, &session->plan));
+    const char *schedule = current->setup.overrides.schedule;
+    if (!schedule || test_uses_schedule(&session->plan->routine.recipe, schedule))
+        return SAMEFOLD_OK;
+    drop_plan(session);
+    return SF_REFUSE("the schedule '%s' declined the problem", schedule);
 }
 
 static samefold_status make_general_plan(const bench_session *session, samefold_plan **plan)
 {
-    sf_context_set_capabilities(session->context, NULL);
-    sf_context_set_overrides(session->context, NULL);
+    test_set_up(session->context, &(test_setup){0});
     samefold_problem problem = session->problem.problem;
     problem.flags |= SAMEFOLD_GENERAL_SCHEDULE;
     return samefold_plan_create(session->context, &problem, 0, plan);
@@ -107,8 +92,8 @@ samefold_status bench_plan(bench_session *session, samefold_plan **plan)
 static samefold_status choose_case(bench_session *session, const char *line, bench_data *data)
 {
     drop_plan(session);
-    SF_TRY(bench_case_parse(&session->current, line));
-    return bench_problem_make(&session->problem, &session->current.task, data);
+    SF_TRY(test_case_parse(&session->current, line, TEST_FOR_BENCHMARKS));
+    return bench_problem_make(&session->problem, &session->current, data);
 }
 
 samefold_status bench_compile(bench_session *session, const char *line)
@@ -171,14 +156,14 @@ samefold_status bench_check(bench_session *session, uint32_t *digest)
 
 samefold_status bench_check_general(bench_session *session, uint32_t *digest)
 {
-    const bench_task *task = &session->current.task;
-    if (memcmp(task, &session->checked_task, sizeof *task) != 0) {
+    const char *task = session->current.task;
+    if (strcmp(task, session->checked_task) != 0) {
         samefold_plan *general = NULL;
         SF_TRY(make_general_plan(session, &general));
         const samefold_status status = run_and_digest(session, general, digest);
         samefold_plan_destroy(general);
         SF_TRY(status);
-        memcpy(&session->checked_task, task, sizeof *task);
+        memcpy(session->checked_task, task, sizeof session->checked_task);
         session->general_digest = *digest;
     }
     *digest = session->general_digest;
@@ -224,7 +209,7 @@ samefold_status bench_bytes(bench_session *session, uint64_t *bytes)
 samefold_status bench_measure(bench_session *session, samefold_status (*enqueue)(void *, void *),
                               void *user, samefold_measurement *measurement)
 {
-    const bench_case *current = &session->current;
+    const test_case *current = &session->current;
     samefold_workload workload = {
         .struct_size = sizeof workload,
         .flags = current->warm ? SAMEFOLD_WARM_CACHE : 0,

@@ -10,12 +10,12 @@ typedef struct bench_session {
     bench_data *data;          /* Made when first needed, as are the meter and the plan. */
     samefold_meter *meter;
 
-    bench_case current;
+    test_case current;
     bench_problem problem;
     samefold_grouping *grouping;
     samefold_plan *plan;
 
-    bench_task checked_task; /* The last one that the general schedule ran, and its digest. */
+    char checked_task[TEST_MAX_LINE]; /* The last that the general schedule ran, and its digest. */
     uint32_t general_digest;
 } bench_session;
 

@@ -5,7 +5,7 @@
 
 #include "support/cases.h"
 
-/* Lines for support/cases.h. Ends in NULL. */
+/* Lines of language/case.h. Ends in NULL. */
 extern const char *const sample_cases[];
 
 /* Problems with expressions, which a line cannot describe. Each reads a table out of range, and

@@ -213,6 +213,8 @@ bool test_check_routes(const char *line, const test_route *routes)
 {
     const size_t mark = test_mark();
     const test_case *parsed = test_parse_case(line);
+    if (parsed->host || parsed->prepared)
+        test_fail("each route decides for itself what host and prepared would");
     const bool runs = test_device_can_run(parsed);
     if (runs) {
         const samefold_problem *problem = test_case_problem(parsed);

@@ -13,7 +13,7 @@ typedef struct test_route {
 /* All but MPI, which needs a program of its own. They end with one that has no name. */
 extern const test_route test_routes[];
 
-/* Takes a case of support/cases.h along `routes`, with guard bytes around every output, partial and
+/* Takes a case of language/case.h along `routes`, with guard bytes around every output, partial and
  * scratch buffer. The bits must be the reference's or, for a case with expressions, those of one
  * call. Returns false if the device lacks the case's fp64. */
 bool test_check_routes(const char *line, const test_route *routes);

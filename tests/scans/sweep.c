@@ -1,5 +1,7 @@
 /* Seeded random scans and selections: any types, layouts and tilings. Nearly each is a new kernel.
  */
+#include <string.h>
+
 #include "support/cases.h"
 
 /* Scans of any layout vary the most, so they get more cases. */
@@ -70,8 +72,9 @@ static void random_selections(void **state)
         test_random random = test_random_stream((uint64_t)i << 34);
         const char *what = PICK(&random, results);
         const char *layout = test_random_layout(&random, MOST_ELEMENTS);
-        test_check_case("%s %s mask data=extremes %s seed=%d", what, layout, random_setup(&random),
-                        i);
+        /* A selection takes the layout's shape and strides, but no axes. */
+        test_check_case("%s %.*s %s mask data=extremes %s seed=%d", what, (int)strcspn(layout, " "),
+                        layout, strstr(layout, "strides="), random_setup(&random), i);
     }
 }
 

@@ -5,6 +5,14 @@
 
 #include "reference/reference.h"
 
+const test_case *test_parse_case(const char *line)
+{
+    test_describe("'%s'", line);
+    test_case *parsed = test_allocate(sizeof *parsed);
+    assert_ok(test_case_parse(parsed, line, TEST_FOR_TESTS));
+    return parsed;
+}
+
 /* Turns a description into an array that lasts until the test ends. */
 typedef samefold_array *array_maker(const samefold_array *description);
 
@@ -37,7 +45,7 @@ static samefold_array *make_output(const test_case *parsed, int number, array_ma
 
 static void add_groups(samefold_problem *problem, const test_case *parsed, array_maker *make)
 {
-    int64_t shape[SAMEFOLD_MAX_RANK] = {parsed->segments + 1};
+    int64_t shape[SAMEFOLD_MAX_RANK] = {(int64_t)parsed->segments + 1};
     samefold_array *array =
         SAMEFOLD_ARRAY(.type = parsed->key_type, .shape = shape, .strides = parsed->key_strides);
     if (parsed->segments >= 0) {
@@ -58,9 +66,10 @@ static void add_groups(samefold_problem *problem, const test_case *parsed, array
 static const samefold_problem *make_problem(const test_case *parsed, array_maker *make)
 {
     const samefold_array **inputs = test_allocate(sizeof(void *));
-    inputs[0] = make(SAMEFOLD_ARRAY(.type = parsed->type, .rank = parsed->rank,
-                                    .shape = parsed->shape, .strides = parsed->strides,
-                                    .offset = (uint64_t)(parsed->offset * ref_size(parsed->type))));
+    inputs[0] =
+        make(SAMEFOLD_ARRAY(.type = parsed->types[0], .rank = parsed->rank, .shape = parsed->shape,
+                            .strides = parsed->strides,
+                            .offset = (uint64_t)(parsed->offset * ref_size(parsed->types[0]))));
     const samefold_result **results = test_allocate(SAMEFOLD_MAX_RESULTS * sizeof(void *));
     for (int i = 0; i < parsed->result_count; i++) {
         const bool has_ddof = parsed->ops[i] == SAMEFOLD_VAR || parsed->ops[i] == SAMEFOLD_STD;
@@ -149,7 +158,7 @@ const samefold_array *test_folded(const samefold_result *result, const samefold_
 
 bool test_device_can_run(const test_case *parsed)
 {
-    bool can = test_device_has(parsed->type);
+    bool can = test_device_has(parsed->types[0]);
     for (int i = 0; i < parsed->result_count; i++)
         can = can && test_device_has(parsed->output_types[i]);
     return can;
@@ -157,6 +166,8 @@ bool test_device_can_run(const test_case *parsed)
 
 static void check(const test_case *parsed)
 {
+    if (parsed->value || parsed->where || parsed->finish)
+        test_fail("the reference has no expressions; tests/routes/ checks those");
     const samefold_problem *problem = test_case_problem(parsed);
     const samefold_problem *expected = test_expected(problem);
     test_apply(&parsed->setup);
@@ -172,7 +183,7 @@ static void check(const test_case *parsed)
 
 void test_check_case(const char *format, ...)
 {
-    char line[1024];
+    char line[TEST_MAX_LINE + 1]; /* So that the parser refuses a line that was cut short. */
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
@@ -201,6 +212,14 @@ const char *test_operators_of(samefold_type type, samefold_op first, int count)
             list = test_format("%s%s%s", list, *list ? "," : "", samefold_op_name(op));
     }
     return list;
+}
+
+const char *test_join(const int64_t *numbers, int count, const char *separator)
+{
+    const char *text = "";
+    for (int i = 0; i < count; i++)
+        text = test_format("%s%s%" PRId64, text, i ? separator : "", numbers[i]);
+    return text;
 }
 
 /* Mostly tiny, or beside a power of two: that is where tilings go wrong. */

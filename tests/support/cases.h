@@ -1,67 +1,10 @@
-/* A test case as one line of text, checked bit for bit against the host reference:
- *
- *     OPERATOR[:OUTPUT_TYPE][,...] TYPE SHAPE [WORD...]
- *     min,mean:f64 f32 5x300x7 axes=0,2 strides=1,-5,1500 mask schedule=general
- *
- * `build/tests/rerun 'LINE'` runs one again. SHAPE is `scalar` for rank 0. The words are:
- *
- *     The problem   axes=LIST (default: all; `axes=` is none), order=row|column|memory, skip-nan,
- *                   ddof=N, accumulate, mask (a random one), keep (reduced axes stay, as 1)
- *     Expressions   value=TEXT, where=TEXT, finish=TEXT, with no spaces. The reference has none, so
- *                   only tests/routes/ can check them.
- *     Segments      segments=N, spread=even|skewed|equal|patchy, key-type=TYPE (of the offsets;
- *                   default i32), key-strides=LIST
- *     Keys          bins=N, and the same; drop (some are bad), prepared
- *     Scans         scan, exclusive, in-place
- *     Selections    `select` or `positions` for an operator, and room=N (default: for everything)
- *     The data      data=varied|factors|ties|sparse|nans|extremes, seed=N
- *     The layout    strides=LIST, offset=ELEMENTS, scatter (random output strides and offset),
- *                   tight (no junk around the buffers), host (not device memory)
- *     The setup     style=gpu|cpu, group-limit=N, units=N, cache=BYTES, no-fp64, portable, waits
- *     Overrides     schedule=NAME (which must then run), wide, group=N, width=N, height=N, steps=N,
- *                   rounds=N, lanes=N
- */
+/* Makes problems of the cases of language/case.h, and checks them against the host reference. */
 #ifndef TEST_CASES_H
 #define TEST_CASES_H
 
 #include "support/groups.h"
 
-typedef struct test_case {
-    int result_count;
-    samefold_op ops[SAMEFOLD_MAX_RESULTS];
-    samefold_type output_types[SAMEFOLD_MAX_RESULTS];
-    samefold_type type;
-    int rank;
-    int64_t shape[SAMEFOLD_MAX_RANK];
-    const int64_t *strides;
-    uint32_t axes;
-    samefold_order order;
-    uint32_t flags; /* Of each result. */
-    int ddof;
-    const char *value, *where, *finish;
-    int segments, bins; /* Negative for a problem of another kind. */
-    test_spread spread;
-    samefold_type key_type;
-    int64_t *key_strides;
-    bool drop;
-    bool prepared;
-    bool scan;
-    bool in_place;
-    bool select;
-    bool positions[SAMEFOLD_MAX_RESULTS];
-    int room; /* Negative for everything. */
-    test_data data;
-    int seed;
-    int offset;
-    bool mask;
-    bool keep;
-    bool scatter;
-    bool tight;
-    bool host;
-    test_setup setup;
-} test_case;
-
-/* Also makes the line the test's description. */
+/* Fails the test if the line is refused. Also makes the line the test's description. */
 const test_case *test_parse_case(const char *line);
 
 /* The case's problem: with filled host arrays, or with no data, which is enough to plan it. */

@@ -26,30 +26,6 @@ const sf_capabilities test_h100 = {
 
 /* ---- Setups ---------------------------------------------------------------------------------- */
 
-sf_capabilities test_masked(const sf_capabilities *device, const test_setup *setup)
-{
-    sf_capabilities masked = *device;
-    if (setup->style != TEST_OWN_STYLE)
-        masked.gpu = setup->style == TEST_GPU_STYLE;
-    if (setup->max_group_size)
-        masked.max_group_size = sf_min(masked.max_group_size, setup->max_group_size);
-    if (setup->compute_units)
-        masked.compute_units = setup->compute_units;
-    if (setup->cache_size)
-        masked.cache_size = setup->cache_size;
-    if (setup->no_fp64)
-        masked.fp64 = false;
-    if (setup->waits && !device->gpu)
-        masked.forward_progress = true;
-    if (setup->portable) {
-        masked.shuffles = false;
-        masked.forward_progress = false;
-        masked.early_starts = false;
-        masked.ptx_architecture = 0;
-    }
-    return masked;
-}
-
 bool test_can_wait(void)
 {
     return test_masked(&test_context()->capabilities, &(test_setup){.waits = true})
@@ -64,12 +40,8 @@ static void restore(void *context)
 
 void test_apply(const test_setup *setup)
 {
-    samefold_context *context = test_context();
-    restore(context);
-    const sf_capabilities masked = test_masked(&context->capabilities, setup);
-    sf_context_set_capabilities(context, &masked);
-    sf_context_set_overrides(context, &setup->overrides);
-    test_defer(restore, context);
+    test_set_up(test_context(), setup);
+    test_defer(restore, test_context());
 }
 
 /* ---- Placement ------------------------------------------------------------------------------- */
@@ -231,15 +203,6 @@ const sf_recipe *test_recipe_for(const samefold_problem *problem, const sf_capab
 const sf_recipe *test_recipe(const samefold_problem *problem)
 {
     return test_recipe_for(problem, &test_context()->capabilities, &test_context()->overrides);
-}
-
-bool test_uses_schedule(const sf_recipe *recipe, const char *schedule)
-{
-    for (int i = 0; i < recipe->pass_count; i++) {
-        if (strcmp(recipe->passes[i].schedule, schedule) == 0)
-            return true;
-    }
-    return false;
 }
 
 /* ---- Comparing ------------------------------------------------------------------------------- */

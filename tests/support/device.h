@@ -2,32 +2,15 @@
 #ifndef TEST_DEVICE_H
 #define TEST_DEVICE_H
 
-#include "core/planner/recipe.h"
+#include "language/setup.h"
 #include "support/arrays.h"
 #include "support/runner.h"
 
 #define TEST_OPERATOR(...) SAMEFOLD_STRUCT(samefold_operator, __VA_ARGS__)
 
-typedef enum test_style { TEST_OWN_STYLE, TEST_GPU_STYLE, TEST_CPU_STYLE } test_style;
-
-/* What to hide from the planner or force on it. Zeros change nothing, and nothing changes a bit. */
-typedef struct test_setup {
-    test_style style; /* Plan as for a GPU or a CPU, whatever the device is. */
-    int max_group_size;
-    int compute_units;
-    int cache_size;
-    bool no_fp64;
-    bool portable; /* No shuffles, inline PTX or waiting between groups. */
-    bool waits;    /* Let a CPU's groups wait for earlier ones: its threads run each to its end. */
-    sf_overrides overrides;
-} test_setup;
-
 /* Applies a setup to test_context(), until the next one or the end of the test. */
 #define TEST_SETUP(...) test_apply(&(test_setup){__VA_ARGS__})
 void test_apply(const test_setup *setup);
-
-/* The capabilities that a setup leaves of a device's. */
-sf_capabilities test_masked(const sf_capabilities *device, const test_setup *setup);
 
 /* Whether groups may wait for each other on the device under test, given `waits`. */
 bool test_can_wait(void);
@@ -54,7 +37,6 @@ samefold_status test_compute(const samefold_problem *problem);
 const sf_recipe *test_recipe_for(const samefold_problem *problem, const sf_capabilities *device,
                                  const sf_overrides *overrides);
 const sf_recipe *test_recipe(const samefold_problem *problem);
-bool test_uses_schedule(const sf_recipe *recipe, const char *schedule);
 
 /* A copy of a problem that writes to copies of its outputs. */
 const samefold_problem *test_copy_outputs(const samefold_problem *problem);

@@ -4,13 +4,6 @@
 
 #include "support/device.h"
 
-typedef enum test_spread {
-    TEST_EVEN,   /* Each key is as likely as any other. */
-    TEST_SKEWED, /* A few bins or segments have most elements, and many have none. */
-    TEST_EQUAL,  /* One has them all. */
-    TEST_PATCHY  /* Neighbours mostly share their key, as in a label image. */
-} test_spread;
-
 /* Each fills an array and returns it. If `spoiled`, about one key in 8 names no bin. The offsets
  * need start neither at 0 nor end at `length`. */
 const samefold_array *test_fill_keys(const samefold_array *keys, int64_t bin_count,

@@ -1,9 +1,8 @@
-support_deps = [cmocka_dep, reference_dep, samefold_private_dep]
+support_deps = [cmocka_dep, language_dep, reference_dep, samefold_private_dep]
 test_support_dep = declare_dependency(
   link_with: static_library(
     'support',
     'arrays.c',
-    'case_parser.c',
     'cases.c',
     'device.c',
     'groups.c',

@@ -6,9 +6,6 @@
 #include "reference/values.h"
 #include "support/runner.h"
 
-const char *const test_data_names[] = {"varied", "factors",  "ties", "sparse",
-                                       "nans",   "extremes", NULL};
-
 /* The SplitMix64 generator. */
 uint64_t test_random_bits(test_random *random)
 {

@@ -1,4 +1,4 @@
-/* Checks the cases on its command line. support/cases.h has their form. */
+/* Checks the cases on its command line. language/case.h has their form. */
 #include <stdio.h>
 
 #include "support/cases.h"
