@@ -6,6 +6,7 @@
 
 #include "core/base/numbers.h"
 #include "core/measure/meter.h"
+#include "core/runtime/api/context.h"
 
 enum { DEFAULT_RUNS = 9 };
 #define SECONDS_PER_CASE 0.2

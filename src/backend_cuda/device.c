@@ -124,6 +124,9 @@ static samefold_status set_up(sf_cuda_device *self)
                              "open the CUDA device"));
         self->retained = true;
     }
+    void *stream = NULL;
+    SF_TRY(sf_cuda_create_stream(self, &stream));
+    self->own_stream = stream;
     return sf_cuda_pool_create(self);
 }
 
@@ -176,6 +179,8 @@ void sf_cuda_close(void *device)
 {
     sf_cuda_device *self = device;
     sf_cuda_pool_destroy(self);
+    if (self->own_stream)
+        (void)SF_CUDA_CALL(self->context, cuStreamDestroy(self->own_stream));
     if (self->retained)
         (void)SF_CUDA_CALL(NULL, cuDevicePrimaryCtxRelease(self->id));
     free(self);

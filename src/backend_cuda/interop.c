@@ -1,6 +1,6 @@
 #include "samefold_cuda.h"
 
-#include "core/runtime/context.h"
+#include "core/runtime/api/context.h"
 
 samefold_status samefold_cuda_context_create(struct CUctx_st *cuda,
                                              const samefold_context_options *options,

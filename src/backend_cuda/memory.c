@@ -8,10 +8,6 @@ enum { KEPT_POOL_SIZE = 256 << 20 };
 
 samefold_status sf_cuda_pool_create(sf_cuda_device *device)
 {
-    void *stream = NULL;
-    SF_TRY(sf_cuda_create_stream(device, &stream));
-    device->own_stream = stream;
-
     const CUmemPoolProps properties = {
         .allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
         .location = {.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = device->id},
@@ -31,8 +27,6 @@ void sf_cuda_pool_destroy(const sf_cuda_device *device)
 {
     if (device->pool)
         (void)SF_CUDA_CALL(device->context, cuMemPoolDestroy(device->pool));
-    if (device->own_stream)
-        (void)SF_CUDA_CALL(device->context, cuStreamDestroy(device->own_stream));
 }
 
 samefold_status sf_cuda_allocate(void *device, uint64_t size, void **buffer)

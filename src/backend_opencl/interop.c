@@ -1,6 +1,6 @@
 #include "samefold_opencl.h"
 
-#include "core/runtime/context.h"
+#include "core/runtime/api/context.h"
 
 samefold_status samefold_opencl_context_create(struct _cl_command_queue *queue,
                                                const samefold_context_options *options,

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "mpi/team.h"
+#include "mpi/peers.h"
 #include "samefold_mpi.h"
 
 /* What the ids of the devices that `request` allows start with, or NULL if it leaves no choice. */
@@ -40,12 +40,12 @@ static int list_gpus(const char *prefix, int wanted, samefold_device_info *chose
     return count;
 }
 
-static int local_rank(sf_team *team)
+static int local_rank(sf_peers *peers)
 {
     MPI_Comm node;
     int rank = 0;
-    if (sf_team_check_mpi(team, MPI_Comm_split_type(team->communicator, MPI_COMM_TYPE_SHARED, 0,
-                                                    MPI_INFO_NULL, &node))) {
+    if (sf_peers_check_mpi(peers, MPI_Comm_split_type(peers->communicator, MPI_COMM_TYPE_SHARED, 0,
+                                                      MPI_INFO_NULL, &node))) {
         MPI_Comm_rank(node, &rank);
         MPI_Comm_free(&node);
     }
@@ -78,12 +78,12 @@ samefold_status samefold_mpi_context_create(const samefold_context_options *opti
 {
     if (context)
         *context = NULL;
-    sf_team team;
-    samefold_status status = sf_team_join(&team, communicator);
+    sf_peers peers;
+    samefold_status status = sf_peers_join(&peers, communicator);
     if (status != SAMEFOLD_OK)
         return status;
-    sf_team_check(&team, open_in_turn(options, local_rank(&team), context));
-    status = sf_team_agree(&team);
+    sf_peers_check(&peers, open_in_turn(options, local_rank(&peers), context));
+    status = sf_peers_agree(&peers);
     if (status != SAMEFOLD_OK && context) {
         samefold_context_destroy(*context);
         *context = NULL;

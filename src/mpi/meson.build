@@ -9,8 +9,8 @@ endif
 libsamefold_mpi = both_libraries(
   'samefold-mpi',
   'context.c',
+  'peers.c',
   'reduce.c',
-  'team.c',
   include_directories: private_include,
   dependencies: [samefold_dep, mpi_dep, dependency('threads')],
   gnu_symbol_visibility: 'hidden',

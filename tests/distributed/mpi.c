@@ -85,12 +85,12 @@ static void any_split_gives_the_bits_of_one_call(void **state)
     const samefold_problem *expected = expected_everywhere(problem);
     const int sizes[] = {size_of(MPI_COMM_WORLD), 3, 2, 1};
     for (size_t i = 0; i < SF_LENGTH(sizes); i++) {
-        MPI_Comm team;
+        MPI_Comm subset;
         MPI_Comm_split(MPI_COMM_WORLD, rank_in(MPI_COMM_WORLD) < sizes[i] ? 0 : MPI_UNDEFINED, 0,
-                       &team);
-        if (team != MPI_COMM_NULL) {
-            check_splits(problem, expected, team);
-            MPI_Comm_free(&team);
+                       &subset);
+        if (subset != MPI_COMM_NULL) {
+            check_splits(problem, expected, subset);
+            MPI_Comm_free(&subset);
         }
         rest();
     }

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "core/runtime/context.h"
+#include "core/runtime/api/context.h"
 #include "distributed/sample.h"
 
 /* ---- A device that copies host arrays, and counts the memory that it holds ------------------- */

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/base/log.h"
 #include "core/device/device_string.h"
-#include "core/runtime/log.h"
 #include "support/fixtures.h"
 
 static void check_parse(const char *text, const sf_backend *backend, sf_device_kind kind,

@@ -3,7 +3,7 @@
 
 #include "backend_cuda/compiler.h"
 #include "core/device/disk_cache.h"
-#include "core/partial/part.h"
+#include "core/runtime/part.h"
 #include "portability/samples.h"
 
 enum { SKIPPED = 77 }; /* The exit status that tells Meson so. */

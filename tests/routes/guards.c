@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/runtime/context.h"
+#include "core/runtime/api/context.h"
 #include "support/runner.h"
 
 /* A guard is long enough to take all of a small overrun, so that the test can still report it. */

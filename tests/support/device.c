@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/runtime/context.h"
+#include "core/runtime/api/context.h"
 
 const sf_capabilities test_h100 = {
     .dialect = "dialect/cuda.cl",

@@ -1,1 +1,1 @@
-library_sources += files('error.c', 'structs.c', 'text.c')
+library_sources += files('error.c', 'log.c', 'structs.c', 'text.c')

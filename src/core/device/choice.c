@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
+#include "core/base/log.h"
 #include "core/base/structs.h"
-#include "core/runtime/log.h"
 
 /* ---- Listing --------------------------------------------------------------------------------- */
 

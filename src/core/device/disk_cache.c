@@ -18,7 +18,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "core/runtime/log.h"
+#include "core/base/log.h"
 
 #define SUFFIX ".kernel"
 enum { KEY_DIGITS = 32, NAME_SIZE = 80 };

@@ -3,10 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/base/log.h"
 #include "core/base/numbers.h"
 #include "core/host/floats.h"
 #include "core/problem/problem.h"
-#include "core/runtime/log.h"
 #include "core/source/files.h"
 
 #define MIB (INT64_C(1) << 20)

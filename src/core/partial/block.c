@@ -4,10 +4,10 @@
 #include <inttypes.h>
 
 #include "core/base/structs.h"
-#include "core/partial/part.h"
 #include "core/planner/partials/subtrees.h"
 #include "core/problem/reader.h"
-#include "core/runtime/plan/plan.h"
+#include "core/runtime/api/compute.h"
+#include "core/runtime/part.h"
 
 /* A layout forgets the stride of an axis shorter than 2, which a thin block's split axis is. So
  * memory order has to go back to the caller's strides. */

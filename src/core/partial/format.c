@@ -7,10 +7,10 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "core/partial/part.h"
 #include "core/planner/partials/partials.h"
 #include "core/planner/partials/subtrees.h"
 #include "core/problem/reader.h"
+#include "core/runtime/part.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "partials are little-endian");
 _Static_assert(sizeof(sf_header) == 56, "the header has no padding");

@@ -5,10 +5,10 @@
 #include <string.h>
 
 #include "core/partial/block.h"
-#include "core/partial/part.h"
 #include "core/partial/version1.h"
 #include "core/planner/partials/subtrees.h"
-#include "core/runtime/plan/plan.h"
+#include "core/runtime/api/compute.h"
+#include "core/runtime/part.h"
 
 /* Each output's nodes for one range. */
 typedef struct piece {

@@ -17,7 +17,7 @@ typedef enum sf_role {
     SF_GROUPING,
     SF_OUTPUT,
     SF_COUNT,
-    SF_NODES, /* A partial result's; see core/partial/part.h. */
+    SF_NODES, /* A partial result's; see core/runtime/part.h. */
     SF_SCALAR
 } sf_role;
 

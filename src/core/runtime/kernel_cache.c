@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "core/base/clock.h"
+#include "core/base/log.h"
 #include "core/device/disk_cache.h"
 #include "core/host/floats.h"
-#include "core/runtime/log.h"
 
 typedef struct cached_kernel {
     sf_program program; /* First, so that a holder's pointer leads back here. */

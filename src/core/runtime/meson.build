@@ -1,3 +1,4 @@
-library_sources += files('context.c', 'kernel_cache.c', 'log.c')
+library_sources += files('kernel_cache.c', 'part.c')
 subdir('plan')
 subdir('streaming')
+subdir('api')

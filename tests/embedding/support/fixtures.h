@@ -2,7 +2,7 @@
 #ifndef TEST_FIXTURES_H
 #define TEST_FIXTURES_H
 
-#include "core/runtime/context.h"
+#include "core/runtime/api/context.h"
 #include "support/cases.h"
 
 #define TEST_OPTIONS(...) SAMEFOLD_STRUCT(samefold_context_options, __VA_ARGS__)

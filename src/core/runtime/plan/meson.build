@@ -1,13 +1,11 @@
 library_sources += files(
   'cache.c',
-  'compute.c',
   'data_errors.c',
-  'grouping.c',
   'plan.c',
   'regions.c',
   'routine.c',
-  'run.c',
   'staging.c',
+  'staging_limit.c',
   'texts.c',
   'transfer.c',
 )

@@ -5,12 +5,12 @@
 #include <string.h>
 
 #include "core/base/clock.h"
+#include "core/base/log.h"
 #include "core/base/structs.h"
 #include "core/host/floats.h"
 #include "core/problem/grouping.h"
-#include "core/runtime/log.h"
 #include "core/runtime/plan/data_errors.h"
-#include "core/runtime/streaming/streaming.h"
+#include "core/runtime/plan/staging_limit.h"
 
 enum { MAX_STRINGS = 3 + 3 * SAMEFOLD_MAX_RESULTS + SF_MAX_OPERANDS };
 
@@ -160,6 +160,33 @@ void samefold_plan_destroy(samefold_plan *plan)
     sf_text_free(&plan->source);
     pthread_mutex_destroy(&plan->mutex);
     free(plan);
+}
+
+static bool uses_host(const sf_problem *problem, const sf_place *places)
+{
+    for (int i = 0; i < problem->array_count; i++)
+        if (sf_is_on_host(&problem->operands[i], &places[i]))
+            return true;
+    return false;
+}
+
+samefold_status sf_plan_execute(samefold_plan *plan, sf_place *places,
+                                const sf_workspace *workspace, void *stream)
+{
+    const sf_problem *problem = &plan->problem;
+    if (plan->routine.recipe.pass_count == 0 || !uses_host(problem, places))
+        return sf_routine_enqueue(&plan->routine, plan->context, problem, places, workspace,
+                                  stream);
+
+    pthread_mutex_lock(&plan->mutex);
+    samefold_status status =
+        sf_staging_begin(&plan->staging, plan->context, problem, places, stream);
+    if (status == SAMEFOLD_OK)
+        status =
+            sf_routine_enqueue(&plan->routine, plan->context, problem, places, workspace, stream);
+    status = sf_staging_end(&plan->staging, plan->context, problem, places, stream, status);
+    pthread_mutex_unlock(&plan->mutex);
+    return status;
 }
 
 int64_t sf_plan_footprint(const samefold_plan *plan)

@@ -25,9 +25,6 @@ struct samefold_plan {
 samefold_status sf_plan_create(samefold_context *context, const sf_problem *problem, uint32_t flags,
                                samefold_plan **plan);
 
-/* samefold_compute() likewise. */
-samefold_status sf_compute(samefold_context *context, const sf_problem *problem, void *stream);
-
 /* The bytes of device memory that the plan holds between runs. */
 int64_t sf_plan_footprint(const samefold_plan *plan);
 

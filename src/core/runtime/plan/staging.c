@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "core/runtime/log.h"
+#include "core/base/log.h"
 
 bool sf_is_read(const sf_problem *problem, const sf_operand *operand)
 {

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/log.h"
 #include "core/base/numbers.h"
-#include "core/runtime/log.h"
 
 samefold_status sf_buffer_reserve(sf_buffer *buffer, const samefold_context *context, int64_t size)
 {

@@ -1,1 +1,1 @@
-library_sources += files('lane.c', 'slabs.c', 'streaming.c')
+library_sources += files('channel.c', 'slabs.c', 'streaming.c')

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "core/base/numbers.h"
-#include "core/partial/part.h"
 #include "core/planner/partials/partials.h"
+#include "core/runtime/part.h"
 #include "core/runtime/plan/staging.h"
 
 /* Sizes here are doubles, since that of a box may overflow before it has been cut down. */

@@ -3,66 +3,22 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "core/base/log.h"
 #include "core/host/floats.h"
-#include "core/partial/part.h"
 #include "core/planner/partials/partials.h"
 #include "core/planner/partials/subtrees.h"
-#include "core/runtime/log.h"
-#include "core/runtime/streaming/lane.h"
+#include "core/runtime/part.h"
+#include "core/runtime/streaming/channel.h"
 #include "core/runtime/streaming/slabs.h"
 
 enum {
-    MAX_LANES = 2,
+    MAX_CHANNELS = 2,
     /* A larger slab copies no faster, and leaves more of the first copy with nothing to overlap. */
     LARGEST_SLAB = 96 << 20,
     /* In place, slabs with gaps cost nothing, so it pays to cut the outputs until the stack stays
      * in the cache. A device that copies would have to pack such slabs. */
     LARGEST_STACK_IN_PLACE = 16 << 20
 };
-
-/* ---- Whether to stream ----------------------------------------------------------------------- */
-
-static int64_t staging_limit(const samefold_context *context)
-{
-    if (context->staging_limit > 0)
-        return context->staging_limit > INT64_MAX ? INT64_MAX : (int64_t)context->staging_limit;
-    const int64_t largest = context->capabilities.largest_buffer;
-    return context->description.wraps_host ? largest : sf_min(largest, SF_DEFAULT_STAGING_LIMIT);
-}
-
-/* For arrays that cannot be cut up. The default limit does not apply to them. */
-static samefold_status check_whole(const samefold_context *context, sf_demand demand,
-                                   const char *what)
-{
-    const sf_capabilities *device = &context->capabilities;
-    if (demand.largest > device->largest_buffer)
-        return SF_FAIL(SAMEFOLD_ERROR_UNSUPPORTED,
-                       "%s cannot stream, and a host array spans %" PRId64
-                       " bytes where the device's largest buffer is %" PRId64,
-                       what, demand.largest, device->largest_buffer);
-    const int64_t room = context->staging_limit > 0 ? staging_limit(context) : device->memory_size;
-    if (demand.total > room && !context->description.wraps_host)
-        return SF_FAIL(
-            SAMEFOLD_ERROR_UNSUPPORTED,
-            "%s cannot stream, and need %" PRId64 " bytes where %s is %" PRId64, what, demand.total,
-            context->staging_limit > 0 ? "the staging limit" : "the device's memory", room);
-    return SAMEFOLD_OK;
-}
-
-samefold_status sf_must_stream(const samefold_context *context, const sf_problem *problem,
-                               const sf_place *places, bool *streams)
-{
-    const sf_demand demand = sf_staging_demand(problem, places);
-    *streams = false;
-    if (problem->kind != SAMEFOLD_REDUCE)
-        return check_whole(context, demand, "scans, selections, segments and keys");
-    *streams = demand.total > staging_limit(context) ||
-               demand.largest > context->capabilities.largest_buffer ||
-               (context->staging_limit == 0 && demand.scattered > SF_DEFAULT_STAGING_LIMIT);
-    return SAMEFOLD_OK;
-}
-
-/* ---- The pipeline ---------------------------------------------------------------------------- */
 
 typedef struct pipeline {
     const samefold_context *context;
@@ -74,9 +30,9 @@ typedef struct pipeline {
     sf_staging tables;
     sf_buffer stack;
     void *stack_event; /* The end of the last kernel that used the stack. */
-    int lane_count;
-    int next_lane;
-    sf_lane lanes[MAX_LANES];
+    int channel_count;
+    int next_channel;
+    sf_channel channels[MAX_CHANNELS];
 } pipeline;
 
 /* Any slab may read any element of a table, so tables are copied once, whole. Gives their size. */
@@ -89,7 +45,7 @@ static samefold_status stage_tables(pipeline *job, int64_t *size)
         places[i] = whole->operands[i].role == SF_TABLE ? whole->operands[i].place
                                                         : (sf_place){.memory = SAMEFOLD_DEVICE};
     const sf_demand demand = sf_staging_demand(whole, places);
-    SF_TRY(check_whole(context, demand, "tables"));
+    SF_TRY(sf_check_unstreamed(context, demand, "tables"));
     if (context->description.wraps_host)
         return SAMEFOLD_OK;
 
@@ -108,47 +64,47 @@ static samefold_status prepare(pipeline *job)
     int64_t tables = 0;
     SF_TRY(sf_settle(context, job->run->stream, stage_tables(job, &tables)));
 
-    const int64_t room = staging_limit(context) - (context->staging_limit > 0 ? tables : 0);
+    const int64_t room = sf_staging_limit(context) - (context->staging_limit > 0 ? tables : 0);
     const int64_t largest = context->capabilities.largest_buffer;
     const int64_t stack = context->description.wraps_host ? LARGEST_STACK_IN_PLACE : room;
     const sf_slab_limits limits = {.total = room,
                                    .slab = sf_min(largest / 2, LARGEST_SLAB),
                                    .stack = sf_min(sf_min(largest, stack), room / 2),
-                                   .in_flight = job->lane_count};
+                                   .in_flight = job->channel_count};
     SF_TRY(sf_slabs_choose(&job->slabs, &job->whole, &limits));
     sf_log("stream %" PRId64 " slabs through at most %" PRId64 " bytes", job->slabs.count, room);
     SF_TRY(sf_buffer_reserve(&job->stack, context, job->slabs.stack_size));
 
-    job->lanes[0].stream = job->run->stream;
-    for (int i = 1; i < job->lane_count; i++)
-        SF_TRY(context->backend->create_stream(context->device, &job->lanes[i].stream));
+    job->channels[0].stream = job->run->stream;
+    for (int i = 1; i < job->channel_count; i++)
+        SF_TRY(context->backend->create_stream(context->device, &job->channels[i].stream));
     return SAMEFOLD_OK;
 }
 
 /* Slabs take turns at the stack, while their copies run ahead. */
-static samefold_status take_stack(pipeline *job, const sf_lane *lane)
+static samefold_status take_stack(pipeline *job, const sf_channel *channel)
 {
     if (!job->stack_event)
         return SAMEFOLD_OK;
-    return job->context->backend->follow(job->context->device, lane->stream, job->stack_event);
+    return job->context->backend->follow(job->context->device, channel->stream, job->stack_event);
 }
 
-static samefold_status hand_on_stack(pipeline *job, const sf_lane *lane)
+static samefold_status hand_on_stack(pipeline *job, const sf_channel *channel)
 {
     const samefold_context *context = job->context;
     if (job->stack_event)
         context->backend->release_event(context->device, job->stack_event);
     job->stack_event = NULL;
-    if (job->lane_count == 1)
+    if (job->channel_count == 1)
         return SAMEFOLD_OK;
-    return context->backend->record(context->device, lane->stream, &job->stack_event);
+    return context->backend->record(context->device, channel->stream, &job->stack_event);
 }
 
-/* Folds positions [begin, end) of the lane's slab onto the top of the stack, and merges them in.
+/* Folds positions [begin, end) of the channel's slab onto the top of the stack, and merges them in.
  * After an output's last slab, the stack goes to the results or to the caller's partial. */
-static samefold_status push_slab(pipeline *job, sf_lane *lane, int64_t begin, int64_t end)
+static samefold_status push_slab(pipeline *job, sf_channel *channel, int64_t begin, int64_t end)
 {
-    sf_problem *slab = &lane->given;
+    sf_problem *slab = &channel->given;
     const bool last = end == job->end;
     const bool finishes = last && slab->part.goal == SF_FOLD_TO_RESULTS;
     const sf_operand partial = slab->operands[slab->array_count - 1]; /* If it has one. */
@@ -156,39 +112,39 @@ static samefold_status push_slab(pipeline *job, sf_lane *lane, int64_t begin, in
         sf_hide_results(slab);
     const sf_place stack = {.memory = SAMEFOLD_DEVICE, .data = job->stack.handle};
     SF_TRY(sf_set_nodes(slab, job->slabs.stack_depth, stack));
-    SF_TRY(sf_lane_load(lane));
-    SF_TRY(take_stack(job, lane));
+    SF_TRY(sf_channel_load(channel));
+    SF_TRY(take_stack(job, channel));
 
     const int nodes = slab->array_count - 1;
-    sf_part *part = &lane->packed.part;
+    sf_part *part = &channel->packed.part;
     part->goal = SF_FOLD_TO_NODES;
     part->range_count = 1;
     part->bounds[0] = begin;
     part->bounds[1] = end;
-    lane->places[nodes].offset =
+    channel->places[nodes].offset =
         (uint64_t)(sf_subtree_count(job->begin, begin) * sf_node_size(slab));
-    SF_TRY(sf_lane_compute(lane));
+    SF_TRY(sf_channel_compute(channel));
 
     *part = (sf_part){.goal = finishes ? SF_FINISH_NODES : SF_MERGE_NODES,
                       .range_count = 2,
                       .bounds = {job->begin, begin, end}};
-    lane->places[nodes] = stack;
-    SF_TRY(sf_lane_compute(lane));
+    channel->places[nodes] = stack;
+    SF_TRY(sf_channel_compute(channel));
 
     if (last && !finishes)
-        SF_TRY(sf_download_elements(job->context, lane->stream, sf_host_address(&partial.place),
+        SF_TRY(sf_download_elements(job->context, channel->stream, sf_host_address(&partial.place),
                                     &partial.layout, &stack, &slab->operands[nodes].layout));
-    return hand_on_stack(job, lane);
+    return hand_on_stack(job, channel);
 }
 
 static samefold_status submit(pipeline *job, int64_t number)
 {
-    sf_lane *lane = &job->lanes[job->next_lane];
-    sf_problem *slab = &lane->given;
+    sf_channel *channel = &job->channels[job->next_channel];
+    sf_problem *slab = &channel->given;
     sf_slabs_crop(&job->slabs, number, &job->whole, slab);
     if (job->slabs.stack_depth == 0) {
-        SF_TRY(sf_lane_load(lane));
-        SF_TRY(sf_lane_compute(lane));
+        SF_TRY(sf_channel_load(channel));
+        SF_TRY(sf_channel_compute(channel));
     } else {
         const int64_t first = slab->part.first_position;
         const int64_t count = sf_element_count(slab->shape, slab->rank, slab->axes);
@@ -196,12 +152,12 @@ static samefold_status submit(pipeline *job, int64_t number)
         const int64_t end = sf_min(first + count, job->end);
         if (begin >= end)
             return SAMEFOLD_OK;
-        SF_TRY(push_slab(job, lane, begin, end));
+        SF_TRY(push_slab(job, channel, begin, end));
     }
 
-    job->next_lane = (job->next_lane + 1) % job->lane_count;
-    lane = &job->lanes[job->next_lane];
-    return lane->busy ? sf_lane_unload(lane, SAMEFOLD_OK) : SAMEFOLD_OK;
+    job->next_channel = (job->next_channel + 1) % job->channel_count;
+    channel = &job->channels[job->next_channel];
+    return channel->busy ? sf_channel_unload(channel, SAMEFOLD_OK) : SAMEFOLD_OK;
 }
 
 static void report_progress(const pipeline *job, int64_t done)
@@ -218,9 +174,10 @@ static samefold_status run_slabs(pipeline *job)
             report_progress(job, number);
         status = submit(job, number);
     }
-    for (sf_lane *lane = job->lanes; lane < job->lanes + job->lane_count; lane++)
-        if (lane->busy)
-            status = sf_lane_unload(lane, status);
+    for (sf_channel *channel = job->channels; channel < job->channels + job->channel_count;
+         channel++)
+        if (channel->busy)
+            status = sf_channel_unload(channel, status);
     if (status == SAMEFOLD_OK)
         report_progress(job, job->slabs.count);
     return status;
@@ -229,10 +186,10 @@ static samefold_status run_slabs(pipeline *job)
 static void free_pipeline(pipeline *job)
 {
     const samefold_context *context = job->context;
-    for (int i = 0; i < job->lane_count; i++) {
-        sf_lane_free(&job->lanes[i]);
-        if (i > 0 && job->lanes[i].stream)
-            context->backend->release_stream(context->device, job->lanes[i].stream);
+    for (int i = 0; i < job->channel_count; i++) {
+        sf_channel_free(&job->channels[i]);
+        if (i > 0 && job->channels[i].stream)
+            context->backend->release_stream(context->device, job->channels[i].stream);
     }
     if (job->stack_event)
         context->backend->release_event(context->device, job->stack_event);
@@ -263,10 +220,10 @@ samefold_status sf_stream(const samefold_context *context, const sf_problem *pro
                        : sf_element_count(problem->shape, problem->rank, problem->axes);
 
     /* A device that works in place has no copies to overlap. */
-    job->lane_count = context->description.wraps_host ? 1 : MAX_LANES;
-    for (int i = 0; i < job->lane_count; i++) {
-        job->lanes[i].context = context;
-        job->lanes[i].errors = errors;
+    job->channel_count = context->description.wraps_host ? 1 : MAX_CHANNELS;
+    for (int i = 0; i < job->channel_count; i++) {
+        job->channels[i].context = context;
+        job->channels[i].errors = errors;
     }
 
     samefold_status status = prepare(job);

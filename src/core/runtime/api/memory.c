@@ -1,8 +1,8 @@
 /* The public calls for device memory. */
 #include <inttypes.h>
 
+#include "core/base/log.h"
 #include "core/runtime/context.h"
-#include "core/runtime/log.h"
 
 samefold_status samefold_allocate(samefold_context *context, uint64_t size, void **buffer)
 {

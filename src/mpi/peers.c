@@ -1,4 +1,4 @@
-#include "mpi/team.h"
+#include "mpi/peers.h"
 
 #include <limits.h>
 #include <pthread.h>
@@ -7,53 +7,53 @@
 
 /* ---- Failures -------------------------------------------------------------------------------- */
 
-void sf_team_fail(sf_team *team, samefold_status status, const char *message)
+void sf_peers_fail(sf_peers *peers, samefold_status status, const char *message)
 {
-    if (team->status != SAMEFOLD_OK)
+    if (peers->status != SAMEFOLD_OK)
         return;
-    team->status = status;
-    snprintf(team->message, sizeof team->message, "rank %d: %s", team->rank, message);
+    peers->status = status;
+    snprintf(peers->message, sizeof peers->message, "rank %d: %s", peers->rank, message);
 }
 
-bool sf_team_check(sf_team *team, samefold_status status)
+bool sf_peers_check(sf_peers *peers, samefold_status status)
 {
     if (status != SAMEFOLD_OK)
-        sf_team_fail(team, status, samefold_error_message());
+        sf_peers_fail(peers, status, samefold_error_message());
     return status == SAMEFOLD_OK;
 }
 
-bool sf_team_check_mpi(sf_team *team, int code)
+bool sf_peers_check_mpi(sf_peers *peers, int code)
 {
     if (code == MPI_SUCCESS)
         return true;
     char cause[MPI_MAX_ERROR_STRING] = "MPI failed";
     int length;
     MPI_Error_string(code, cause, &length);
-    sf_team_fail(team, SAMEFOLD_ERROR_DEVICE, cause);
+    sf_peers_fail(peers, SAMEFOLD_ERROR_DEVICE, cause);
     return false;
 }
 
-samefold_status sf_team_report(const sf_team *team)
+samefold_status sf_peers_report(const sf_peers *peers)
 {
-    if (team->status != SAMEFOLD_OK)
-        samefold_error_set_message(team->message);
-    return team->status;
+    if (peers->status != SAMEFOLD_OK)
+        samefold_error_set_message(peers->message);
+    return peers->status;
 }
 
-samefold_status sf_team_agree(sf_team *team)
+samefold_status sf_peers_agree(sf_peers *peers)
 {
-    int first = team->status == SAMEFOLD_OK ? INT_MAX : team->rank;
-    MPI_Comm all = team->communicator;
-    if (!sf_team_check_mpi(team, MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, all)) ||
+    int first = peers->status == SAMEFOLD_OK ? INT_MAX : peers->rank;
+    MPI_Comm all = peers->communicator;
+    if (!sf_peers_check_mpi(peers, MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, all)) ||
         first == INT_MAX)
-        return sf_team_report(team);
+        return sf_peers_report(peers);
 
-    int status = (int)team->status;
-    if (sf_team_check_mpi(team, MPI_Bcast(&status, 1, MPI_INT, first, all)) &&
-        sf_team_check_mpi(team,
-                          MPI_Bcast(team->message, sizeof team->message, MPI_CHAR, first, all)))
-        team->status = (samefold_status)status;
-    return sf_team_report(team);
+    int status = (int)peers->status;
+    if (sf_peers_check_mpi(peers, MPI_Bcast(&status, 1, MPI_INT, first, all)) &&
+        sf_peers_check_mpi(peers,
+                           MPI_Bcast(peers->message, sizeof peers->message, MPI_CHAR, first, all)))
+        peers->status = (samefold_status)status;
+    return sf_peers_report(peers);
 }
 
 /* ---- The private communicator, kept as an attribute of the caller's -------------------------- */
@@ -116,18 +116,18 @@ static const char *misuse(MPI_Comm communicator)
     return is_inter ? "the communicator is an intercommunicator" : NULL;
 }
 
-samefold_status sf_team_join(sf_team *team, MPI_Comm communicator)
+samefold_status sf_peers_join(sf_peers *peers, MPI_Comm communicator)
 {
     const char *problem = misuse(communicator);
     if (problem) {
         samefold_error_set_message(problem);
         return SAMEFOLD_ERROR_ARGUMENT;
     }
-    *team = (sf_team){.status = SAMEFOLD_OK};
-    sf_team_check_mpi(team, MPI_Comm_rank(communicator, &team->rank));
-    sf_team_check_mpi(team, MPI_Comm_size(communicator, &team->size));
-    sf_team_check_mpi(team, find_duplicate(communicator, &team->communicator));
-    return sf_team_report(team);
+    *peers = (sf_peers){.status = SAMEFOLD_OK};
+    sf_peers_check_mpi(peers, MPI_Comm_rank(communicator, &peers->rank));
+    sf_peers_check_mpi(peers, MPI_Comm_size(communicator, &peers->size));
+    sf_peers_check_mpi(peers, find_duplicate(communicator, &peers->communicator));
+    return sf_peers_report(peers);
 }
 
 /* ---- Partials -------------------------------------------------------------------------------- */
@@ -139,76 +139,76 @@ static char discarded[PIECE_SIZE];
 
 typedef enum direction { SEND, RECEIVE, BROADCAST } direction;
 
-static bool move(sf_team *team, direction way, int peer, void *bytes, int size)
+static bool move(sf_peers *peers, direction way, int peer, void *bytes, int size)
 {
-    MPI_Comm all = team->communicator;
+    MPI_Comm all = peers->communicator;
     if (way == SEND)
-        return sf_team_check_mpi(team, MPI_Send(bytes, size, MPI_BYTE, peer, 0, all));
+        return sf_peers_check_mpi(peers, MPI_Send(bytes, size, MPI_BYTE, peer, 0, all));
     if (way == RECEIVE)
-        return sf_team_check_mpi(team,
-                                 MPI_Recv(bytes, size, MPI_BYTE, peer, 0, all, MPI_STATUS_IGNORE));
-    return sf_team_check_mpi(team, MPI_Bcast(bytes, size, MPI_BYTE, peer, all));
+        return sf_peers_check_mpi(peers,
+                                  MPI_Recv(bytes, size, MPI_BYTE, peer, 0, all, MPI_STATUS_IGNORE));
+    return sf_peers_check_mpi(peers, MPI_Bcast(bytes, size, MPI_BYTE, peer, all));
 }
 
-static bool move_pieces(sf_team *team, direction way, int peer, samefold_partial partial)
+static bool move_pieces(sf_peers *peers, direction way, int peer, samefold_partial partial)
 {
     for (uint64_t done = 0; done < partial.size; done += PIECE_SIZE) {
         const uint64_t size = partial.size - done < PIECE_SIZE ? partial.size - done : PIECE_SIZE;
         char *piece = partial.bytes ? (char *)partial.bytes + done : discarded;
-        if (!move(team, way, peer, piece, (int)size))
+        if (!move(peers, way, peer, piece, (int)size))
             return false;
     }
     return true;
 }
 
-static void give(sf_team *team, direction way, int peer, samefold_partial partial)
+static void give(sf_peers *peers, direction way, int peer, samefold_partial partial)
 {
-    if (move(team, way, peer, &partial.size, sizeof partial.size))
-        move_pieces(team, way, peer, partial);
+    if (move(peers, way, peer, &partial.size, sizeof partial.size))
+        move_pieces(peers, way, peer, partial);
 }
 
-static samefold_partial take(sf_team *team, direction way, int peer)
+static samefold_partial take(sf_peers *peers, direction way, int peer)
 {
     samefold_partial partial = {0};
-    if (!move(team, way, peer, &partial.size, sizeof partial.size) || partial.size == 0)
+    if (!move(peers, way, peer, &partial.size, sizeof partial.size) || partial.size == 0)
         return (samefold_partial){0};
     partial.bytes = malloc(partial.size);
     if (!partial.bytes)
-        sf_team_fail(team, SAMEFOLD_ERROR_MEMORY, "the host is out of memory");
-    if (move_pieces(team, way, peer, partial) && partial.bytes)
+        sf_peers_fail(peers, SAMEFOLD_ERROR_MEMORY, "the host is out of memory");
+    if (move_pieces(peers, way, peer, partial) && partial.bytes)
         return partial;
     free(partial.bytes);
     return (samefold_partial){0};
 }
 
-void sf_team_send(sf_team *team, const samefold_partial *partials, uint32_t count, int target)
+void sf_peers_send(sf_peers *peers, const samefold_partial *partials, uint32_t count, int target)
 {
-    if (move(team, SEND, target, &count, sizeof count))
+    if (move(peers, SEND, target, &count, sizeof count))
         for (uint32_t i = 0; i < count; i++)
-            give(team, SEND, target, partials[i]);
+            give(peers, SEND, target, partials[i]);
 }
 
-uint32_t sf_team_receive(sf_team *team, int source, samefold_partial *partials)
+uint32_t sf_peers_receive(sf_peers *peers, int source, samefold_partial *partials)
 {
     uint32_t count = 0;
-    if (!move(team, RECEIVE, source, &count, sizeof count)) {
+    if (!move(peers, RECEIVE, source, &count, sizeof count)) {
         partials[0] = (samefold_partial){0};
         return 1;
     }
     for (uint32_t i = 0; i < count; i++)
-        partials[i] = take(team, RECEIVE, source);
+        partials[i] = take(peers, RECEIVE, source);
     return count;
 }
 
-samefold_partial sf_team_broadcast(sf_team *team, const samefold_partial *partial)
+samefold_partial sf_peers_broadcast(sf_peers *peers, const samefold_partial *partial)
 {
-    if (team->rank != 0)
-        return take(team, BROADCAST, 0);
-    give(team, BROADCAST, 0, *partial);
+    if (peers->rank != 0)
+        return take(peers, BROADCAST, 0);
+    give(peers, BROADCAST, 0, *partial);
     return (samefold_partial){0};
 }
 
-void sf_team_share(sf_team *team, void *bytes, uint64_t size)
+void sf_peers_share(sf_peers *peers, void *bytes, uint64_t size)
 {
-    move_pieces(team, BROADCAST, 0, (samefold_partial){bytes, size});
+    move_pieces(peers, BROADCAST, 0, (samefold_partial){bytes, size});
 }

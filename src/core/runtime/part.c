@@ -1,4 +1,4 @@
-#include "core/partial/part.h"
+#include "core/runtime/part.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,6 +1,8 @@
-/* The one-call functions. */
+/* The one-call functions that wait. */
+#include "core/runtime/api/compute.h"
+
+#include "core/base/log.h"
 #include "core/problem/grouping.h"
-#include "core/runtime/log.h"
 #include "core/runtime/plan/cache.h"
 #include "core/runtime/plan/data_errors.h"
 #include "core/runtime/plan/plan.h"

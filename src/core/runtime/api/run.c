@@ -1,3 +1,4 @@
+/* The public calls that run a plan and wait for it. */
 #include <inttypes.h>
 
 #include "core/base/numbers.h"
@@ -125,33 +126,6 @@ static samefold_status read_scratch(const samefold_plan *plan, const samefold_ru
     workspace->scratch = scratch.data;
     workspace->scratch_offset = scratch.offset;
     return SAMEFOLD_OK;
-}
-
-static bool uses_host(const sf_problem *problem, const sf_place *places)
-{
-    for (int i = 0; i < problem->array_count; i++)
-        if (sf_is_on_host(&problem->operands[i], &places[i]))
-            return true;
-    return false;
-}
-
-samefold_status sf_plan_execute(samefold_plan *plan, sf_place *places,
-                                const sf_workspace *workspace, void *stream)
-{
-    const sf_problem *problem = &plan->problem;
-    if (plan->routine.recipe.pass_count == 0 || !uses_host(problem, places))
-        return sf_routine_enqueue(&plan->routine, plan->context, problem, places, workspace,
-                                  stream);
-
-    pthread_mutex_lock(&plan->mutex);
-    samefold_status status =
-        sf_staging_begin(&plan->staging, plan->context, problem, places, stream);
-    if (status == SAMEFOLD_OK)
-        status =
-            sf_routine_enqueue(&plan->routine, plan->context, problem, places, workspace, stream);
-    status = sf_staging_end(&plan->staging, plan->context, problem, places, stream, status);
-    pthread_mutex_unlock(&plan->mutex);
-    return status;
 }
 
 static samefold_status follow_events(const samefold_context *context, const samefold_run *run)

@@ -1,4 +1,4 @@
-#include "core/runtime/log.h"
+#include "core/base/log.h"
 
 #include <stdarg.h>
 #include <stdatomic.h>

@@ -15,7 +15,7 @@ typedef struct dlpack_tensor {
     int32_t rank;
     uint8_t type_code;
     uint8_t bits;
-    uint16_t lanes;
+    uint16_t vector_width; /* DLPack calls it `lanes`. */
     const int64_t *shape;
     const int64_t *strides;
     uint64_t byte_offset;
@@ -40,10 +40,10 @@ static const struct {
 
 static samefold_status read_type(const dlpack_tensor *tensor, int32_t *type)
 {
-    if (tensor->lanes != 1)
+    if (tensor->vector_width != 1)
         return SF_FAIL(SAMEFOLD_ERROR_UNSUPPORTED,
                        "the tensor's type has %d lanes; give the lanes an axis of their own",
-                       tensor->lanes);
+                       tensor->vector_width);
     for (size_t i = 0; i < SF_LENGTH(types); i++) {
         if (types[i].code == tensor->type_code && types[i].bits == tensor->bits) {
             *type = (int32_t)types[i].type;

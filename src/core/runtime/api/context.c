@@ -1,13 +1,13 @@
-#include "core/runtime/context.h"
+#include "core/runtime/api/context.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/log.h"
 #include "core/base/structs.h"
 #include "core/device/choice.h"
 #include "core/device/disk_cache.h"
 #include "core/runtime/kernel_cache.h"
-#include "core/runtime/log.h"
 #include "core/runtime/plan/cache.h"
 
 /* Any number of mebibytes this short fits an int64_t in bytes. */
