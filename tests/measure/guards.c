@@ -5,6 +5,7 @@
 
 #include "core/base/clock.h"
 #include "core/measure/meter.h"
+#include "core/runtime/api/context.h"
 #include "support/device.h"
 
 enum { COUNT = 1000, SIZE = COUNT * sizeof(float), DATA_SIZE = 2 << 20, CACHE_SIZE = 1 << 16 };
