@@ -135,7 +135,8 @@ static samefold_status open_in(CUdevice id, CUcontext context, void **device)
     sf_cuda_device *made = malloc(sizeof *made);
     if (!made)
         return SF_OUT_OF_HOST_MEMORY();
-    *made = (sf_cuda_device){.id = id, .context = context};
+    *made =
+        (sf_cuda_device){.id = id, .context = context, .arena_mutex = PTHREAD_MUTEX_INITIALIZER};
     const samefold_status status = set_up(made);
     if (status == SAMEFOLD_OK)
         *device = made;
@@ -183,5 +184,6 @@ void sf_cuda_close(void *device)
         (void)SF_CUDA_CALL(self->context, cuStreamDestroy(self->own_stream));
     if (self->retained)
         (void)SF_CUDA_CALL(NULL, cuDevicePrimaryCtxRelease(self->id));
+    pthread_mutex_destroy(&self->arena_mutex);
     free(self);
 }

@@ -2,6 +2,9 @@
 #ifndef SF_CUDA_DEVICE_H
 #define SF_CUDA_DEVICE_H
 
+#include <pthread.h>
+
+#include "backend_cuda/arena.h"
 #include "backend_cuda/compiler.h"
 #include "backend_cuda/scope.h"
 #include "core/backend.h"
@@ -13,6 +16,8 @@ typedef struct sf_cuda_device {
     sf_cuda_target target;
     CUmemoryPool pool;   /* For the library's own buffers; NULL if the device has no pools. */
     CUstream own_stream; /* Prepares those buffers, and never holds the caller's work. */
+    pthread_mutex_t arena_mutex;
+    sf_arena arena; /* For the small ones. Its memory is allocated when the first is needed. */
 } sf_cuda_device;
 
 samefold_status sf_cuda_count(int *count);

@@ -25,6 +25,8 @@ samefold_status sf_cuda_pool_create(sf_cuda_device *device)
 
 void sf_cuda_pool_destroy(const sf_cuda_device *device)
 {
+    if (device->arena.base)
+        (void)SF_CUDA_CALL(device->context, cuMemFree(device->arena.base));
     if (device->pool)
         (void)SF_CUDA_CALL(device->context, cuMemPoolDestroy(device->pool));
 }
@@ -39,32 +41,68 @@ samefold_status sf_cuda_allocate(void *device, uint64_t size, void **buffer)
     return SAMEFOLD_OK;
 }
 
+/* The buffer is ready for any stream. */
+static CUresult allocate_from_pool(const sf_cuda_device *self, uint64_t size, CUdeviceptr *address)
+{
+    if (!self->pool)
+        return SF_CUDA_CALL(self->context, cuMemAlloc(address, size));
+    CUresult result = SF_CUDA_CALL(
+        self->context, cuMemAllocFromPoolAsync(address, size, self->pool, self->own_stream));
+    if (result != CUDA_SUCCESS)
+        return result;
+    result = SF_CUDA_CALL(self->context, cuStreamSynchronize(self->own_stream));
+    if (result != CUDA_SUCCESS)
+        (void)SF_CUDA_CALL(self->context, cuMemFree(*address));
+    return result;
+}
+
+/* Gives 0 if the arena cannot serve. */
+static CUdeviceptr allocate_from_arena(sf_cuda_device *self, uint64_t size)
+{
+    if (size > SF_ARENA_LARGEST_BUFFER)
+        return 0;
+    pthread_mutex_lock(&self->arena_mutex);
+    CUdeviceptr base = 0;
+    if (!self->arena.base && allocate_from_pool(self, SF_ARENA_SIZE, &base) == CUDA_SUCCESS)
+        self->arena.base = base;
+    const CUdeviceptr address = self->arena.base ? sf_arena_take(&self->arena, size) : 0;
+    pthread_mutex_unlock(&self->arena_mutex);
+    return address;
+}
+
+static CUresult fill(const sf_cuda_device *self, CUdeviceptr address, const void *contents,
+                     uint64_t size)
+{
+    const CUresult result =
+        SF_CUDA_CALL(self->context, cuMemcpyHtoDAsync(address, contents, size, self->own_stream));
+    return result == CUDA_SUCCESS
+               ? SF_CUDA_CALL(self->context, cuStreamSynchronize(self->own_stream))
+               : result;
+}
+
 samefold_status sf_cuda_allocate_own(void *device, uint64_t size, const void *contents,
                                      void **buffer)
 {
-    const sf_cuda_device *self = device;
-    CUstream stream = self->own_stream;
-    CUdeviceptr address = 0;
-    CUresult result =
-        self->pool ? SF_CUDA_CALL(self->context,
-                                  cuMemAllocFromPoolAsync(&address, size, self->pool, stream))
-                   : SF_CUDA_CALL(self->context, cuMemAlloc(&address, size));
-    SF_TRY(sf_cuda_check(result, "allocate a buffer"));
-    if (contents)
-        result = SF_CUDA_CALL(self->context, cuMemcpyHtoDAsync(address, contents, size, stream));
-    if (result == CUDA_SUCCESS)
-        result = SF_CUDA_CALL(self->context, cuStreamSynchronize(stream));
+    CUdeviceptr address = allocate_from_arena(device, size);
+    if (!address)
+        SF_TRY(sf_cuda_check(allocate_from_pool(device, size, &address), "allocate a buffer"));
+    const CUresult result = contents ? fill(device, address, contents, size) : CUDA_SUCCESS;
     if (result == CUDA_SUCCESS)
         *buffer = (void *)(uintptr_t)address;
     else
-        (void)SF_CUDA_CALL(self->context, cuMemFree(address));
+        sf_cuda_release(device, (void *)(uintptr_t)address);
     return sf_cuda_check(result, "prepare a buffer");
 }
 
 void sf_cuda_release(void *device, void *buffer)
 {
-    const sf_cuda_device *self = device;
-    (void)SF_CUDA_CALL(self->context, cuMemFree(sf_cuda_address(buffer, 0)));
+    sf_cuda_device *self = device;
+    const CUdeviceptr address = sf_cuda_address(buffer, 0);
+    pthread_mutex_lock(&self->arena_mutex);
+    const bool small = sf_arena_give_back(&self->arena, address);
+    pthread_mutex_unlock(&self->arena_mutex);
+    if (!small)
+        (void)SF_CUDA_CALL(self->context, cuMemFree(address));
 }
 
 samefold_status sf_cuda_allocate_pinned(void *device, uint64_t size, sf_pinned *pinned)

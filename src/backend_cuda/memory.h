@@ -9,7 +9,7 @@ static inline CUdeviceptr sf_cuda_address(const void *buffer, uint64_t offset)
     return (CUdeviceptr)(uintptr_t)buffer + offset;
 }
 
-/* Make and destroy the device's `pool`. Destroy it even if making it fails. */
+/* Make and destroy the device's `pool`. Destroy it even if making it fails; the arena goes too. */
 samefold_status sf_cuda_pool_create(sf_cuda_device *device);
 void sf_cuda_pool_destroy(const sf_cuda_device *device);
 

@@ -13,7 +13,15 @@ have_cuda = get_option('cuda').require(
 
 library_sources += files('interop.c')
 if have_cuda
-  library_sources += files('api.c', 'backend.c', 'compiler.c', 'device.c', 'memory.c', 'scope.c')
+  library_sources += files(
+    'api.c',
+    'arena.c',
+    'backend.c',
+    'compiler.c',
+    'device.c',
+    'memory.c',
+    'scope.c',
+  )
   library_deps += cuda_headers_dep
 else
   library_sources += files('absent.c')
