@@ -7,6 +7,7 @@ pair_forces_dep = declare_dependency(
 # Each of these checks its own results.
 foreach name, sources : {
   'argmin': ['argmin.c'],
+  'batches': ['batches.c'],
   'column_sums': ['column_sums.c'],
   'frontier': ['frontier.c'],
   'honest_timing': ['honest_timing.c'],

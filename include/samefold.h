@@ -357,6 +357,18 @@ SAMEFOLD_API samefold_status samefold_reduce(samefold_context *context, samefold
 SAMEFOLD_API samefold_status samefold_compute(samefold_context *context,
                                               const samefold_problem *problem, void *stream);
 
+/* Like samefold_compute(), but it only enqueues the work on the stream, and does not wait for the
+ * device, even to plan a new size. It compiles a kernel that is new to the context, as planning
+ * does. Every array but the scalars must be on the device. The arrays, and any grouping, must last
+ * until the work has finished. The context keeps plans and scratch for each stream, so destroying
+ * it waits for that work. A stream that a CUDA graph is capturing is refused. */
+SAMEFOLD_API samefold_status samefold_enqueue(samefold_context *context,
+                                              const samefold_problem *problem, void *stream);
+
+/* Waits for the stream, then returns the first data error of the problems enqueued on it since the
+ * last such call, and clears them all. Only a caller who wants those errors needs it. */
+SAMEFOLD_API samefold_status samefold_wait(samefold_context *context, void *stream);
+
 /* ---- Plans ----------------------------------------------------------------------------------- */
 
 /* A plan fixes types, shapes and strides, and holds compiled kernels. It accepts any

@@ -139,6 +139,17 @@ module samefold
       type(samefold_problem), intent(in) :: problem
     end function
 
+    integer(c_int) function samefold_enqueue(context, problem, stream) bind(c)
+      import
+      type(c_ptr), value :: context, stream
+      type(samefold_problem), intent(in) :: problem
+    end function
+
+    integer(c_int) function samefold_wait(context, stream) bind(c)
+      import
+      type(c_ptr), value :: context, stream
+    end function
+
     integer(c_int) function samefold_plan_create(context, problem, flags, plan) bind(c)
       import
       type(c_ptr), value :: context

@@ -108,6 +108,22 @@ def from_dlpack(context: c_void_p, capsule: object) -> Array:
     return array
 
 
+def reduction(op: str, source: Array, axes: set[int], output: Array, value: str = "x") -> Problem:
+    """The problem that folds the expression `value` of each element `x` over `axes`."""
+    result = Result(
+        op=look_up("op", op),
+        axes=sum(1 << axis for axis in axes),
+        value=value.encode(),
+        output=ctypes.pointer(output),
+    )
+    return Problem(
+        input_count=1,
+        inputs=ctypes.pointer(ctypes.pointer(source)),
+        result_count=1,
+        results=ctypes.pointer(ctypes.pointer(result)),
+    )
+
+
 def reduce(
     context: c_void_p,
     op: str,
@@ -117,17 +133,16 @@ def reduce(
     value: str = "x",
     stream: int | None = None,
 ) -> None:
-    """Folds the expression `value` of each element `x` over `axes`, and waits for the result."""
-    result = Result(
-        op=look_up("op", op),
-        axes=sum(1 << axis for axis in axes),
-        value=value.encode(),
-        output=ctypes.pointer(output),
-    )
-    problem = Problem(
-        input_count=1,
-        inputs=ctypes.pointer(ctypes.pointer(source)),
-        result_count=1,
-        results=ctypes.pointer(ctypes.pointer(result)),
-    )
+    """Computes a reduction, and waits for the result."""
+    problem = reduction(op, source, axes, output, value)
     check(library.samefold_compute(context, byref(problem), c_void_p(stream)))
+
+
+def enqueue(context: c_void_p, problem: Problem, stream: int | None = None) -> None:
+    """Enqueues a problem whose arrays are on the device, and does not wait."""
+    check(library.samefold_enqueue(context, byref(problem), c_void_p(stream)))
+
+
+def wait(context: c_void_p, stream: int | None = None) -> None:
+    """Waits for the stream, and raises the first data error of the problems enqueued on it."""
+    check(library.samefold_wait(context, c_void_p(stream)))

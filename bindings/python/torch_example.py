@@ -13,7 +13,8 @@ def main() -> None:
         # DLPack carries no stream. Naming the one that fills x orders the reduction after it.
         source = samefold.from_dlpack(context, x.__dlpack__(stream=stream.cuda_stream))
         output = samefold.from_dlpack(context, norms.__dlpack__(stream=stream.cuda_stream))
-        samefold.reduce(context, "norm2", source, {1}, output, stream=stream.cuda_stream)
+        problem = samefold.reduction("norm2", source, {1}, output)
+        samefold.enqueue(context, problem, stream.cuda_stream)
 
         torch.testing.assert_close(norms, x.norm(dim=1))
         print("norms:", norms[:4])

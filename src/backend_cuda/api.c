@@ -21,6 +21,8 @@ static samefold_status load_driver(void)
 #undef SYMBOL
     /* Plain libcuda.so may be the Toolkit's stub. */
     SF_TRY(sf_library_load("libcuda.so.1", symbols, SF_LENGTH(symbols), &sf_cuda));
+    static const sf_symbol optional = {"cuStreamGetId", offsetof(sf_cuda_api, stream_id)};
+    (void)sf_library_load("libcuda.so.1", &optional, 1, &sf_cuda);
     return sf_cuda_check(sf_cuda.cuInit(0), "start CUDA");
 }
 

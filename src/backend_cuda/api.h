@@ -21,6 +21,7 @@
     X(cuDriverGetVersion)                                                                          \
     X(cuEventCreate)                                                                               \
     X(cuEventDestroy)                                                                              \
+    X(cuEventQuery)                                                                                \
     X(cuEventRecord)                                                                               \
     X(cuEventSynchronize)                                                                          \
     X(cuFuncGetAttribute)                                                                          \
@@ -44,6 +45,7 @@
     X(cuModuleUnload)                                                                              \
     X(cuStreamCreate)                                                                              \
     X(cuStreamDestroy)                                                                             \
+    X(cuStreamIsCapturing)                                                                         \
     X(cuStreamSynchronize)                                                                         \
     X(cuStreamWaitEvent)                                                                           \
     X(cuThreadExchangeStreamCaptureMode)
@@ -52,6 +54,8 @@ typedef struct sf_cuda_api {
     SF_CUDA_FUNCTIONS(SF_FUNCTION_FIELD)
     /* By its first name: recent headers rename it to one that older drivers lack. */
     __typeof__(cuEventElapsedTime) *elapsed_time;
+    /* cuStreamGetId(), which headers and drivers before CUDA 12.0 lack. Then it is NULL. */
+    CUresult (*stream_id)(CUstream stream, unsigned long long *id);
 } sf_cuda_api;
 
 /* Filled in by the first sf_cuda_load(), and constant from then on. */

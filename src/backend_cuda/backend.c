@@ -116,23 +116,59 @@ static void release_stream(void *device, void *stream)
     (void)CALL(device, cuStreamDestroy(stream));
 }
 
+/* The legacy stream cannot be used while a blocking stream is captured. Asking spoils no capture.
+ */
+static samefold_status identify_stream(void *device, void *stream, uint64_t *id)
+{
+    CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
+    const CUresult result = ENQUEUE(device, cuStreamIsCapturing(stream, &capture));
+    if (result == CUDA_ERROR_STREAM_CAPTURE_IMPLICIT ||
+        (result == CUDA_SUCCESS && capture != CU_STREAM_CAPTURE_STATUS_NONE))
+        return SF_FAIL(SAMEFOLD_ERROR_UNSUPPORTED,
+                       "the stream is part of a CUDA graph capture, and a graph would outlive the "
+                       "context's cached plans and scratch; capture samefold_plan_run() instead");
+    SF_TRY(sf_cuda_check(result, "query the stream"));
+    if (!sf_cuda.stream_id)
+        return SF_FAIL(SAMEFOLD_ERROR_UNSUPPORTED,
+                       "the driver cannot tell streams apart; install one of CUDA 12.0 or later, "
+                       "or use a plan");
+    unsigned long long number = 0;
+    SF_TRY(sf_cuda_check(ENQUEUE(device, stream_id(stream, &number)), "query the stream"));
+    *id = number;
+    return SAMEFOLD_OK;
+}
+
 static void release_event(void *device, void *event)
 {
     (void)CALL(device, cuEventDestroy(event));
 }
 
-static samefold_status record(void *device, void *stream, void **event)
+static samefold_status record_with(void *device, void *stream, unsigned flags, void **event)
 {
     CUevent marker = *event;
     if (!marker)
-        SF_TRY(sf_cuda_check(CALL(device, cuEventCreate(&marker, CU_EVENT_DEFAULT)),
-                             "create an event"));
+        SF_TRY(sf_cuda_check(CALL(device, cuEventCreate(&marker, flags)), "create an event"));
     const CUresult result = ENQUEUE(device, cuEventRecord(marker, stream));
     if (result == CUDA_SUCCESS)
         *event = marker;
     else if (!*event)
         release_event(device, marker);
     return sf_cuda_check(result, "record an event");
+}
+
+static samefold_status record(void *device, void *stream, void **event)
+{
+    return record_with(device, stream, CU_EVENT_DEFAULT, event);
+}
+
+static samefold_status mark(void *device, void *stream, void **event)
+{
+    return record_with(device, stream, CU_EVENT_DISABLE_TIMING, event);
+}
+
+static bool has_finished(void *device, void *event)
+{
+    return CALL(device, cuEventQuery(event)) == CUDA_SUCCESS;
 }
 
 static samefold_status follow(void *device, void *stream, void *event)
@@ -183,7 +219,10 @@ const sf_backend sf_cuda_backend = {
     .copy = copy,
     .create_stream = sf_cuda_create_stream,
     .release_stream = release_stream,
+    .identify_stream = identify_stream,
     .record = record,
+    .mark = mark,
+    .has_finished = has_finished,
     .release_event = release_event,
     .follow = follow,
     .wait = wait_stream,

@@ -29,6 +29,7 @@
     X(clGetCommandQueueInfo)                                                                       \
     X(clGetDeviceIDs)                                                                              \
     X(clGetDeviceInfo)                                                                             \
+    X(clGetEventInfo)                                                                              \
     X(clGetEventProfilingInfo)                                                                     \
     X(clGetKernelWorkGroupInfo)                                                                    \
     X(clGetMemObjectInfo)                                                                          \

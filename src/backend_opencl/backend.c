@@ -193,6 +193,13 @@ static void release_stream(void *device, void *stream)
     sf_opencl.clReleaseCommandQueue(stream);
 }
 
+/* A queue is deleted only after its commands have finished, so its handle will do. */
+static samefold_status identify_stream(void *device, void *stream, uint64_t *id)
+{
+    *id = (uintptr_t)queue_of(device, stream);
+    return SAMEFOLD_OK;
+}
+
 static void release_event(void *device, void *event)
 {
     (void)device;
@@ -213,6 +220,26 @@ static samefold_status record(void *device, void *stream, void **event)
     else
         release_event(device, marker);
     return sf_opencl_check(result, "flush the queue");
+}
+
+static samefold_status mark(void *device, void *stream, void **event)
+{
+    void *earlier = *event;
+    SF_TRY(record(device, stream, event));
+    if (earlier)
+        release_event(device, earlier);
+    return SAMEFOLD_OK;
+}
+
+/* A command that ended in an error has a negative status. */
+static bool has_finished(void *device, void *event)
+{
+    (void)device;
+    SF_DEFAULT_FLOATS();
+    cl_int status = CL_QUEUED;
+    return sf_opencl.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status,
+                                    &status, NULL) == CL_SUCCESS &&
+           status <= CL_COMPLETE;
 }
 
 static samefold_status follow(void *device, void *stream, void *event)
@@ -276,7 +303,10 @@ const sf_backend sf_opencl_backend = {
     .copy = copy,
     .create_stream = sf_opencl_create_stream,
     .release_stream = release_stream,
+    .identify_stream = identify_stream,
     .record = record,
+    .mark = mark,
+    .has_finished = has_finished,
     .release_event = release_event,
     .follow = follow,
     .wait = wait_stream,

@@ -125,10 +125,20 @@ typedef struct sf_backend {
     /* A new stream is not ordered against any other, the default one included. */
     samefold_status (*create_stream)(void *device, void **stream);
     void (*release_stream)(void *device, void *stream);
+    /* Gives a number that two streams share only if work on one follows all earlier work on the
+     * other. A handle is not enough: it may name a stream for each thread, or be used again while a
+     * destroyed stream's work is in flight. It refuses a stream that is being captured, and leaves
+     * the capture valid. */
+    samefold_status (*identify_stream)(void *device, void *stream, uint64_t *id);
     /* Marks the end of the stream's work so far. If `*event` is NULL it receives a new event to
      * release. Otherwise, as for samefold_run.done_event, CUDA records that event again and OpenCL
      * overwrites the handle, so portable code always passes NULL. */
     samefold_status (*record)(void *device, void *stream, void **event);
+    /* Like `record`, but cheaper, for an event that is never timed. `*event` is NULL or an event of
+     * an earlier `mark`, which it replaces unless it fails. The event outlives the stream. */
+    samefold_status (*mark)(void *device, void *stream, void **event);
+    /* Whether the work before the event is known to be over. The host does not wait. */
+    bool (*has_finished)(void *device, void *event);
     void (*release_event)(void *device, void *event);
     /* Holds the stream's later work back until the event. The host does not wait. */
     samefold_status (*follow)(void *device, void *stream, void *event);

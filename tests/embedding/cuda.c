@@ -6,6 +6,7 @@
 #include "backend_cuda/device.h"
 #include "reference/reference.h"
 #include "samefold_cuda.h"
+#include "support/counts.h"
 #include "support/errands.h"
 
 /* What an application calls and the library does not. Loaded, so that this starts with no driver.
@@ -253,6 +254,96 @@ static void planning_waits_for_none_of_the_default_streams_work(void **state)
     assert_true(opened_in_time);
 }
 
+/* Likewise, the first round loads the kernels. */
+static void new_sizes_and_evictions_wait_for_no_stream_that_is_held(void **state)
+{
+    (void)state;
+    const sf_cuda_device *device = start();
+    assert_cuda(sf_cuda.cuCtxPushCurrent(device->context));
+    test_defer(pop_context, NULL);
+    const test_counts *counts = test_make_counts(test_context(), TEST_MANY_SIZES);
+    const int64_t longest = TEST_LONG_COUNT - TEST_MANY_SIZES;
+    CUstream stream = test_stream(test_context());
+    assert_ok(test_enqueue_many(counts, TEST_LONG_COUNT, stream));
+    assert_cuda(sf_cuda.cuStreamSynchronize(stream));
+
+    sem_init(&gate, 0, 0);
+    assert_cuda(app.cuLaunchHostFunc(stream, wait_at_gate, NULL));
+    const samefold_status status = test_enqueue_many(counts, longest, stream);
+    sem_post(&gate);
+    assert_ok(samefold_wait(test_context(), stream));
+    assert_ok(status);
+    assert_true(opened_in_time);
+    for (int call = 0; call < TEST_MANY_SIZES; call++)
+        test_check_count(counts, call, longest - call);
+}
+
+/* The captured stream is a blocking one, so the legacy stream is out of use too. Meanwhile a third
+ * stream evicts plans, and the captured one's earlier work is asked about. */
+static void enqueueing_into_a_capture_is_refused_and_spoils_nothing(void **state)
+{
+    (void)state;
+    const sf_cuda_device *device = start();
+    samefold_context *context = test_context();
+    assert_cuda(sf_cuda.cuCtxPushCurrent(device->context));
+    test_defer(pop_context, NULL);
+    const test_counts *counts = test_make_counts(context, TEST_MANY_SIZES);
+    void *other = test_stream(context);
+    CUstream stream;
+    assert_cuda(sf_cuda.cuStreamCreate(&stream, CU_STREAM_DEFAULT));
+    assert_ok(test_enqueue_many(counts, TEST_LONG_COUNT, stream));
+    assert_cuda(sf_cuda.cuStreamSynchronize(stream));
+
+    assert_cuda(app.cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    const samefold_status refusals[] = {test_enqueue_count(counts, 0, 100, stream),
+                                        test_enqueue_count(counts, 0, 100, NULL),
+                                        samefold_wait(context, stream)};
+    const samefold_status beside = test_enqueue_many(counts, TEST_LONG_COUNT, other);
+    CUgraph graph;
+    assert_cuda(app.cuStreamEndCapture(stream, &graph));
+    assert_cuda(app.cuGraphDestroy(graph));
+    for (size_t i = 0; i < SF_LENGTH(refusals); i++)
+        assert_int_equal(refusals[i], SAMEFOLD_ERROR_UNSUPPORTED);
+    assert_ok(beside);
+    assert_ok(samefold_wait(context, other));
+    assert_ok(test_enqueue_count(counts, 0, 100, stream));
+    assert_ok(samefold_wait(context, stream));
+    test_check_count(counts, 0, 100);
+    assert_cuda(sf_cuda.cuStreamDestroy(stream));
+}
+
+static bool enqueue_on_own_stream(void *shared, int number)
+{
+    const test_counts *counts = shared;
+    for (int i = 0; i < 50; i++)
+        if (test_enqueue_lookup(counts, number, TEST_LONG_COUNT, 1, CU_STREAM_PER_THREAD) !=
+            SAMEFOLD_OK)
+            return false;
+    return samefold_wait(counts->context, CU_STREAM_PER_THREAD) == SAMEFOLD_OK;
+}
+
+static bool sees_no_error(void *context, int number)
+{
+    (void)number;
+    return samefold_wait(context, CU_STREAM_PER_THREAD) == SAMEFOLD_OK;
+}
+
+static void each_threads_default_stream_has_its_own_scratch_and_errors(void **state)
+{
+    (void)state;
+    enum { THREAD_COUNT = 4 };
+    start();
+    test_counts *counts = test_make_counts(test_context(), THREAD_COUNT);
+    test_on_threads(THREAD_COUNT, enqueue_on_own_stream, counts);
+    for (int call = 0; call < THREAD_COUNT; call++)
+        test_check_count(counts, call, TEST_LONG_COUNT);
+
+    assert_ok(test_enqueue_lookup(counts, 0, TEST_LONG_COUNT, 2, CU_STREAM_PER_THREAD));
+    test_on_threads(1, sees_no_error, test_context());
+    assert_refused(samefold_wait(test_context(), CU_STREAM_PER_THREAD), SAMEFOLD_ERROR_DATA,
+                   "the index 2");
+}
+
 static void nvrtc_needs_no_device_and_gives_columns(void **state)
 {
     (void)state;
@@ -279,6 +370,9 @@ int main(void)
         cmocka_unit_test(a_graph_captures_a_run_with_its_events_and_replays_it),
         cmocka_unit_test(a_capture_survives_every_call_on_another_thread),
         cmocka_unit_test(planning_waits_for_none_of_the_default_streams_work),
+        cmocka_unit_test(new_sizes_and_evictions_wait_for_no_stream_that_is_held),
+        cmocka_unit_test(enqueueing_into_a_capture_is_refused_and_spoils_nothing),
+        cmocka_unit_test(each_threads_default_stream_has_its_own_scratch_and_errors),
         cmocka_unit_test(nvrtc_needs_no_device_and_gives_columns),
     };
     return TEST_ON_DEVICES(tests);

@@ -2,6 +2,7 @@ embedding_dep = declare_dependency(
   link_with: static_library(
     'embedding_support',
     'host/child.c',
+    'support/counts.c',
     'support/errands.c',
     'support/fixtures.c',
     'support/spy.c',
@@ -16,6 +17,7 @@ embedding_tests = {
   'devices': {'suites': ['small']},
   'disk_cache': {},
   'dlpack': {},
+  'enqueue': {'suites': ['threads']},
   'faults': {},
   'host/floats': {},
   'host/fork': {},

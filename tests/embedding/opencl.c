@@ -6,6 +6,7 @@
 
 #include "backend_opencl/device.h"
 #include "samefold_opencl.h"
+#include "support/counts.h"
 #include "support/errands.h"
 
 typedef struct application {
@@ -178,6 +179,31 @@ static void planning_and_other_queues_wait_for_no_default_work(void **state)
     assert_true(test_get_float(y, 1999) == test_get_float(x, 1999));
 }
 
+/* The first round builds the kernels. Likewise, a call that waited would meet the alarm. */
+static void new_sizes_and_evictions_wait_for_no_queue_that_is_held(void **state)
+{
+    (void)state;
+    for (int out_of_order = 0; out_of_order < 2; out_of_order++) {
+        const application app = start(out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0);
+        const test_counts *counts = test_make_counts(app.samefold, TEST_MANY_SIZES);
+        const int64_t longest = TEST_LONG_COUNT - TEST_MANY_SIZES;
+        assert_ok(test_enqueue_many(counts, TEST_LONG_COUNT, NULL));
+        assert_int_equal(clFinish(app.queue), CL_SUCCESS);
+
+        cl_event gate = clCreateUserEvent(app.context, NULL);
+        test_defer(release_event, gate);
+        assert_int_equal(clEnqueueBarrierWithWaitList(app.queue, 1, &gate, NULL), CL_SUCCESS);
+        alarm(300);
+        const samefold_status status = test_enqueue_many(counts, longest, NULL);
+        alarm(0);
+        clSetUserEventStatus(gate, CL_COMPLETE);
+        assert_ok(status);
+        assert_ok(samefold_wait(app.samefold, NULL));
+        for (int call = 0; call < TEST_MANY_SIZES; call++)
+            test_check_count(counts, call, longest - call);
+    }
+}
+
 static void a_missing_or_foreign_queue_is_refused(void **state)
 {
     (void)state;
@@ -200,6 +226,7 @@ int main(void)
         cmocka_unit_test(events_go_in_and_out),
         cmocka_unit_test(an_out_of_order_queue_keeps_the_order),
         cmocka_unit_test(planning_and_other_queues_wait_for_no_default_work),
+        cmocka_unit_test(new_sizes_and_evictions_wait_for_no_queue_that_is_held),
         cmocka_unit_test(a_missing_or_foreign_queue_is_refused),
     };
     return TEST_ON_DEVICES(tests);

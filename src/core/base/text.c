@@ -56,6 +56,11 @@ void sf_text_format(sf_text *text, const char *format, ...)
     }
 }
 
+bool sf_text_equal(const sf_text *a, const sf_text *b)
+{
+    return a->length == b->length && (a->length == 0 || memcmp(a->data, b->data, a->length) == 0);
+}
+
 void sf_text_free(sf_text *text)
 {
     free(text->data);

@@ -18,6 +18,7 @@ typedef struct sf_text {
 void sf_text_append(sf_text *text, const void *bytes, size_t length);
 void sf_text_add(sf_text *text, const char *string);
 void sf_text_format(sf_text *text, const char *format, ...) SF_PRINTF(2);
+bool sf_text_equal(const sf_text *a, const sf_text *b);
 void sf_text_free(sf_text *text);
 
 /* The start of the line after this one, or the end of the string. */

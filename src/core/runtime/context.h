@@ -18,6 +18,7 @@ struct samefold_context {
     uint64_t staging_limit;       /* In bytes; 0 if the caller left the choice to the library. */
     struct sf_kernel_cache *kernels;
     struct sf_plan_cache *plans;
+    struct sf_backlogs *backlogs;
 };
 
 /* Refuses NULL, and a context that was inherited through a fork. It must come before any lock. */

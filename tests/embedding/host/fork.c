@@ -39,6 +39,8 @@ static bool runs_nothing(void)
     float total = 0;
     samefold_plan_info info = {.struct_size = sizeof info};
     REQUIRE(blames_fork(test_sum_ones(context, "x", &total)));
+    REQUIRE(blames_fork(samefold_enqueue(context, problem, NULL)));
+    REQUIRE(blames_fork(samefold_wait(context, NULL)));
     REQUIRE(blames_fork(samefold_plan_run(plan, NULL)));
     REQUIRE(blames_fork(samefold_plan_wait(plan, NULL)));
     REQUIRE(blames_fork(samefold_plan_describe(plan, &info)));
@@ -76,6 +78,11 @@ static bool parent_works_on(const char *device)
     REQUIRE(!samefold_grouping_create(context, keys, 2, 0, 0, NULL, &grouping));
     REQUIRE(!samefold_allocate(context, 4, &buffer));
     REQUIRE(!samefold_partial_compute(context, problem, NULL, NULL, &partial));
+    const samefold_array *on_device =
+        SAMEFOLD_ARRAY(.type = SAMEFOLD_I32, .memory = SAMEFOLD_DEVICE, .data = buffer);
+    const samefold_result *seven = SAMEFOLD_RESULT(.value = "7", .output = on_device);
+    REQUIRE(!samefold_enqueue(
+        context, SAMEFOLD_PROBLEM(.shape = (int64_t[]){0}, SAMEFOLD_RESULTS(seven)), NULL));
 
     /* As if another thread were in the middle of a run. */
     pthread_mutex_lock(&plan->mutex);
@@ -85,6 +92,8 @@ static bool parent_works_on(const char *device)
     problem = NULL;
     REQUIRE(refused);
     REQUIRE(!samefold_plan_run(plan, NULL) && sum == 2);
+    REQUIRE(!samefold_wait(context, NULL));
+    REQUIRE(!samefold_download(context, &sum, buffer, 0, 4) && sum == 7);
     return true;
 }
 

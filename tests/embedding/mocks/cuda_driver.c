@@ -53,6 +53,7 @@ static CUresult allocate(CUdeviceptr *address, size_t size, bool pooled)
     char *block = calloc(1, HEADER_SIZE + size);
     if (!block)
         return CUDA_ERROR_OUT_OF_MEMORY;
+    mock.allocations++;
     block[0] = (char)pooled;
     *address = (uintptr_t)block + HEADER_SIZE;
     mock.live_objects++;
@@ -82,6 +83,15 @@ static CUresult exchange_mode(CUstreamCaptureMode *mode)
     return CUDA_SUCCESS;
 }
 
+static CUresult ask_capture(CUstream stream, CUstreamCaptureStatus *status)
+{
+    if (mock.captured && !stream)
+        return CUDA_ERROR_STREAM_CAPTURE_IMPLICIT;
+    *status = stream && stream == mock.captured ? CU_STREAM_CAPTURE_STATUS_ACTIVE
+                                                : CU_STREAM_CAPTURE_STATUS_NONE;
+    return CUDA_SUCCESS;
+}
+
 static int attribute_value(CUdevice_attribute attribute)
 {
     switch (attribute) {
@@ -101,6 +111,10 @@ static int attribute_value(CUdevice_attribute attribute)
 }
 
 /* ---- The functions --------------------------------------------------------------------------- */
+
+#if CUDA_VERSION < 12000
+CUresult cuStreamGetId(CUstream stream, unsigned long long *id);
+#endif
 
 /* Each row is a function, its parameters and its result. Most parameters play no part. */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -146,14 +160,20 @@ static int attribute_value(CUdevice_attribute attribute)
     X(cuFuncGetAttribute, (int *value, CUfunction_attribute which, CUfunction function), \
       (*value = 1024, unsafe())) \
     X(cuLaunchKernelEx, (const CUlaunchConfig *shape, CUfunction f, void **list, void **more), \
-      wait_if(!shape->hStream)) \
+      ((void)mock.launches++, wait_if(!shape->hStream))) \
     X(cuStreamCreate, (CUstream *stream, unsigned flags), \
       (wait_if(flags != CU_STREAM_NON_BLOCKING), make(stream))) \
     X(cuStreamDestroy, (CUstream stream), unmake()) \
-    X(cuStreamSynchronize, (CUstream stream), use_stream(stream)) \
+    X(cuStreamSynchronize, (CUstream stream), ((void)mock.waits++, use_stream(stream))) \
+    X(cuStreamIsCapturing, (CUstream stream, CUstreamCaptureStatus *status), \
+      ask_capture(stream, status)) \
+    X(cuStreamGetId, (CUstream stream, unsigned long long *id), \
+      (*id = (uintptr_t)stream + mock.generation, OK)) \
     X(cuStreamWaitEvent, (CUstream stream, CUevent event, unsigned flags), OK) \
     X(cuEventCreate, (CUevent *event, unsigned flags), make(event)) \
     X(cuEventDestroy, (CUevent event), unmake()) \
+    X(cuEventQuery, (CUevent event), (unsafe(), mock.stalled ? CUDA_ERROR_NOT_READY : OK)) \
+    X(cuEventSynchronize, (CUevent event), ((void)mock.waits++, unsafe())) \
     X(cuEventRecord, (CUevent event, CUstream stream), OK)
 
 #define NVRTC(X) \

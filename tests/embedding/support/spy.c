@@ -8,6 +8,7 @@ static const sf_backend *real;
 static bool may_wrap;
 static atomic_int counts[SPY_CALL_KINDS];
 static atomic_int live_objects;
+static atomic_bool stalled;
 static spy_call failing_call;
 static int failing_nth;
 
@@ -27,6 +28,11 @@ void spy_fail(spy_call call, int nth)
     spy_count_afresh();
     failing_call = call;
     failing_nth = nth;
+}
+
+void spy_stall(bool stalls)
+{
+    stalled = stalls;
 }
 
 int spy_live_objects(void)
@@ -115,6 +121,27 @@ static samefold_status record(void *device, void *stream, void **event)
 {
     SF_TRY(admit(SPY_ORDER));
     return made(real->record(device, stream, event));
+}
+
+static samefold_status mark(void *device, void *stream, void **event)
+{
+    SF_TRY(admit(SPY_ORDER));
+    const bool is_new = !*event;
+    const samefold_status status = real->mark(device, stream, event);
+    return is_new ? made(status) : status;
+}
+
+/* ---- Asking ---------------------------------------------------------------------------------- */
+
+static samefold_status identify_stream(void *device, void *stream, uint64_t *id)
+{
+    SF_TRY(admit(SPY_ORDER));
+    return real->identify_stream(device, stream, id);
+}
+
+static bool has_finished(void *device, void *event)
+{
+    return !stalled && real->has_finished(device, event);
 }
 
 /* ---- Releasing ------------------------------------------------------------------------------- */
@@ -224,6 +251,7 @@ const sf_backend *spy_start(bool wraps_host)
     real = test_context()->backend;
     may_wrap = wraps_host;
     live_objects = 0;
+    stalled = false;
     spy_fail(SPY_OPEN, 0);
     spy = (sf_backend){
         .name = real->name,
@@ -248,7 +276,10 @@ const sf_backend *spy_start(bool wraps_host)
         .copy = copy,
         .create_stream = create_stream,
         .release_stream = release_stream,
+        .identify_stream = identify_stream,
         .record = record,
+        .mark = mark,
+        .has_finished = has_finished,
         .release_event = release_event,
         .follow = follow,
         .wait = wait_stream,

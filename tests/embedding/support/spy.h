@@ -28,6 +28,9 @@ void spy_count_afresh(void);
 /* Makes the Nth call of this kind fail, counting afresh from 1. With 0, none fails. */
 void spy_fail(spy_call call, int nth);
 
+/* While this holds, every event seems to be in flight to a caller who does not wait for it. */
+void spy_stall(bool stalls);
+
 /* Devices, buffers, kernels, streams and events that were made and not yet released. */
 int spy_live_objects(void);
 

@@ -1,8 +1,8 @@
-/* The one-call functions that wait. */
+/* The one-call functions. */
 #include "core/runtime/api/compute.h"
 
 #include "core/base/log.h"
-#include "core/problem/grouping.h"
+#include "core/runtime/enqueue/backlogs.h"
 #include "core/runtime/plan/cache.h"
 #include "core/runtime/plan/data_errors.h"
 #include "core/runtime/plan/plan.h"
@@ -56,6 +56,16 @@ static samefold_status compute_in_slabs(const samefold_context *context, const s
     return status;
 }
 
+/* The caches hold device memory that the caller has no other way to free. Returns `status`. */
+static samefold_status relieve_memory(const samefold_context *context, samefold_status status)
+{
+    if (status == SAMEFOLD_ERROR_MEMORY) {
+        sf_plan_cache_clear(context->plans);
+        sf_backlogs_free_scratch(context->backlogs);
+    }
+    return status;
+}
+
 samefold_status sf_compute(samefold_context *context, const sf_problem *problem, void *stream)
 {
     SF_TRY(sf_context_check(context));
@@ -64,22 +74,15 @@ samefold_status sf_compute(samefold_context *context, const sf_problem *problem,
     SF_TRY(sf_check_places(problem, places, context->description.flat_addresses));
     bool streams;
     SF_TRY(sf_must_stream(context, problem, places, &streams));
-    const samefold_status status = streams ? compute_in_slabs(context, problem, places, stream)
-                                           : compute_whole(context, problem, places, stream);
-
-    /* Idle plans hold device memory that the caller has no other way to free. */
-    if (status == SAMEFOLD_ERROR_MEMORY)
-        sf_plan_cache_clear(context->plans);
-    return status;
+    return relieve_memory(context, streams ? compute_in_slabs(context, problem, places, stream)
+                                           : compute_whole(context, problem, places, stream));
 }
 
 samefold_status samefold_compute(samefold_context *context, const samefold_problem *problem,
                                  void *stream)
 {
-    SF_TRY(sf_context_check(context));
     sf_problem checked;
-    SF_TRY(sf_problem_read(&checked, problem));
-    SF_TRY(sf_check_grouping_context(&checked, context));
+    SF_TRY(sf_problem_read_for(context, &checked, problem));
     return sf_compute(context, &checked, stream);
 }
 
@@ -92,4 +95,29 @@ samefold_status samefold_reduce(samefold_context *context, samefold_op op,
     const samefold_result *result = SAMEFOLD_RESULT(.op = op, .axes = axes, .output = output);
     return samefold_compute(
         context, SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(input), SAMEFOLD_RESULTS(result)), NULL);
+}
+
+samefold_status samefold_enqueue(samefold_context *context, const samefold_problem *problem,
+                                 void *stream)
+{
+    sf_problem checked;
+    SF_TRY(sf_problem_read_for(context, &checked, problem));
+    sf_place places[SF_MAX_OPERANDS];
+    sf_problem_places(&checked, places);
+    for (int i = 0; i < checked.array_count; i++) {
+        const sf_operand *operand = &checked.operands[i];
+        if (sf_is_on_host(operand, &places[i]))
+            return SF_REFUSE("%s is in host memory, but samefold_enqueue() takes only device "
+                             "arrays; upload it, or call samefold_compute()",
+                             sf_operand_label(operand->role, operand->number).text);
+    }
+    SF_TRY(sf_check_places(&checked, places, context->description.flat_addresses));
+    return relieve_memory(context,
+                          sf_backlogs_enqueue(context->backlogs, &checked, places, stream));
+}
+
+samefold_status samefold_wait(samefold_context *context, void *stream)
+{
+    SF_TRY(sf_context_check(context));
+    return sf_backlogs_wait(context->backlogs, stream);
 }

@@ -7,6 +7,7 @@
 #include "core/base/structs.h"
 #include "core/device/choice.h"
 #include "core/device/disk_cache.h"
+#include "core/runtime/enqueue/backlogs.h"
 #include "core/runtime/kernel_cache.h"
 #include "core/runtime/plan/cache.h"
 
@@ -78,6 +79,7 @@ static samefold_status set_up(samefold_context *context, const samefold_context_
     context->capabilities = description->capabilities;
     context->staging_limit = options->staging_limit;
     SF_TRY(sf_plan_cache_create(&context->plans));
+    SF_TRY(sf_backlogs_create(context, &context->backlogs));
     return create_kernel_cache(context, options->cache_directory);
 }
 
@@ -155,6 +157,7 @@ void samefold_context_destroy(samefold_context *context)
 {
     if (!context || sf_is_inherited(context->process))
         return;
+    sf_backlogs_destroy(context->backlogs);
     sf_plan_cache_destroy(context->plans);
     sf_kernel_cache_destroy(context->kernels);
     if (context->device)
@@ -162,14 +165,20 @@ void samefold_context_destroy(samefold_context *context)
     free(context);
 }
 
+static void forget_plans(samefold_context *context)
+{
+    sf_backlogs_clear(context->backlogs);
+    sf_plan_cache_clear(context->plans);
+}
+
 void sf_context_set_capabilities(samefold_context *context, const sf_capabilities *capabilities)
 {
-    sf_plan_cache_clear(context->plans);
+    forget_plans(context);
     context->capabilities = capabilities ? *capabilities : context->description.capabilities;
 }
 
 void sf_context_set_overrides(samefold_context *context, const sf_overrides *overrides)
 {
-    sf_plan_cache_clear(context->plans);
+    forget_plans(context);
     context->overrides = overrides ? *overrides : (sf_overrides){0};
 }

@@ -73,8 +73,7 @@ samefold_plan *sf_plan_cache_take(sf_plan_cache *cache, const sf_text *key)
     entry found = {0};
     pthread_mutex_lock(&cache->mutex);
     for (int i = cache->count - 1; i >= 0 && !found.plan; i--) {
-        const sf_text *other = &cache->entries[i].key;
-        if (other->length == key->length && memcmp(other->data, key->data, key->length) == 0)
+        if (sf_text_equal(&cache->entries[i].key, key))
             found = remove_entry(cache, i);
     }
     pthread_mutex_unlock(&cache->mutex);

@@ -25,6 +25,7 @@ typedef struct data_error {
         FOUR_CLEAR, FOUR_CLEAR                                                                     \
     }
 static const data_error no_errors[ERROR_KINDS] = {{CLEAR}, {CLEAR}, {CLEAR}, {CLEAR}};
+_Static_assert(sizeof no_errors == SF_ERROR_RECORD_SIZE, "the header states the size");
 
 static samefold_status clear(const samefold_context *context, void *record, void *stream)
 {
@@ -73,8 +74,11 @@ static phrase shape_of(const sf_layout *layout)
     return shape;
 }
 
-static samefold_status report(const sf_problem *problem, const data_error *found)
+samefold_status sf_data_errors_report(const sf_problem *problem, const void *copy)
 {
+    if (memcmp(copy, no_errors, sizeof no_errors) == 0)
+        return SAMEFOLD_OK;
+    const data_error *found = copy;
     const data_error *offset = &found[BAD_OFFSET];
     if (offset->place != NO_ERROR)
         return SF_FAIL(SAMEFOLD_ERROR_DATA,
@@ -112,8 +116,7 @@ samefold_status sf_data_errors_collect(const samefold_context *context, const sf
     const samefold_status status =
         backend->download(context->device, stream, found, record, 0, sizeof found);
     SF_TRY(sf_settle(context, stream, status));
-    if (memcmp(found, no_errors, sizeof found) == 0)
-        return SAMEFOLD_OK;
-    SF_TRY(clear(context, record, stream));
-    return report(problem, found);
+    if (memcmp(found, no_errors, sizeof found) != 0)
+        SF_TRY(clear(context, record, stream));
+    return sf_data_errors_report(problem, found);
 }

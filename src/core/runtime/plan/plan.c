@@ -86,17 +86,58 @@ static void log_plan(const samefold_plan *plan)
     sf_text_free(&text);
 }
 
+static samefold_status prepare(samefold_plan *plan)
+{
+    SF_DEFAULT_FLOATS();
+    const double start = sf_seconds();
+    SF_TRY(copy_strings(&plan->problem));
+    SF_TRY(sf_routine_build(&plan->routine, plan->context, &plan->problem));
+    plan->create_seconds = sf_seconds() - start;
+    if (sf_log_enabled())
+        log_plan(plan);
+    return SAMEFOLD_OK;
+}
+
+/* Gives the caller a plan whose making ended with `status`, or else destroys it. */
+static samefold_status hand_over(samefold_plan *made, samefold_status status, samefold_plan **plan)
+{
+    if (status == SAMEFOLD_OK)
+        *plan = made;
+    else
+        samefold_plan_destroy(made);
+    return status;
+}
+
+samefold_status sf_plan_create_without_memory(samefold_context *context, const sf_problem *problem,
+                                              samefold_plan **plan)
+{
+    samefold_plan *made = malloc(sizeof *made);
+    if (!made)
+        return SF_OUT_OF_HOST_MEMORY();
+    memset(made, 0, offsetof(samefold_plan, problem));
+    if (pthread_mutex_init(&made->mutex, NULL) != 0) {
+        free(made);
+        return SF_OUT_OF_HOST_MEMORY();
+    }
+    made->context = context;
+    memcpy(&made->problem, problem,
+           offsetof(sf_problem, operands) + (size_t)problem->operand_count * sizeof(sf_operand));
+    return hand_over(made, prepare(made), plan);
+}
+
+_Static_assert(offsetof(sf_problem, operands) + SF_MAX_OPERANDS * sizeof(sf_operand) ==
+                   sizeof(sf_problem),
+               "a plan copies nothing that follows a problem's operands");
+
 /* Slabs have scratch of their own. The whole's would serve only a run that brings device arrays
  * instead, so it is not worth much memory. */
 enum { LARGEST_SPARE_SCRATCH = 16 << 20 };
 
-static samefold_status prepare(samefold_plan *plan, uint32_t flags)
+static samefold_status allocate_workspace(samefold_plan *plan, uint32_t flags)
 {
     SF_DEFAULT_FLOATS();
     const samefold_context *context = plan->context;
     const double start = sf_seconds();
-    SF_TRY(copy_strings(&plan->problem));
-    SF_TRY(sf_routine_build(&plan->routine, context, &plan->problem));
     const int64_t scratch_size = plan->routine.recipe.scratch_size;
     if (scratch_size > 0 && !(flags & SAMEFOLD_CALLER_SCRATCH) &&
         (scratch_size <= LARGEST_SPARE_SCRATCH || !would_stream(plan)))
@@ -104,29 +145,24 @@ static samefold_status prepare(samefold_plan *plan, uint32_t flags)
                                               &plan->workspace.scratch));
     if (plan->routine.recipe.reports_errors)
         SF_TRY(sf_data_errors_create(context, &plan->workspace.errors));
-    plan->create_seconds = sf_seconds() - start;
-    if (sf_log_enabled())
-        log_plan(plan);
+    plan->create_seconds += sf_seconds() - start;
     return SAMEFOLD_OK;
 }
 
 samefold_status sf_plan_create(samefold_context *context, const sf_problem *problem, uint32_t flags,
                                samefold_plan **plan)
 {
-    samefold_plan *made = calloc(1, sizeof *made);
-    if (!made || pthread_mutex_init(&made->mutex, NULL) != 0) {
-        free(made);
-        return SF_OUT_OF_HOST_MEMORY();
-    }
-    made->context = context;
-    made->problem = *problem;
+    samefold_plan *made = NULL;
+    SF_TRY(sf_plan_create_without_memory(context, problem, &made));
+    return hand_over(made, allocate_workspace(made, flags), plan);
+}
 
-    const samefold_status status = prepare(made, flags);
-    if (status == SAMEFOLD_OK)
-        *plan = made;
-    else
-        samefold_plan_destroy(made);
-    return status;
+samefold_status sf_problem_read_for(const samefold_context *context, sf_problem *problem,
+                                    const samefold_problem *given)
+{
+    SF_TRY(sf_context_check(context));
+    SF_TRY(sf_problem_read(problem, given));
+    return sf_check_grouping_context(problem, context);
 }
 
 samefold_status samefold_plan_create(samefold_context *context, const samefold_problem *problem,
@@ -135,12 +171,10 @@ samefold_status samefold_plan_create(samefold_context *context, const samefold_p
     if (!plan)
         return SF_REFUSE("plan is NULL");
     *plan = NULL;
-    SF_TRY(sf_context_check(context));
     if (flags & ~(uint32_t)SAMEFOLD_CALLER_SCRATCH)
         return SF_REFUSE("flags 0x%" PRIx32 " has a bit that no plan flag names", flags);
     sf_problem checked;
-    SF_TRY(sf_problem_read(&checked, problem));
-    SF_TRY(sf_check_grouping_context(&checked, context));
+    SF_TRY(sf_problem_read_for(context, &checked, problem));
     return sf_plan_create(context, &checked, flags, plan);
 }
 
