@@ -18,6 +18,7 @@ struct samefold_context {
     uint64_t staging_limit;       /* In bytes; 0 if the caller left the choice to the library. */
     struct sf_kernel_cache *kernels;
     struct sf_plan_cache *plans;
+    struct sf_backlogs *backlogs;
 };
 
 /* Refuses NULL, and a context that was inherited through a fork. It must come before any lock. */
@@ -25,21 +26,5 @@ static inline samefold_status sf_context_check(const samefold_context *context)
 {
     return context ? sf_check_process(context->process) : SF_REFUSE("context is NULL");
 }
-
-/* Opens device `number` of any backend table, such as a test's wrapper around a real one. The
- * table must outlive the context. `options` may be NULL; its `device` plays no part. */
-samefold_status sf_context_open(const sf_backend *backend, int number,
-                                const samefold_context_options *options,
-                                samefold_context **context);
-
-/* Likewise, on the device of a caller's own handle: see sf_backend.adopt. */
-samefold_status sf_context_adopt(const sf_backend *backend, void *native,
-                                 const samefold_context_options *options,
-                                 samefold_context **context);
-
-/* Test hooks, for a context that no other thread is using. Both forget the cached plans and keep
- * the kernels. NULL restores the real capabilities, or the planner's own choices. */
-void sf_context_set_capabilities(samefold_context *context, const sf_capabilities *capabilities);
-void sf_context_set_overrides(samefold_context *context, const sf_overrides *overrides);
 
 #endif
