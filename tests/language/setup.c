@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/base/numbers.h"
-#include "core/runtime/context.h"
+#include "core/runtime/api/context.h"
 
 sf_capabilities test_masked(const sf_capabilities *device, const test_setup *setup)
 {
