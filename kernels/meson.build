@@ -1,4 +1,5 @@
 kernel_files = files(
+  'dialect/abs.cl',
   'dialect/cuda.cl',
   'dialect/opencl.cl',
   'dialect/ptx.cl',
@@ -60,6 +61,7 @@ kernel_files = files(
   'parts/elements/element.cl',
   'parts/elements/geometry.cl',
   'parts/elements/results.cl',
+  'parts/elements/signs.cl',
   'parts/elements/stream.cl',
   'parts/elements/table.cl',
   'parts/elements/values.cl',

@@ -21,9 +21,18 @@ FUNCTION bool bool_highest(void) { return true; }
      (sf_widest_real)(x) == (real))
 
 /* For a real `x`, which is right unless it is an integer that has been rounded. */
-#define SF_KEEPS_INTEGER(type, x, integer) (!(fabs(x) < 0x1p63f) || (i64)(x) == (integer))
+#define SF_KEEPS_INTEGER(type, x, integer) \
+    (!(fabs(x) < 0x1p63f) || ((i64)(x) == (integer) && sf_load_##type(sf_store_##type(x)) == (x)))
 
 FUNCTION void sf_reject_value(sf_call *call, u32 result)
 {
     call->bad_result = u32_min(call->bad_result, result);
+}
+
+/* `x`, which sf_has_wrapped() judges, for a type that holds either negative or huge numbers. */
+FUNCTION u64 sf_with_sign(sf_call *call, u32 result, bool is_signed, u64 x, f32 estimate)
+{
+    if ((i64)x < 0 && sf_has_wrapped(x, estimate) != is_signed)
+        sf_reject_value(call, result);
+    return x;
 }

@@ -10,10 +10,6 @@
 #define COMPLEX(name) SF_JOIN(complex_type, _##name)
 #define VALUE(name) SF_JOIN(value, _##name)
 
-/* `a op b` for the numbers themselves, even if one is negative and the other's type is unsigned. */
-#define SF_COMPARE(a, op, b)                                                                       \
-    ((a) < 0 && (b) >= 0 ? 0 op 1 : (a) >= 0 && (b) < 0 ? 1 op 0 : (a)op(b))
-
 /* sf_index counts outputs, positions and elements. It has 32 bits where the problem allows. */
 #if SF_INDEX_BITS == 32
 typedef i32 sf_index;

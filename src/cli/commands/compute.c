@@ -1,5 +1,6 @@
 /* reduce, map, scan and select. */
 #include <stdio.h>
+#include <string.h>
 
 #include "../arrays/elements.h"
 #include "../arrays/types.h"
@@ -131,8 +132,12 @@ static outcome attempt(cli_job *job, const cli_request *request, samefold_contex
 
 outcome run_computation(cli_job *job, const cli_request *request, samefold_context *context)
 {
-    if (!job_can_narrow(job, request))
-        return attempt(job, request, context);
+    if (!job_can_narrow(job, request)) {
+        const outcome result = attempt(job, request, context);
+        if (job->bad_data && strstr(failure_message(), "value_type"))
+            failure_set_message("%s (the options are --dtype and --map-type)", failure_message());
+        return result;
+    }
     TRY(job_set_narrow(job, request, true));
     const outcome narrow = attempt(job, request, context);
     if (!job->bad_data)

@@ -40,6 +40,13 @@ static void print_json(const samefold_device_info *device, bool chosen)
            device->largest_buffer, device->cache_size);
 }
 
+static const char *kind_of_device(const samefold_device_info *device)
+{
+    if (device->flags & SAMEFOLD_DEVICE_GPU)
+        return "GPU";
+    return device->flags & SAMEFOLD_DEVICE_CPU ? "CPU" : "Accelerator";
+}
+
 static void print_text(const samefold_device_info *device, bool chosen)
 {
     printf("%c %-9s ", chosen ? '*' : ' ', device->id);
@@ -48,7 +55,7 @@ static void print_text(const samefold_device_info *device, bool chosen)
         return;
     }
     printf("%s\n%12s%s, %" PRIu32 " compute units, %.1f GiB; %s\n", device->name, "",
-           device->flags & SAMEFOLD_DEVICE_GPU ? "GPU" : "CPU", device->compute_units,
+           kind_of_device(device), device->compute_units,
            (double)device->memory_size / 0x1p30, device->driver);
     for (size_t i = 0; i < LENGTH(features); i++) {
         if (features[i].lack && !(device->flags & features[i].flag))

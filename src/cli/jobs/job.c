@@ -1,6 +1,8 @@
 #include "job.h"
 
 #include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
 
 #include "../arrays/random.h"
 #include "../arrays/types.h"
@@ -116,17 +118,44 @@ static outcome parse_type_option(const cli_request *request, cli_option which, s
     return request->options[which] ? parse_type_name(request->options[which], type) : DONE;
 }
 
-/* A map's expression has its output's type. Otherwise the library chooses, except that a value of
- * floating inputs has the widest one's type even where it merely names another. */
+/* The input that the value merely names, or NULL. */
+static const samefold_array *named_input(const cli_job *self)
+{
+    for (uint32_t i = 0; i < self->inputs.array_count; i++)
+        if (strcmp(self->inputs.arrays[i]->name, self->result.value) == 0)
+            return self->inputs.arrays[i];
+    return NULL;
+}
+
+/* The library chooses, except that a value of floating inputs has the widest one's type even where
+ * it merely names another. Integers do not wrap quietly into the type of --dtype. */
 static outcome find_value_type(cli_job *self, const cli_request *request)
 {
+    samefold_result *result = &self->result;
     const samefold_type widest = inputs_widest_type(&self->inputs);
-    samefold_type type = kind_of(widest) >= KIND_REAL ? widest : SAMEFOLD_NO_TYPE;
-    if (request->computation == COMMAND_MAP)
-        TRY(parse_type_option(request, OPTION_DTYPE, &type));
+    samefold_type type = SAMEFOLD_NO_TYPE, output = SAMEFOLD_NO_TYPE;
+    TRY(parse_type_option(request, OPTION_DTYPE, &output));
     TRY(parse_type_option(request, OPTION_MAP_TYPE, &type));
-    if (self->result.value)
-        self->result.value_type = type;
+    if (!result->value)
+        return DONE;
+    result->value_type = type;
+    if (type)
+        return DONE;
+
+    const samefold_array *named = named_input(self);
+    if (kind_of(widest) < KIND_REAL) {
+        const bool can_wrap = !result->op && output > SAMEFOLD_BOOL && kind_of(output) < KIND_REAL;
+        result->flags |= can_wrap ? SAMEFOLD_CHECK_VALUES : 0;
+        result->value_type = request->computation == COMMAND_MAP ? output : SAMEFOLD_NO_TYPE;
+    } else if (output && !result->op) {
+        result->value_type = request->computation == COMMAND_MAP ? output : widest;
+    } else if (kind_of(widest) > KIND_REAL || (named && kind_of(named->type) >= KIND_REAL)) {
+        result->value_type = widest;
+    } else if (named) {
+        /* As an expression, it gets the same default without being rounded where that matters. */
+        snprintf(self->bracketed, sizeof self->bracketed, "(%s)", named->name);
+        result->value = self->bracketed;
+    }
     return DONE;
 }
 
@@ -173,8 +202,9 @@ bool job_can_narrow(const cli_job *self, const cli_request *request)
 outcome job_set_narrow(cli_job *self, const cli_request *request, bool narrow)
 {
     self->result.value_type = narrow ? (int32_t)inputs_widest_type(&self->inputs) : SAMEFOLD_NO_TYPE;
+    /* Without a check, a map or a selection would keep C's wrapped values. */
     self->result.flags &= ~(uint32_t)SAMEFOLD_CHECK_VALUES;
-    self->result.flags |= narrow ? SAMEFOLD_CHECK_VALUES : 0;
+    self->result.flags |= narrow || !self->result.op ? SAMEFOLD_CHECK_VALUES : 0;
     array_release(&self->output);
     array_release(&self->count);
     return describe_output(self, request, narrow);

@@ -14,6 +14,7 @@ typedef struct cli_job {
     int64_t shape[SAMEFOLD_MAX_RANK];
     cli_array output; /* For a selection, with room for every element. */
     cli_array count;  /* Only a selection has one. */
+    char bracketed[SAMEFOLD_MAX_NAME + 3]; /* The value, if it is an input's name in brackets. */
     samefold_result result;
     const samefold_result *results[1];
     samefold_problem problem;

@@ -52,7 +52,7 @@ static void describe_reduction(sf_text *text, const sf_problem *problem, int spl
         add_number(text, result->op);
         add_number(text, result->flags & SAMEFOLD_SKIP_NAN);
         add_number(text, result->ddof);
-        add_number(text, result->value_type);
+        add_number(text, sf_recorded_value_type(result));
         add_number(text, result->result_type);
         if (result->mixes_integers)
             sf_text_add(text, "mixed ");

@@ -1,1 +1,1 @@
-library_sources += files('block.c', 'format.c', 'merge.c', 'version1.c')
+library_sources += files('block.c', 'damage.c', 'format.c', 'merge.c', 'version1.c')

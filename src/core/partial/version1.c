@@ -5,9 +5,11 @@
 #include <string.h>
 
 #include "core/host/floats.h"
+#include "core/partial/damage.h"
 #include "core/planner/folds.h"
 #include "core/planner/partials/subtrees.h"
 #include "core/problem/types.h"
+#include "core/source/comparisons.h"
 
 /* ---- Members, laid out as in a C struct ------------------------------------------------------ */
 
@@ -19,7 +21,7 @@ typedef struct conversion {
     int read, written; /* Bytes so far. */
     int alignment;     /* Of the old node. */
     int real_size;
-    bool is_longest; /* Of its output's nodes. */
+    sf_old_node old; /* What has been read. */
 } conversion;
 
 static void take(conversion *node, void *member, int size)
@@ -61,7 +63,7 @@ static numeric take_number(conversion *node)
 {
     numeric x = {.part_count = sf_type(node->fold->value_type)->kind == SF_COMPLEX ? 2 : 1};
     for (int i = 0; i < x.part_count; i++)
-        x.parts[i] = take_real(node);
+        node->old.parts[i] = x.parts[i] = take_real(node);
     return x;
 }
 
@@ -95,8 +97,9 @@ static void convert_mean(conversion *node)
 
 static void convert_logsumexp(conversion *node)
 {
-    put_real(node, take_real(node));
-    put_real(node, fmax(take_real(node) - 1, 0));
+    put_scaled(node, take_number(node), 1);
+    node->old.sum = take_real(node);
+    put_real(node, fmax(node->old.sum - 1, 0));
 }
 
 /* Writes the integer nearest to a mean as the pivot, and the rest as the offset. */
@@ -111,28 +114,7 @@ static void put_integer_mean(conversion *node, double mean)
     put_real(node, (mean - pivot) / 4);
 }
 
-/* Version 1 rounded each mean to the accumulator, and held one unscaled sum of squares. A short
- * node's spread can be small by chance, so only an output's longest node is judged by it. */
-static bool moments_are_lost(const conversion *node, numeric mean, double deviations, int64_t count)
-{
-    const bool narrow = node->real_size == sizeof(float);
-    const double size = fmax(fabs(mean.parts[0]), fabs(mean.parts[1]));
-    if (count < 2 || !isfinite(mean.parts[0]) || !isfinite(mean.parts[1]))
-        return false;
-    const double spread = sqrt(deviations / (double)count);
-    const double last_place = size * (narrow ? 0x1p-24 : 0x1p-53);
-    const double least_spread = narrow ? 0x1p-63 : 0x1p-511; /* Its square is barely normal. */
-
-    const bool rounded_integers = !sf_is_floating(node->fold->value_type) && last_place >= 1;
-    const bool drowned =
-        spread < 16 * last_place && (rounded_integers || (spread > 0 && count > 2));
-    const bool vanished = node->fold->op == SAMEFOLD_STD && spread < least_spread &&
-                          (spread > 0 || (size > 0 && last_place < least_spread));
-    return isinf(deviations) || (node->is_longest && (drowned || vanished));
-}
-
-/* Returns whether the node can be trusted. */
-static bool convert_moments(conversion *node)
+static void convert_moments(conversion *node)
 {
     const numeric mean = take_number(node);
     const double deviations = fabs(take_real(node));
@@ -151,16 +133,15 @@ static bool convert_moments(conversion *node)
     if (node->fold->form.scales > 2)
         put_real(node, ldexp(deviations, shift));
     put(node, &count, sizeof count);
-    return !moments_are_lost(node, mean, deviations, count);
+    node->old.sum = deviations;
+    node->old.count = count;
 }
 
-/* Converts one fold's node, and returns whether it can be trusted. */
-static bool convert_node(conversion *node)
+static void convert_node(conversion *node)
 {
     const sf_fold *fold = node->fold;
-    bool trusted = true;
     if (fold->op == SAMEFOLD_VAR || fold->op == SAMEFOLD_STD) {
-        trusted = convert_moments(node);
+        convert_moments(node);
     } else if (fold->op == SAMEFOLD_LOGSUMEXP) {
         convert_logsumexp(node);
     } else if (fold->op == SAMEFOLD_PROD && sf_is_floating(fold->value_type)) {
@@ -170,35 +151,33 @@ static bool convert_node(conversion *node)
     } else {
         memcpy(node->to, node->from, (size_t)fold->node_size);
         node->read = fold->node_size;
-        return true;
+        return;
     }
     if (fold->tallied) {
         int64_t tally = 0;
         take(node, &tally, sizeof tally);
         put(node, &tally, sizeof tally);
     }
-    return trusted;
 }
 
-/* Converts the node of all the folds, and gives its old size. Returns a fold that cannot be
- * trusted, or NULL. */
-static const sf_fold *convert_nodes(const sf_folds *folds, const char *from, char *to,
-                                    bool is_longest, uint32_t *old_size)
+/* Converts the node of all the folds, adds to each one's evidence, and returns its old size. */
+static uint32_t convert_nodes(const sf_folds *folds, const char *from, char *to, bool is_single,
+                              sf_evidence *seen)
 {
-    const sf_fold *lost = NULL;
-    *old_size = 0;
+    uint32_t old_size = 0;
     for (const sf_fold *fold = folds->folds; fold < folds->folds + folds->count; fold++) {
         conversion node = {.fold = fold,
-                           .from = from + *old_size,
+                           .from = from + old_size,
                            .to = to,
                            .alignment = sizeof(uint32_t),
                            .real_size = sf_type(fold->real_type)->size,
-                           .is_longest = is_longest};
-        lost = convert_node(&node) ? lost : fold;
-        *old_size += (uint32_t)sf_round_up(node.read, node.alignment);
+                           .old.is_single = is_single};
+        convert_node(&node);
+        sf_note_old_node(seen++, fold, &node.old);
+        old_size += (uint32_t)sf_round_up(node.read, node.alignment);
         to += sf_round_up(fold->node_size, sizeof(uint32_t));
     }
-    return lost;
+    return old_size;
 }
 
 /* ---- Partials -------------------------------------------------------------------------------- */
@@ -212,14 +191,43 @@ static samefold_status check_value_types(const sf_problem *problem, uint32_t num
     for (int i = 0; i < problem->result_count; i++) {
         const sf_result *result = &problem->results[i];
         const samefold_type old = result->default_value_type;
-        if (old &&
-            (result->value_type != old || result->check != SF_NO_CHECK || result->mixes_integers))
+        const bool is_reread = result->reading != SF_READ_AS_C && result->reading != SF_READ_ROUNDED;
+        if (old && (sf_recorded_value_type(result) != old || result->check != SF_NO_CHECK ||
+                    result->mixes_integers || is_reread))
             return REFUSE(
                 number,
                 "converted the values of result %d to %s. If they all fit that type, give "
                 "it as the result's value_type; if not, compute the partial again",
                 i, sf_type(old)->name);
     }
+    return SAMEFOLD_OK;
+}
+
+static bool has_mixed_comparison(const sf_problem *problem)
+{
+    bool found = sf_has_mixed_comparison(problem, problem->where) ||
+                 sf_has_mixed_comparison(problem, problem->body);
+    for (int i = 0; i < problem->result_count; i++)
+        found = found || sf_has_mixed_comparison(problem, problem->results[i].value);
+    return found;
+}
+
+/* A comparison was sound if only scalars could have made a side negative, and none is. */
+static samefold_status check_comparisons(const sf_problem *problem, uint32_t number)
+{
+    if (!has_mixed_comparison(problem))
+        return SAMEFOLD_OK;
+    sf_problem known = *problem;
+    for (int i = known.array_count; i < known.operand_count; i++) {
+        sf_operand *scalar = &known.operands[i];
+        const sf_type_info *type = sf_type(scalar->layout.type);
+        if (type->kind == SF_INTEGER && type->is_signed &&
+            !(scalar->place.value[0] >> (8 * type->size - 1) & 1))
+            scalar->layout.type = SAMEFOLD_U16; /* C promotes it to an int that is not negative. */
+    }
+    if (has_mixed_comparison(&known))
+        return REFUSE(number, "could take a negative number as unsigned in %s; compute it again",
+                      "a comparison");
     return SAMEFOLD_OK;
 }
 
@@ -236,9 +244,8 @@ static uint32_t old_node_size(const sf_folds *folds)
     enum { ROOM = SAMEFOLD_MAX_RESULTS * (SAMEFOLD_MAX_STATE_SIZE + SF_VECTOR_SIZE) };
     const char zeros[ROOM] = {0};
     char converted[ROOM];
-    uint32_t size = 0;
-    convert_nodes(folds, zeros, converted, false, &size);
-    return size;
+    sf_evidence unused[SAMEFOLD_MAX_RESULTS] = {0};
+    return convert_nodes(folds, zeros, converted, false, unused);
 }
 
 samefold_status sf_upgrade_version1(const sf_problem *problem, const sf_header *expected,
@@ -247,6 +254,7 @@ samefold_status sf_upgrade_version1(const sf_problem *problem, const sf_header *
 {
     SF_DEFAULT_FLOATS();
     SF_TRY(check_value_types(problem, number));
+    SF_TRY(check_comparisons(problem, number));
     sf_folds folds;
     sf_partial_folds_make(&folds, problem);
     sf_header old = *expected;
@@ -261,17 +269,22 @@ samefold_status sf_upgrade_version1(const sf_problem *problem, const sf_header *
     header->node_size = expected->node_size;
     SF_TRY(sf_partial_allocate(upgraded, header));
     const int nodes = sf_subtree_count(header->begin, header->end);
-    const sf_subtrees subtrees = sf_subtrees_of(header->begin, header->end);
-    const int longest = sf_count_bits(subtrees.rising) - (subtrees.rising > subtrees.falling);
-    for (int64_t i = 0; i < header->output_count * nodes; i++) {
-        const sf_fold *lost = convert_nodes(&folds, sf_partial_records(partial) + i * old.node_size,
-                                            sf_partial_records(upgraded) + i * header->node_size,
-                                            i % nodes == longest, &old.node_size);
-        if (lost)
-            return REFUSE(number,
-                          "lost the %s of output %" PRId64
-                          " to rounding, overflow or underflow; compute it again",
-                          sf_operator(lost->op)->name, i / nodes);
+    const char *from = sf_partial_records(partial);
+    char *to = sf_partial_records(upgraded);
+    for (int64_t output = 0; output < header->output_count; output++) {
+        sf_evidence seen[SAMEFOLD_MAX_RESULTS] = {0};
+        for (int i = 0; i < nodes; i++, to += header->node_size) {
+            /* Only an odd end of the range leaves a position on its own. */
+            const bool is_single =
+                (i == 0 && header->begin % 2 != 0) || (i == nodes - 1 && header->end % 2 != 0);
+            from += convert_nodes(&folds, from, to, is_single, seen);
+        }
+        for (int i = 0; i < folds.count; i++)
+            if (sf_is_damaged(&seen[i], &folds.folds[i]))
+                return REFUSE(number,
+                              "may have lost the %s of output %" PRId64
+                              " to rounding, overflow or underflow; compute it again",
+                              sf_operator(folds.folds[i].op)->name, output);
     }
     return SAMEFOLD_OK;
 }

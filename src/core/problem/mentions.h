@@ -1,18 +1,20 @@
-/* A bound on an expression's C type, from the types that its text mentions. Only the compiler knows
- * the type itself, and planning does not ask it. */
+/* A bound on an expression's C type from the types that its text mentions, for where inference.h
+ * cannot tell the type itself. */
 #ifndef SF_MENTIONS_H
 #define SF_MENTIONS_H
 
-#include "core/problem/problem.h"
+#include "core/problem/inference.h"
 
 typedef struct sf_mentions {
-    /* The last of bool, i32, i64, u64, f32 and f64 that the value might have. Bool is only for a
-     * comparison or a logical operation. i32 and i64 hold every value that it can have. */
-    samefold_type widest;
-    bool negative; /* Whether it mentions anything that can be below 0. */
+    samefold_type widest; /* The greatest bound. */
+    bool has_unsigned;    /* A u32 or a u64. */
+    bool has_f64_operand;
 } sf_mentions;
 
-/* Takes in the body and the source too, if `value` uses any name that they might define. */
-sf_mentions sf_find_mentions(const sf_problem *problem, const char *value);
+/* A bound is the first of bool, i32, i64, u64, f32 and f64 that holds every value of a type. */
+samefold_type sf_bound_of(samefold_type type);
+
+/* Takes in the body and the source too, if `text` uses any name that they might define. */
+sf_mentions sf_find_mentions(const sf_scope *scope, const char *text);
 
 #endif

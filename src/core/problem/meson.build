@@ -1,6 +1,7 @@
 library_sources += files(
   'array.c',
   'grouping.c',
+  'inference.c',
   'key.c',
   'mentions.c',
   'names.c',

@@ -39,6 +39,18 @@ bool sf_returns(const char *text)
     return sf_has_token(text, "return");
 }
 
+bool sf_mentions_abs(const sf_problem *problem)
+{
+    bool found = sf_has_token(problem->source, "abs") || sf_has_token(problem->where, "abs") ||
+                 sf_has_token(problem->body, "abs");
+    for (int i = 0; i < problem->result_count; i++) {
+        const sf_result *result = &problem->results[i];
+        found = found || sf_has_token(result->value, "abs") ||
+                sf_has_token(result->finish, "abs") || sf_has_token(result->custom_source, "abs");
+    }
+    return found;
+}
+
 /* The axis in a word such as "index2", or -1. */
 static long index_axis(const char *word, size_t length)
 {

@@ -14,6 +14,9 @@ samefold_status sf_check_names(sf_problem *problem);
 /* Whether `text` has a return statement, which makes it a function's body. */
 bool sf_returns(const char *text);
 
+/* Whether any of the caller's text has the word `abs`. */
+bool sf_mentions_abs(const sf_problem *problem);
+
 /* Whether a word is `index0` or the like. */
 bool sf_is_index(sf_token word);
 

@@ -51,7 +51,7 @@ bool sf_has_user_code(const sf_problem *problem)
 bool sf_checks_values(const sf_problem *problem)
 {
     for (int i = 0; i < problem->result_count; i++)
-        if (problem->results[i].check != SF_NO_CHECK)
+        if (problem->results[i].check != SF_NO_CHECK || problem->results[i].reading >= SF_READ_I64)
             return true;
     return false;
 }

@@ -67,6 +67,20 @@ typedef enum sf_check {
     SF_CHECK_EXACT  /* It may be any integer or real. */
 } sf_check;
 
+/* What is done to an expression's C value before it is converted. Each but the first also widens
+ * its terms, as core/problem/inference.h describes. */
+typedef enum sf_reading {
+    SF_READ_AS_C,
+    SF_READ_WIDENED,
+    SF_READ_ROUNDED, /* An f64 is rounded to f32, unless that would make it infinite or 0. */
+    SF_READ_SIGNED,  /* If the compiler finds it unsigned, it becomes signed. */
+    /* For a u64 that may have wrapped from below 0, the kernel works out its sign. The last two
+     * report a data error if their type cannot hold the number. */
+    SF_READ_REAL,
+    SF_READ_I64,
+    SF_READ_U64
+} sf_reading;
+
 typedef struct sf_result {
     samefold_op op;
     const char *custom_source; /* The caller's own operator, or NULL. */
@@ -78,8 +92,9 @@ typedef struct sf_result {
     samefold_type value_type;
     bool value_as_given; /* A custom operator takes the value unconverted: it may be a struct. */
     /* The widest input's type, if the value is a folded expression that was given no value_type.
-     * values.c may then have chosen another, and set the next two. */
+     * values.c may then have chosen another, and set the next three. */
     samefold_type default_value_type;
+    sf_reading reading;
     sf_check check;
     bool mixes_integers; /* A mean sums those of its values that are small integers exactly. */
     /* The output type that the operator works towards: the output's own, unless `finish` turns
@@ -173,8 +188,12 @@ sf_label sf_operand_label(sf_role role, int number);
 /* Whether any of the caller's own text enters the kernels. */
 bool sf_has_user_code(const sf_problem *problem);
 
-/* Whether any result has a check. */
+/* Whether any result's value can be a data error. */
 bool sf_checks_values(const sf_problem *problem);
+
+/* The value_type in a partial's fingerprint. It is the default where the type that replaced it has
+ * the same states, so that such partials of format version 1 still match. */
+samefold_type sf_recorded_value_type(const sf_result *result);
 
 static inline bool sf_is_written(sf_role role)
 {

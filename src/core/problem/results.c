@@ -157,10 +157,10 @@ static void give_default_type(const sf_problem *problem, sf_result *result)
     if (!sf_is_folded(result))
         return;
     const samefold_type widest = input_count(problem) > 0 ? sf_widest_input(problem) : output;
-    /* The min or max of an expression of integers has whatever type its output has. */
+    /* The min or max of an expression has whatever type its output has. */
     const bool picks = result->op != SAMEFOLD_NO_OP &&
                        sf_operator(result->op)->family == SF_ELEMENT && !result->finish &&
-                       !sf_is_floating(widest) && sf_type(output)->kind != SF_COMPLEX;
+                       sf_type(widest)->kind != SF_COMPLEX && sf_type(output)->kind != SF_COMPLEX;
     result->default_value_type = widest;
     result->value_type = picks ? output : widest;
 }

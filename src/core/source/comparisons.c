@@ -1,114 +1,166 @@
 #include "core/source/comparisons.h"
 
-#include "core/problem/names.h"
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/numbers.h"
+#include "core/problem/mentions.h"
 #include "core/problem/types.h"
 
 /* What binds more loosely than a comparison, or is no part of an expression. */
-#define BOUNDARIES "== != & ^ | && || ? : , ; { } = += -= *= /= %= &= ^= |= <<= >>= return else do"
+#define BOUNDARIES "& ^ | && || ? : , ; { } = += -= *= /= %= &= ^= |= <<= >>= return else do case"
 
-/* From a deeper bracket on, or from a preprocessor directive, the text is left as it is. */
-enum { DEEPEST = 64 };
+enum {
+    DEEPEST = 64, /* From a deeper bracket on, the text is left as it is. */
+    /* SF_COMPARE() copies its operands' text five times, and so any comparisons inside them. */
+    MOST_NESTED = 2
+};
+
+/* A comparison whose right operand has not yet ended. */
+typedef struct comparison {
+    const char *start;
+    sf_token mark;
+} comparison;
 
 /* The tokens since the last boundary, inside one pair of brackets. */
 typedef struct clause {
-    const char *start;
-    sf_token comparison; /* Its own, outside any inner brackets. */
-    bool has_unsigned, has_signed;
-    /* It cannot be a macro's argument, or may not be evaluated twice, or has a comparison inside,
-     * which the macro would copy again at every level. */
-    bool must_stay;
+    comparison equality, order; /* The second binds more tightly. */
+    int nested;                 /* The most rewritten comparisons that lie one inside another. */
+    bool heads_statement;       /* The brackets are those of an `if` or a loop. */
 } clause;
 
 typedef struct rewriter {
-    sf_text *out;
-    const char *copied; /* The text before this is in `out`. */
+    sf_scope scope;
+    const char *text;
+    bool may_be_unsigned; /* Something of unknown type may be. */
+    /* For each byte of the text, what goes before it. */
+    struct insertion {
+        uint8_t closings, commas, openings;
+    } *insertions;
 } rewriter;
 
-static void insert(rewriter *writer, const char *at, const char *text)
+/* Whether C might take `other`, when it is negative, as unsigned in order to compare it. */
+static bool converts(const rewriter *self, sf_inference one, sf_inference other)
 {
-    sf_text_append(writer->out, writer->copied, (size_t)(at - writer->copied));
-    sf_text_add(writer->out, text);
-    writer->copied = at;
+    const bool may_be_signed =
+        !other.type || (other.negative && (other.type == SAMEFOLD_I32 || other.type == SAMEFOLD_I64));
+    if (!one.type) /* Two operands of unknown type might be pointers. */
+        return self->may_be_unsigned && other.type && may_be_signed;
+    return may_be_signed &&
+           (one.type == SAMEFOLD_U64 || (one.type == SAMEFOLD_U32 && other.type != SAMEFOLD_I64));
 }
 
-static void close_clause(rewriter *writer, const clause *found, const char *end)
+static void close_comparison(rewriter *self, clause *current, comparison *found, const char *end)
 {
-    const sf_token comparison = found->comparison;
-    if (!comparison.start || found->must_stay || !found->has_unsigned || !found->has_signed)
+    const sf_token mark = found->mark;
+    found->mark.start = NULL;
+    if (!mark.start || current->nested >= MOST_NESTED)
         return;
-    insert(writer, found->start, " SF_COMPARE(");
-    insert(writer, comparison.start, ",");
-    insert(writer, comparison.start + comparison.length, ",");
-    insert(writer, end, ")");
+    const sf_inference left = sf_infer(&self->scope, found->start, mark.start);
+    const sf_inference right = sf_infer(&self->scope, mark.start + mark.length, end);
+    if (left.unread || right.unread || !(converts(self, left, right) || converts(self, right, left)))
+        return;
+    self->insertions[found->start - self->text].openings++;
+    self->insertions[mark.start - self->text].commas++;
+    self->insertions[mark.start + mark.length - self->text].commas++;
+    self->insertions[end - self->text].closings++;
+    current->nested++;
 }
 
-/* A function might have effects, and a word beside a value must be a macro for an operator. */
-static bool is_opaque(const sf_problem *problem, sf_token word, sf_token next)
+/* Ends the clause at `end`, and starts the next. `outer` is the clause around its brackets. */
+static void close_clause(rewriter *self, clause *current, clause *outer, const char *end,
+                         const char *next)
 {
-    if (word.kind != SF_WORD && word.kind != SF_NUMERAL)
-        return false;
-    return next.kind == SF_WORD || next.kind == SF_NUMERAL ||
-           (sf_token_is(next, "(") && !sf_operand_named(problem, word));
+    close_comparison(self, current, &current->order, end);
+    close_comparison(self, current, &current->equality, end);
+    if (outer)
+        outer->nested = (int)sf_max(outer->nested, current->nested);
+    current->nested = 0;
+    current->order.start = current->equality.start = next;
 }
 
-static void note(clause *current, const sf_problem *problem, sf_token token)
+/* Of a chain such as `a < b < c`, only the first can need rewriting: it gives a bool. */
+static void add_mark(rewriter *self, clause *current, sf_token mark, const char *end)
 {
-    const sf_operand *operand = sf_operand_named(problem, token);
-    const sf_type_info *type = operand ? sf_type(operand->layout.type) : NULL;
-    if (type && type->kind == SF_INTEGER) {
-        current->has_unsigned |= !type->is_signed && type->size >= 4;
-        current->has_signed |= type->is_signed;
+    const bool is_equality = sf_token_is(mark, "== !=");
+    comparison *own = is_equality ? &current->equality : &current->order;
+    const bool is_chained = own->mark.start || !own->start;
+    close_comparison(self, current, &current->order, end);
+    if (is_equality) {
+        close_comparison(self, current, own, end);
+        current->order.start = mark.start + mark.length;
     }
-    current->has_unsigned |= sf_token_is(token, "result");
-    current->has_signed |= sf_token_is(token, "-") || sf_is_index(token);
-    current->must_stay |=
-        sf_token_is(token, "++ -- [") || is_opaque(problem, token, sf_next_token(token));
-    if (sf_token_is(token, "< <= > >=")) {
-        current->must_stay |= current->comparison.start != NULL;
-        current->comparison = token;
-    }
+    if (is_chained)
+        own->start = NULL;
+    else
+        own->mark = mark;
 }
 
-static void absorb(clause *outer, const clause *inner)
+static void find_comparisons(rewriter *self)
 {
-    outer->has_unsigned |= inner->has_unsigned;
-    outer->has_signed |= inner->has_signed;
-    outer->must_stay |= inner->must_stay || inner->comparison.start;
+    clause clauses[DEEPEST + 1] = {{.equality.start = self->text, .order.start = self->text}};
+    clause *current = clauses;
+    sf_token before = {SF_END_OF_TEXT, self->text, 0};
+    SF_EACH_TOKEN(token, self->text)
+    {
+        const char *end = before.start + before.length, *next = token.start + token.length;
+        clause *outer = current > clauses ? current - 1 : NULL;
+        if (sf_token_is(token, "#") || (sf_token_is(token, "( [") && current == clauses + DEEPEST))
+            return;
+        if (sf_token_is(token, "( [")) {
+            *++current = (clause){.equality.start = next,
+                                  .order.start = next,
+                                  .heads_statement = sf_token_is(before, "if for while switch")};
+        } else if (sf_token_is(token, ") ]") && outer) {
+            close_clause(self, current, outer, end, next);
+            if (current->heads_statement)
+                close_clause(self, outer, NULL, end, next);
+            current = outer;
+        } else if (sf_token_is(token, BOUNDARIES)) {
+            close_clause(self, current, outer, end, next);
+        } else if (sf_token_is(token, "< <= > >= == !=")) {
+            add_mark(self, current, token, end);
+        }
+        before = token;
+    }
+    if (current == clauses)
+        close_clause(self, current, NULL, before.start + before.length, NULL);
+}
+
+static void repeat(sf_text *out, const char *text, int count)
+{
+    while (count-- > 0)
+        sf_text_add(out, text);
 }
 
 void sf_add_with_safe_comparisons(sf_text *out, const sf_problem *problem, const char *text)
 {
-    rewriter writer = {out, text};
-    clause clauses[DEEPEST + 1] = {{.start = text}};
-    bool heads_statement[DEEPEST + 1] = {false}; /* The brackets are those of an `if` or a loop. */
-    int depth = 0;
-    sf_token before = {SF_END_OF_TEXT, text, 0};
-    SF_EACH_TOKEN(token, text)
-    {
-        const char *end = before.start + before.length, *next = token.start + token.length;
-        if (sf_token_is(token, "#") || (sf_token_is(token, "(") && depth == DEEPEST)) {
-            clauses[depth].must_stay = true;
-            break;
-        }
-        if (sf_token_is(token, "(")) {
-            clauses[++depth] = (clause){.start = next};
-            heads_statement[depth] = sf_token_is(before, "if for while switch");
-        } else if (sf_token_is(token, ")") && depth > 0) {
-            close_clause(&writer, &clauses[depth], end);
-            absorb(&clauses[depth - 1], &clauses[depth]);
-            if (heads_statement[depth--])
-                clauses[depth] = (clause){.start = next};
-        } else if (sf_token_is(token, BOUNDARIES)) {
-            close_clause(&writer, &clauses[depth], end);
-            if (depth > 0)
-                absorb(&clauses[depth - 1], &clauses[depth]);
-            clauses[depth] = (clause){.start = next};
-        } else {
-            note(&clauses[depth], problem, token);
-        }
-        before = token;
+    const size_t length = strlen(text);
+    rewriter self = {.text = text, .insertions = calloc(length + 1, sizeof *self.insertions)};
+    if (!self.insertions) {
+        out->failed = true;
+        return;
     }
-    if (depth == 0)
-        close_clause(&writer, &clauses[0], before.start + before.length);
-    sf_text_add(out, writer.copied);
+    sf_scope_make(&self.scope, problem, text);
+    self.may_be_unsigned =
+        sf_find_mentions(&self.scope, text).has_unsigned || sf_has_token(text, "result");
+    find_comparisons(&self);
+    for (size_t i = 0; i <= length; i++) {
+        repeat(out, ")", self.insertions[i].closings);
+        repeat(out, ",", self.insertions[i].commas);
+        repeat(out, " SF_COMPARE(", self.insertions[i].openings);
+        sf_text_append(out, text + i, i < length);
+    }
+    free(self.insertions);
+}
+
+bool sf_has_mixed_comparison(const sf_problem *problem, const char *text)
+{
+    if (!text)
+        return false;
+    sf_text safe = {0};
+    sf_add_with_safe_comparisons(&safe, problem, text);
+    const bool differs = safe.length != strlen(text);
+    sf_text_free(&safe);
+    return differs;
 }

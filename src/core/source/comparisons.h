@@ -5,8 +5,11 @@
 
 #include "core/problem/problem.h"
 
-/* Appends the caller's text, with SF_COMPARE() around each <, <=, > or >= that mentions both an
- * unsigned operand of 32 or 64 bits and something signed. Lines keep their numbers. */
+/* Appends the caller's text, with SF_COMPARE() around each comparison that may be between a u32
+ * or u64 and a negative integer. Lines keep their numbers. */
 void sf_add_with_safe_comparisons(sf_text *out, const sf_problem *problem, const char *text);
+
+/* Whether that would change the text, which may be NULL. */
+bool sf_has_mixed_comparison(const sf_problem *problem, const char *text);
 
 #endif

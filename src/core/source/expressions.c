@@ -1,10 +1,12 @@
 #include "core/source/expressions.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "core/problem/names.h"
 #include "core/problem/types.h"
 #include "core/source/comparisons.h"
+#include "core/source/readings.h"
 
 #define ELEMENT_PARAMETERS                                                                         \
     "sf_call *sf_this, const sf_inputs *sf_in, sf_index sf_output, sf_index sf_position"
@@ -48,7 +50,10 @@ static void store(sf_draft *draft, const sf_result *result, const char *variable
 static void add_callers_text(sf_draft *draft, const char *field, int number, const char *text)
 {
     sf_text safe = {0};
-    sf_add_with_safe_comparisons(&safe, draft->job->problem, text);
+    if (strcmp(field, "value") == 0)
+        sf_add_value_text(&safe, draft->job->problem, number);
+    else
+        sf_add_with_safe_comparisons(&safe, draft->job->problem, text);
     sf_include_text(draft, sf_field_name(field, number).text, safe.failed ? "" : safe.data);
     draft->body.failed |= safe.failed;
     sf_text_free(&safe);
@@ -129,7 +134,8 @@ static void add_value_function(sf_draft *draft, int number, const char *type, co
     declare_names(draft);
     sf_text_add(&draft->body, "{");
     add_callers_text(draft, "value", number, draft->job->problem->results[number].value);
-    sf_text_add(&draft->body, "}}\n");
+    sf_text_add(&draft->body, "}");
+    sf_add_closing_brace(&draft->body, draft->job->problem->results[number].value);
     sf_unbind(draft);
 }
 
@@ -159,7 +165,7 @@ static void check_value(sf_draft *draft, const sf_result *result, int number)
     declare_value(draft, number, witness_type(result), "sf_witness");
     sf_text_format(&draft->body,
                    "if (!%s(%s, sf_value, sf_witness)) sf_reject_value(sf_this, %d);\n", test,
-                   arithmetic_name(result->value_type), number);
+                   sf_type(result->value_type)->name, number);
 }
 
 /* A selection of an input in its own type keeps even a NaN's sign and payload. */
@@ -263,12 +269,34 @@ static void accumulate(sf_draft *draft, const sf_result *result, int number, sam
     store(draft, result, "sf_both", merger.finish_type);
 }
 
+/* A product takes in the output's old value while its exponent is still held apart. */
+static void accumulate_product(sf_draft *draft, const sf_result *result, int fold)
+{
+    const sf_fold *own = &draft->job->folds.folds[fold];
+    const samefold_type output = draft->job->problem->operands[result->output].layout.type;
+    sf_text_format(&draft->body,
+                   "{\nconst %s sf_old = sf_load_%s(sf_out->sf_array%d);\n"
+                   "const %s sf_both = sf_fold%d_finish(sf_fold%d_combine(sf_fold%d_lift(%s, 0), "
+                   "sf_root.sf_fold%d%s), 2);\n",
+                   arithmetic_name(output), sf_type(output)->name, result->output,
+                   arithmetic_name(own->finish_type), fold, fold, fold,
+                   convert("sf_old", output, own->value_type).text, fold,
+                   own->tallied ? ".total" : "");
+    store(draft, result, "sf_both", own->finish_type);
+    sf_text_add(&draft->body, "}\n");
+}
+
 static void add_finished(sf_draft *draft, const sf_result *result, int number)
 {
     sf_text *body = &draft->body;
     const int fold = draft->job->folds.of_result[number];
     const samefold_type output = draft->job->problem->operands[result->output].layout.type;
     samefold_type type = draft->job->folds.folds[fold].finish_type;
+    if (result->op == SAMEFOLD_PROD && (result->flags & SAMEFOLD_ACCUMULATE) && !result->finish &&
+        sf_is_floating(type)) {
+        accumulate_product(draft, result, fold);
+        return;
+    }
     if (result->custom_source)
         sf_text_format(body, "{\nconst sf_fold%d_result", fold);
     else

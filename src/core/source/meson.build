@@ -6,4 +6,5 @@ library_sources += files(
   'operands.c',
   'operators.c',
   'patches.c',
+  'readings.c',
 )

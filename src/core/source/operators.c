@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "core/problem/names.h"
 #include "core/problem/operators.h"
 #include "core/problem/types.h"
 #include "core/source/expressions.h"
@@ -45,6 +46,10 @@ void sf_add_folds(sf_draft *draft)
     sf_define(draft, "SF_FOLD_COUNT", folds->count);
     sf_define(draft, "SF_EXACT", folds->exact);
     sf_define(draft, "SF_USER_CODE", sf_has_user_code(draft->job->problem));
+    if (sf_mentions_abs(draft->job->problem))
+        sf_include(draft, "dialect/abs.cl");
+    if (sf_has_user_code(draft->job->problem))
+        sf_include(draft, "parts/elements/signs.cl");
     if (draft->job->problem->source)
         sf_include_text(draft, "source", draft->job->problem->source);
 
