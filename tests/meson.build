@@ -28,6 +28,7 @@ test_programs = [
   'expressions/operands',
   'expressions/operators',
   'expressions/results',
+  'expressions/signs',
   'expressions/tables',
   'expressions/value_types',
   'groups/bad_input',

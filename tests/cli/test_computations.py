@@ -67,6 +67,17 @@ class ExpressionsOfIntegers(Computations):
     def test_a_negative_scalar_is_below_every_unsigned_element(self):
         self.save("u.npy", [1, 2, 3], "<u8")
         self.assert_prints("reduce count u.npy t=-5 --where 'x > t'", "3")
+        self.assert_prints("reduce mean u.npy t=-5 --map 'x + t'", "-3")
+        self.assert_prints("map 'x + t' u.npy t=-5", "-4 -3 -2")
+
+    def test_only_map_type_wraps(self):
+        self.save("b.npy", [200, 100], "<u1")
+        self.assert_fails("map 'x * x' b.npy --dtype u8", "--map-type")
+        self.assert_prints("map 'x * x' b.npy --dtype u8 --map-type u8", "64 16")
+
+    def test_a_real_input_does_not_round_them(self):
+        self.save("k.npy", [2**60, 2**60 + 1], "<i8")
+        self.assert_prints("reduce argmax x=f32:2 k=k.npy --map k", "1")
 
 
 class Map(Computations):

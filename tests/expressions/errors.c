@@ -78,7 +78,7 @@ static void a_missing_return_is_an_error(void **state)
 {
     (void)state;
     const samefold_status status = SAMEFOLD_ERROR_EXPRESSION;
-    expect_refusal(status, "value:1", NULL, SAMEFOLD_RESULT(.value = "if (x > 5) return x;"));
+    expect_refusal(status, "value:1:20", NULL, SAMEFOLD_RESULT(.value = "if (x > 5) return x;"));
     expect_refusal(status, "value:1", NULL,
                    SAMEFOLD_RESULT(.value = "if (x > 5) return; else return x;"));
     expect_refusal(status, "source:1",

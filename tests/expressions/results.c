@@ -107,6 +107,20 @@ static void results_accumulate_into_their_outputs(void **state)
     TEST_CHECK_CASES(cases);
 }
 
+static void an_accumulated_product_keeps_its_range(void **state)
+{
+    (void)state;
+    const samefold_array *x = TEST_SET(TEST_ARRAY(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(2, 2)),
+                                       0x1p100, 0x3p100, 0x1p-100, 0x3p-100);
+    const samefold_array *product =
+        TEST_SET(TEST_ARRAY(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(2)), 0x1p-120, 0x1p120);
+    assert_styles_give(
+        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x),
+                         SAMEFOLD_RESULTS(SAMEFOLD_RESULT(.op = SAMEFOLD_PROD, .axes = SAMEFOLD_AXIS(1),
+                                         .flags = SAMEFOLD_ACCUMULATE, .output = product))),
+        TEST_SET(test_copy(product), 0x3p80, 0x3p-80));
+}
+
 static void any_nonzero_integer_accumulates_as_true(void **state)
 {
     (void)state;
@@ -129,6 +143,7 @@ int main(void)
         cmocka_unit_test(finish_sees_the_result_and_the_scalars),
         cmocka_unit_test(value_finish_and_accumulation_each_apply_once),
         cmocka_unit_test(results_accumulate_into_their_outputs),
+        cmocka_unit_test(an_accumulated_product_keeps_its_range),
         cmocka_unit_test(any_nonzero_integer_accumulates_as_true),
     };
     return TEST_ON_DEVICES(tests);

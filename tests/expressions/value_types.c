@@ -1,53 +1,7 @@
-/* Expressions of integers keep their values, and comparisons their meaning. */
+/* An expression that is given no value_type keeps its values. */
 #include <math.h>
 
-#include "reference/values.h"
-#include "support/cases.h"
-
-#define VECTOR(name_, type_, ...)                                                                  \
-    TEST_SET(TEST_ARRAY(.name = (name_), .type = (type_),                                          \
-                        SAMEFOLD_SHAPE(SF_LENGTH(((double[]){__VA_ARGS__})))),                     \
-             __VA_ARGS__)
-
-typedef struct expectation {
-    samefold_op op;
-    samefold_type output;
-    const char *value;
-    double result;
-} expectation;
-
-static const samefold_problem *with_results(samefold_problem problem, const expectation *list,
-                                            size_t count)
-{
-    const samefold_result **results = test_allocate(count * sizeof(void *));
-    for (size_t i = 0; i < count; i++)
-        results[i] = TEST_KEEP(SAMEFOLD_RESULT(.op = list[i].op, .axes = SAMEFOLD_ALL_AXES,
-                                               .value = list[i].value,
-                                               .output = TEST_ARRAY(.type = list[i].output)));
-    problem.result_count = (uint32_t)count;
-    problem.results = results;
-    return TEST_KEEP(&problem);
-}
-
-#define EXPECT(problem, ...)                                                                       \
-    expect(*(problem), (expectation[]){__VA_ARGS__}, SF_LENGTH(((expectation[]){__VA_ARGS__})))
-
-static void expect(samefold_problem given, const expectation *list, size_t count)
-{
-    const samefold_problem *problem = with_results(given, list, count);
-    assert_ok(test_compute(problem));
-    for (size_t i = 0; i < count; i++) {
-        test_describe("%s of %s", samefold_op_name(list[i].op), list[i].value);
-        assert_elements(problem->results[i]->output, list[i].result);
-    }
-}
-
-static void expect_misfit(const samefold_problem *problem, expectation one, const char *type)
-{
-    test_describe("%s of %s", samefold_op_name(one.op), one.value);
-    assert_refused(test_compute(with_results(*problem, &one, 1)), SAMEFOLD_ERROR_DATA,
-                   test_format("result 0 has a value that %s cannot hold", type));
-}
+#include "expressions/expectations.h"
 
 static const samefold_array *bytes(void)
 {
@@ -152,21 +106,75 @@ static void values_that_fit_have_the_bits_of_an_array_of_them(void **state)
     }
 }
 
-static void signed_and_unsigned_compare_by_value(void **state)
+static void the_callers_names_have_their_declared_types(void **state)
 {
     (void)state;
-    const samefold_array *huge = TEST_ARRAY(.type = SAMEFOLD_U64, .name = "huge");
-    ref_set(huge, 0, ref_integer(SAMEFOLD_U64, -1));
-    EXPECT(SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(VECTOR(NULL, SAMEFOLD_U64, 1, 2, 3),
-                                            VECTOR("w", SAMEFOLD_U32, 1, 2, 3),
-                                            VECTOR("y", SAMEFOLD_I32, -1, 2, 4)),
-                            SAMEFOLD_SCALARS(test_scalar("t", SAMEFOLD_I64, -5), huge),
-                            .where = "x > t", .body = "int n = 0;\nif (t <= x + 1) n = w >= y;"),
-           {SAMEFOLD_COUNT, SAMEFOLD_I64, "x", 3}, {SAMEFOLD_COUNT, SAMEFOLD_I64, "n", 2},
-           {SAMEFOLD_COUNT, SAMEFOLD_I64, "y < huge && (w > -1)", 3},
-           {SAMEFOLD_SUM, SAMEFOLD_I64, "x < t ? 10 : w < y", 1},
-           {SAMEFOLD_COUNT, SAMEFOLD_I64, "(u32)y < w", 0},
-           {SAMEFOLD_COUNT, SAMEFOLD_I64, "return (x >> 1) - 0.5f > y;", 1});
+    EXPECT(SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(bytes()),
+                            .source = "FUNCTION f32 u8_to_unit(u8 a) { return a / 400.0f; }\n"
+                                      "#define HALF 0.5f\n"
+                                      "#define POSITIVE(a) (a > 0)",
+                            .body = "const f32 max = x / 800.0f;"),
+           {SAMEFOLD_SUM, SAMEFOLD_F32, "u8_to_unit(x)", 0.75},
+           {SAMEFOLD_SUM, SAMEFOLD_F32, "max", 0.375},
+           {SAMEFOLD_SUM, SAMEFOLD_F32, "(x + 1) * HALF", 151},
+           {SAMEFOLD_SUM, SAMEFOLD_F32, "POSITIVE(x ? 0.25f : 0)", 0.5});
+}
+
+/* Each value is 2^60 and then 2^60 + 2, which are the same as reals. */
+static void large_integers_stay_apart_whatever_the_text_mentions(void **state)
+{
+    (void)state;
+    test_require_fp64();
+    static const char *const values[] = {
+        "x > t ? x : 0", "x + (i64)(u64)0", "if (x > t) return x; return 0.0;", "ABOVE(x, t)",
+        "OPEN(x)",       "both.whole",      "min(x, i64_highest())",
+    };
+    const samefold_problem *problem =
+        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(neighbours(NULL, SAMEFOLD_I64, 1ULL << 60)),
+                         SAMEFOLD_SCALARS(test_scalar("t", SAMEFOLD_F64, 0.5)),
+                         .source = "#define ABOVE(a, b) ((a) > (b) ? (a) : 0)\n"
+                                   "#define OPEN(a) a > 0.5 ? a : 0\n"
+                                   "typedef struct { i64 whole; f64 part; } pair;",
+                         .body = "const pair both = {x, t};");
+    expectation variances[SF_LENGTH(values)], positions[SF_LENGTH(values)];
+    for (size_t i = 0; i < SF_LENGTH(values); i++) {
+        variances[i] = (expectation){SAMEFOLD_VAR, SAMEFOLD_F64, values[i], 1};
+        positions[i] = (expectation){SAMEFOLD_ARGMAX, SAMEFOLD_I64, values[i], 1};
+    }
+    expect(*problem, variances, SF_LENGTH(values));
+    expect(*problem, positions, SF_LENGTH(values));
+    /* A pointer hides the type, so the values are taken as reals, and checked. */
+    expect_misfit(problem, (expectation){SAMEFOLD_ARGMAX, SAMEFOLD_I64, "t > 0 ? *&x : 0", 0},
+                  "f64");
+
+    EXPECT(SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(neighbours(NULL, SAMEFOLD_U64, 1ULL << 63))),
+           {SAMEFOLD_VAR, SAMEFOLD_F64, "x + 1", 1}, {SAMEFOLD_ARGMAX, SAMEFOLD_I64, "x + 1", 1},
+           {SAMEFOLD_VAR, SAMEFOLD_F32, "(x >> 33 | x & 2) + 0.5", 1});
+    EXPECT(SAMEFOLD_PROBLEM(SAMEFOLD_TABLES(neighbours("t", SAMEFOLD_I64, 1ULL << 60)),
+                            SAMEFOLD_SHAPE(2)),
+           {SAMEFOLD_VAR, SAMEFOLD_F64, "t(index0)", 1},
+           {SAMEFOLD_STD, SAMEFOLD_F32, "t(index0)", 1});
+}
+
+static void a_real_input_does_not_narrow_other_values(void **state)
+{
+    (void)state;
+    EXPECT(SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(
+               test_set_all(TEST_ARRAY(.type = SAMEFOLD_F16, SAMEFOLD_SHAPE(4100)), 1))),
+           {SAMEFOLD_MAX, SAMEFOLD_F32, "index0 * x", 4099},
+           {SAMEFOLD_MAX, SAMEFOLD_I64, "x > 0 ? index0 : 0", 4099});
+    test_require_fp64();
+    EXPECT(SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(VECTOR(NULL, SAMEFOLD_F32, 1, 1),
+                                            neighbours("k", SAMEFOLD_I64, 1ULL << 60)),
+                            SAMEFOLD_TABLES(VECTOR("t", SAMEFOLD_F64, 0x1p999, 0x1p1000))),
+           {SAMEFOLD_ARGMAX, SAMEFOLD_I64, "x > 0 ? k : 0", 1},
+           {SAMEFOLD_VAR, SAMEFOLD_F32, "k + 1", 1},
+           {SAMEFOLD_SUM, SAMEFOLD_F64, "x * t(index0)", 0x3p999},
+           {SAMEFOLD_MAX, SAMEFOLD_F64, "t(index0)", 0x1p1000},
+           {SAMEFOLD_ARGMAX, SAMEFOLD_I64, "t(index0)", 1},
+           {SAMEFOLD_COUNT, SAMEFOLD_I64, "1 / t(index0)", 2},
+           {SAMEFOLD_SUM, SAMEFOLD_F64, "x * 0.1", 2 * 0.1F},
+           {SAMEFOLD_MAX, SAMEFOLD_F64, "x * 0.1", 0.1F});
 }
 
 int main(void)
@@ -177,7 +185,9 @@ int main(void)
         cmocka_unit_test(tables_scalars_and_indices_count_too),
         cmocka_unit_test(a_value_with_no_room_is_a_data_error),
         cmocka_unit_test(values_that_fit_have_the_bits_of_an_array_of_them),
-        cmocka_unit_test(signed_and_unsigned_compare_by_value),
+        cmocka_unit_test(the_callers_names_have_their_declared_types),
+        cmocka_unit_test(large_integers_stay_apart_whatever_the_text_mentions),
+        cmocka_unit_test(a_real_input_does_not_narrow_other_values),
     };
     return TEST_ON_DEVICES(tests);
 }

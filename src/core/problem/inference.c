@@ -7,14 +7,28 @@
 #include "core/problem/reader.h"
 #include "core/problem/types.h"
 
-enum { DEEPEST = 100 }; /* A deeper expression is left unread, to spare the caller's stack. */
+/* An expression beyond these is left unread, to spare the caller's stack and time. */
+enum { DEEPEST = 100, MOST_ARGUMENTS = 8, MOST_MACRO_BYTES = 4096 };
+
+/* Those of a call, with the names that a macro gives them. */
+typedef struct arguments {
+    int count;
+    struct argument {
+        sf_token name;
+        sf_inference is;
+        bool is_one_token;
+    } list[MOST_ARGUMENTS];
+} arguments;
 
 typedef struct parser {
     const sf_scope *scope;
     sf_token token;
+    const char *value; /* Where a result's value starts, which is as good as a bracket, or NULL. */
     const char *end;
     const char *consumed; /* The end of the token before `token`. */
     int depth;
+    size_t macro_bytes;     /* Of the definitions read so far, counting each use. */
+    const arguments *bound; /* Those of the macro whose definition this is, or NULL. */
     bool widens;
     bool differences_wrap; /* A difference of unsigned numbers is unsigned, as the inputs are. */
     bool has_effects, failed;
@@ -37,7 +51,8 @@ static samefold_type promoted(samefold_type type)
     return sf_type(type)->size < 4 ? SAMEFOLD_I32 : type;
 }
 
-samefold_type sf_common_type(samefold_type a, samefold_type b)
+/* The type in which C combines two others. */
+static samefold_type common_type(samefold_type a, samefold_type b)
 {
     static const samefold_type rising[] = {SAMEFOLD_I32, SAMEFOLD_U32, SAMEFOLD_I64,
                                            SAMEFOLD_U64, SAMEFOLD_F32, SAMEFOLD_F64};
@@ -104,6 +119,11 @@ static void expect(parser *self, const char *mark)
     self->failed |= !accept(self, mark);
 }
 
+static bool follows_bracket(const parser *self)
+{
+    return self->consumed == self->value || (self->depth > 1 && strchr("(,", self->consumed[-1]));
+}
+
 static size_t term_count(const parser *self)
 {
     return self->terms ? self->terms->length / sizeof(sf_term) : 0;
@@ -147,7 +167,7 @@ static node close_term(parser *self, node whole, sf_inference is)
 
 static sf_inference merged(sf_inference a, sf_inference b)
 {
-    return (sf_inference){.type = sf_common_type(a.type, b.type),
+    return (sf_inference){.type = common_type(a.type, b.type),
                           .negative = a.negative || b.negative,
                           .variable = a.variable || b.variable,
                           .widened = a.widened || b.widened,
@@ -157,7 +177,7 @@ static sf_inference merged(sf_inference a, sf_inference b)
 /* For an operator whose operands are terms, if it works on integers. */
 static node join(parser *self, node left, node right)
 {
-    const samefold_type type = sf_common_type(left.is.type, right.is.type);
+    const samefold_type type = common_type(left.is.type, right.is.type);
     if (!type || sf_is_floating(type))
         return close_term(self, left, merged(left.is, right.is));
     if (type != SAMEFOLD_U32) {
@@ -184,31 +204,94 @@ static const char *const operators[] = {
 
 static node parse(parser *self, int loosest);
 
+static sf_inference infer(parser *self, const char *start);
+
 /* After the opening bracket. Gives the arguments' common type. */
-static sf_inference parse_arguments(parser *self)
+static sf_inference parse_arguments(parser *self, arguments *given)
 {
     sf_inference all = {.type = SAMEFOLD_I32};
     if (accept(self, ")"))
         return all;
-    do
-        all = merged(all, parse(self, ASSIGNMENT).is);
-    while (accept(self, ","));
+    do {
+        const char *first_end = self->token.start + self->token.length;
+        const sf_inference is = parse(self, ASSIGNMENT).is;
+        if (given->count < MOST_ARGUMENTS)
+            given->list[given->count++] =
+                (struct argument){.is = is, .is_one_token = self->consumed == first_end};
+        all = merged(all, is);
+    } while (accept(self, ","));
     expect(self, ")");
     return all;
 }
 
+/* Reads a macro's definition in place of its use. */
+static sf_inference parse_macro(parser *self, const sf_declaration *macro, arguments *given)
+{
+    sf_token token = macro->name;
+    const bool has_parameters = token.start[token.length] == '(';
+    int count = 0;
+    if (has_parameters)
+        while (token.start < macro->macro_end && !sf_token_is(token, ")")) {
+            token = sf_next_token(token);
+            if (token.kind == SF_WORD && count++ < given->count)
+                given->list[count - 1].name = token;
+        }
+    self->macro_bytes += (size_t)(macro->macro_end - macro->name.start);
+    if (count != given->count || self->macro_bytes > MOST_MACRO_BYTES)
+        return any_value_of(SAMEFOLD_NO_TYPE);
+
+    parser inner = {.scope = self->scope,
+                    .end = macro->macro_end,
+                    .depth = self->depth,
+                    .macro_bytes = self->macro_bytes,
+                    .bound = given,
+                    .differences_wrap = self->differences_wrap};
+    const sf_inference is = infer(&inner, token.start + token.length);
+    self->macro_bytes = inner.macro_bytes;
+    self->has_effects |= inner.has_effects || is.unread;
+    /* The terms inside a macro cannot be widened. */
+    const bool may_wrap = is.negative && (is.type == SAMEFOLD_U32 || is.type == SAMEFOLD_U64);
+    return may_wrap || is.unread ? any_value_of(SAMEFOLD_NO_TYPE) : is;
+}
+
+/* If the token is a macro's parameter, takes it and gives its argument. */
+static const struct argument *accept_parameter(parser *self)
+{
+    for (int i = 0; self->bound && i < self->bound->count; i++) {
+        const struct argument *argument = &self->bound->list[i];
+        if (!sf_same_token(argument->name, self->token))
+            continue;
+        /* Otherwise the operators beside it could bind to a part of the argument. */
+        const bool is_set_off =
+            follows_bracket(self) && sf_token_is(sf_next_token(self->token), ") ,");
+        self->failed |= !argument->is_one_token && !is_set_off;
+        advance(self);
+        return argument;
+    }
+    return NULL;
+}
+
 static sf_inference parse_name(parser *self)
 {
+    const struct argument *argument = accept_parameter(self);
+    if (argument)
+        return argument->is;
     const sf_token name = self->token;
     const sf_operand *operand = sf_operand_named(self->scope->problem, name);
     const sf_declaration *own = sf_find_declaration(&self->scope->names, name);
-    self->failed |= self->scope->names.incomplete || (own && own->is_open);
+    const bool is_first = follows_bracket(self);
+    self->failed |= self->scope->names.incomplete;
     advance(self);
     const bool is_call = accept(self, "(");
-    sf_inference arguments = is_call ? parse_arguments(self) : any_value_of(SAMEFOLD_NO_TYPE);
+    arguments given = {0};
+    const sf_inference common =
+        is_call ? parse_arguments(self, &given) : any_value_of(SAMEFOLD_NO_TYPE);
 
-    if (own && own->is_constant)
-        return (sf_inference){.type = own->type};
+    if (own && own->is_open)
+        self->failed |= !is_first || !(self->token.kind == SF_END_OF_TEXT ? self->value != NULL
+                                                                         : sf_token_is(self->token, ") ,"));
+    if (own && own->macro_end)
+        return parse_macro(self, own, &given);
     if (own) {
         /* It may hide an operand of the same name only in places. */
         const bool is_clear = own->is_array == sf_token_is(self->token, "[") &&
@@ -221,9 +304,27 @@ static sf_inference parse_name(parser *self)
         return (sf_inference){.type = SAMEFOLD_I64, .variable = true};
     if (sf_token_is(name, "true false"))
         return any_value_of(SAMEFOLD_BOOL);
-    if (!sf_token_is(name, "abs min max"))
-        return any_value_of(is_call ? type_of_helper(name) : SAMEFOLD_NO_TYPE);
-    return arguments;
+    if (sf_type_of_limit(name))
+        return (sf_inference){.type = sf_type_of_limit(name),
+                              .negative = sf_token_is(name, "INT_MIN LONG_MIN")};
+    if (sf_token_is(name, "abs min max clamp"))
+        return common;
+    if (sf_token_is(name, "add_sat sub_sat mad_sat hadd rhadd mul_hi mad_hi rotate clz popcount"))
+        return any_value_of(common.type);
+    return any_value_of(is_call ? type_of_helper(name) : SAMEFOLD_NO_TYPE);
+}
+
+/* After the dot. */
+static samefold_type parse_member(parser *self, samefold_type owner)
+{
+    const sf_declarations *members = &self->scope->members;
+    const sf_declaration *member = sf_find_declaration(members, self->token);
+    advance(self);
+    if (owner && sf_type(owner)->kind == SF_COMPLEX)
+        return sf_type(owner)->part;
+    const bool is_clear =
+        member && !members->incomplete && member->is_array == sf_token_is(self->token, "[");
+    return is_clear ? member->type : SAMEFOLD_NO_TYPE;
 }
 
 /* Subscripts, members and increments. */
@@ -234,9 +335,7 @@ static node parse_suffixes(parser *self, node whole)
             parse(self, COMMA);
             expect(self, "]");
         } else if (accept(self, ". ->")) {
-            const bool is_complex = is.type && sf_type(is.type)->kind == SF_COMPLEX;
-            is = any_value_of(is_complex ? sf_type(is.type)->part : SAMEFOLD_NO_TYPE);
-            advance(self);
+            is = any_value_of(parse_member(self, is.type));
         } else if (accept(self, "++ --")) {
             self->has_effects = true;
         } else {
@@ -361,30 +460,31 @@ static node parse(parser *self, int loosest)
     return left;
 }
 
-static sf_inference infer(parser self, const char *start)
+static sf_inference infer(parser *self, const char *start)
 {
-    self.token = (sf_token){SF_MARK, start, 0};
-    advance(&self);
-    node whole = parse(&self, COMMA);
-    if (self.failed || self.token.kind != SF_END_OF_TEXT) {
-        drop_terms(&self, 0);
+    self->token = (sf_token){SF_MARK, start, 0};
+    advance(self);
+    node whole = parse(self, COMMA);
+    if (self->failed || self->token.kind != SF_END_OF_TEXT) {
+        drop_terms(self, 0);
         return (sf_inference){.negative = true, .variable = true, .unread = true};
     }
-    widen(&self, &whole, term_count(&self));
-    whole.is.irregular |= self.has_effects;
+    widen(self, &whole, term_count(self));
+    whole.is.irregular |= self->has_effects;
     return whole.is;
 }
 
 sf_inference sf_infer(const sf_scope *scope, const char *start, const char *end)
 {
-    return infer((parser){.scope = scope, .end = end}, start);
+    return infer(&(parser){.scope = scope, .end = end}, start);
 }
 
 sf_inference sf_infer_value(const sf_scope *scope, const char *start, const char *end,
                             sf_text *terms)
 {
     const samefold_type widest = sf_widest_input(scope->problem);
-    return infer((parser){.scope = scope,
+    return infer(&(parser){.scope = scope,
+                          .value = start,
                           .end = end,
                           .widens = true,
                           .differences_wrap = widest == SAMEFOLD_U32 || widest == SAMEFOLD_U64,
@@ -394,9 +494,10 @@ sf_inference sf_infer_value(const sf_scope *scope, const char *start, const char
 
 void sf_scope_make(sf_scope *scope, const sf_problem *problem, const char *text)
 {
-    scope->problem = problem;
-    scope->names.count = 0;
-    scope->names.incomplete = false;
+    *scope = (sf_scope){.problem = problem};
+    sf_add_members(&scope->members, problem->source);
+    sf_add_members(&scope->members, problem->body);
+    sf_add_members(&scope->members, text);
     sf_add_declarations(&scope->names, problem->source, true);
     sf_add_declarations(&scope->names, problem->body, false);
     sf_add_declarations(&scope->names, text, false);

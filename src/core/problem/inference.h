@@ -8,7 +8,7 @@
 /* The names that one of a problem's texts can use. */
 typedef struct sf_scope {
     const sf_problem *problem;
-    sf_declarations names;
+    sf_declarations names, members;
 } sf_scope;
 
 void sf_scope_make(sf_scope *scope, const sf_problem *problem, const char *text);
@@ -22,8 +22,8 @@ typedef struct sf_term {
 } sf_term;
 
 typedef struct sf_inference {
-    /* bool, i32, u32, i64, u64 or a floating type. SAMEFOLD_NO_TYPE where that depends on a macro,
-     * a vendor's function, a pointer or a type of the caller's own. */
+    /* bool, i32, u32, i64, u64 or a floating type. SAMEFOLD_NO_TYPE where that depends on a
+     * vendor's function, a pointer or a macro that is more than a bracketed expression. */
     samefold_type type;
     bool negative;  /* A term can be below 0, or a difference that counts as such. */
     bool variable;  /* A term is neither a numeral nor a bool. */
@@ -43,8 +43,5 @@ sf_inference sf_infer_value(const sf_scope *scope, const char *start, const char
 /* Steps [*start, *end) through the expressions that give a value: its whole text, or what each of
  * its statements returns. Both must be NULL at first. */
 bool sf_next_returned(const char *value, const char **start, const char **end);
-
-/* The type in which C combines two others. */
-samefold_type sf_common_type(samefold_type a, samefold_type b);
 
 #endif

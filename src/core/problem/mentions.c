@@ -16,9 +16,9 @@ static const struct {
 } typed_words[] = {
     {SAMEFOLD_F64, "f64 c128 double HUGE_VAL", "f64_ c128_ DBL_ M_"},
     {SAMEFOLD_F32, "f32 c64 float half INFINITY NAN MAXFLOAT HUGE_VALF", "f32_ c64_ FLT_"},
-    {SAMEFOLD_U64, "u64 ulong unsigned size_t sizeof ULONG_MAX", "u64_"},
-    {SAMEFOLD_I64, "i64 long LONG_MIN LONG_MAX", "i64_"},
-    {SAMEFOLD_U32, "u32 uint UINT_MAX", "u32_"},
+    {SAMEFOLD_U64, "u64 ulong unsigned size_t sizeof", "u64_"},
+    {SAMEFOLD_I64, "i64 long", "i64_"},
+    {SAMEFOLD_U32, "u32 uint", "u32_"},
     {SAMEFOLD_I32,
      "bool i8 i16 i32 u8 u16 char short int signed uchar ushort const true false if else for while "
      "do switch case default break continue return abs min max",
@@ -48,7 +48,7 @@ static samefold_type type_of_token(const sf_problem *problem, sf_token token)
         if (sf_token_is(token, typed_words[i].words) ||
             sf_token_starts(token, typed_words[i].prefixes))
             return typed_words[i].type;
-    return SAMEFOLD_NO_TYPE;
+    return sf_type_of_limit(token);
 }
 
 static void gather(sf_mentions *found, const sf_scope *scope, const char *text)

@@ -29,7 +29,11 @@ static profile profile_of(const sf_problem *problem, const char *text)
     profile value = {.bound = SAMEFOLD_BOOL, .is_known = true};
     bool has_integer = false;
     for (const char *start = NULL, *end = NULL; sf_next_returned(text, &start, &end);) {
-        const sf_inference one = sf_infer_value(&scope, start, end, NULL);
+        sf_inference one = sf_infer_value(&scope, start, end, NULL);
+        /* So that `return 0.0;` does not cause the integers of another return to be rounded. */
+        const sf_token first = sf_first_token(start);
+        if (sf_is_whole_real(first) && first.start + first.length == end && start != text)
+            one.type = SAMEFOLD_I32;
         value.is_known &= one.type != SAMEFOLD_NO_TYPE;
         if (one.type && sf_bound_of(one.type) > value.bound)
             value.bound = sf_bound_of(one.type);
@@ -59,6 +63,14 @@ static bool needs_exact_integers(const sf_result *result)
 {
     return family_of(result) == SF_POSITION ||
            (result->op && (sf_operator(result->op)->traits & SF_DIFFERENCES));
+}
+
+/* Whether a fold gives the same for a negative number and for the u64 to which it wraps. */
+static bool ignores_sign(const sf_result *result)
+{
+    const sf_family family = family_of(result);
+    return family == SF_TRUTH || family == SF_NUMBER ||
+           (family == SF_TOTAL && !sf_is_floating(result->result_type));
 }
 
 /* Whether the value is an integer that this floating type might round. */
@@ -131,16 +143,19 @@ static void choose_for_integers(sf_result *result, profile value)
         }
         break;
     case SF_MEASURE:
-        result->value_type = sf_is_floating(bound) ? real : bound;
+        /* In f32, the integers that var subtracts could lose their differences. */
+        if (needs_exact_integers(result) && bound == SAMEFOLD_F64 && sf_type(usual)->size >= 4)
+            result->value_type = SAMEFOLD_F64;
+        else
+            result->value_type = sf_is_floating(bound) ? real : bound;
         break;
     case SF_ELEMENT:
         convert_with_check(result, usual, bound);
         break;
     case SF_POSITION:
-        if (value.is_exact)
-            result->value_type = bound;
-        else
-            convert_with_check(result, sf_is_floating(bound) ? roomy : bound, bound);
+        result->value_type = sf_is_floating(bound) && !value.is_exact ? roomy : bound;
+        if (!value.is_exact && !fits_i64(bound))
+            result->check = SF_CHECK_EXACT;
         break;
     default:
         result->value_type = SAMEFOLD_BOOL;
@@ -177,10 +192,7 @@ static samefold_type choose_reading(const sf_problem *problem, sf_result *result
         result->reading = SF_READ_SIGNED;
         return value.bound == SAMEFOLD_U64 ? SAMEFOLD_I64 : value.bound;
     }
-    /* These give the same for either sign. */
-    const bool is_indifferent = family == SF_TRUTH || family == SF_NUMBER ||
-                                (family == SF_TOTAL && !sf_is_floating(result->result_type));
-    if (!value.may_wrap || (is_indifferent && result->default_value_type))
+    if (!value.may_wrap || (ignores_sign(result) && result->default_value_type))
         return value.bound;
 
     const bool follows_type = family == SF_ELEMENT || !result->default_value_type;
@@ -217,6 +229,9 @@ void sf_settle_value_type(const sf_problem *problem, sf_result *result)
         else
             convert_with_check(result, result->value_type, value.bound);
     }
+    /* A text that only mentions a u64 may give a negative i64. */
+    if (!value.is_known && result->value_type == SAMEFOLD_U64 && !ignores_sign(result))
+        result->check = SF_CHECK_EXACT;
 }
 
 samefold_type sf_natural_type(const sf_problem *problem, const sf_result *result)

@@ -60,6 +60,9 @@ static void close_comparison(rewriter *self, clause *current, comparison *found,
     const sf_inference right = sf_infer(&self->scope, mark.start + mark.length, end);
     if (left.unread || right.unread || !(converts(self, left, right) || converts(self, right, left)))
         return;
+    /* By value `x == -1` could never hold for a u32, so it is a test of the bits. */
+    if (sf_token_is(mark, "== !=") && !(left.variable && right.variable))
+        return;
     self->insertions[found->start - self->text].openings++;
     self->insertions[mark.start - self->text].commas++;
     self->insertions[mark.start + mark.length - self->text].commas++;

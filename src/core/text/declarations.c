@@ -67,11 +67,26 @@ samefold_type sf_type_of_numeral(sf_token numeral)
     return is_unsigned || value > INT32_MAX ? SAMEFOLD_U32 : SAMEFOLD_I32;
 }
 
+samefold_type sf_type_of_limit(sf_token word)
+{
+    return sf_token_is(word, "INT_MIN INT_MAX")     ? SAMEFOLD_I32
+           : sf_token_is(word, "LONG_MIN LONG_MAX") ? SAMEFOLD_I64
+           : sf_token_is(word, "UINT_MAX")          ? SAMEFOLD_U32
+           : sf_token_is(word, "ULONG_MAX")         ? SAMEFOLD_U64
+                                                    : SAMEFOLD_NO_TYPE;
+}
+
+bool sf_is_whole_real(sf_token numeral)
+{
+    const size_t digits = strspn(numeral.start, "0123456789");
+    return numeral.kind == SF_NUMERAL && digits < 8 && numeral.start[digits] == '.' &&
+           digits + strspn(numeral.start + digits, ".0fF") == numeral.length;
+}
+
 const sf_declaration *sf_find_declaration(const sf_declarations *names, sf_token name)
 {
     for (const sf_declaration *known = names->list; known < names->list + names->count; known++)
-        if (known->name.length == name.length &&
-            memcmp(known->name.start, name.start, name.length) == 0)
+        if (sf_same_token(known->name, name))
             return known;
     return NULL;
 }
@@ -83,7 +98,7 @@ static void declare(sf_declarations *names, sf_declaration new)
         sf_declaration *old = &names->list[found - names->list];
         if (old->type != new.type || old->is_array != new.is_array)
             old->type = SAMEFOLD_NO_TYPE;
-        old->is_constant &= new.is_constant;
+        old->macro_end = NULL;
         old->is_open |= new.is_open;
     } else if (names->count < SF_MAX_DECLARATIONS) {
         names->list[names->count++] = new;
@@ -111,12 +126,10 @@ static const char *end_of_directive(const char *text)
 static sf_token declare_macro(sf_declarations *names, sf_token name)
 {
     const char *end = end_of_directive(name.start);
-    sf_declaration macro = {.name = name};
+    sf_declaration macro = {.name = name, .macro_end = end};
     sf_token token = sf_next_token(name);
     int depth = 0;
     for (int count = 0; token.start < end; token = sf_next_token(token), count++) {
-        macro.is_constant = count == 0 && token.kind == SF_NUMERAL;
-        macro.type = macro.is_constant ? sf_type_of_numeral(token) : SAMEFOLD_NO_TYPE;
         depth += sf_token_is(token, "(");
         macro.is_open |= depth == 0 && token.kind != SF_NUMERAL && !sf_token_is(token, "\\") &&
                          !(count == 0 && sf_token_is(token, "-"));
@@ -127,11 +140,11 @@ static sf_token declare_macro(sf_declarations *names, sf_token name)
 }
 
 /* A word that follows a type's name is being declared, and so is one that follows another word. */
-void sf_add_declarations(sf_declarations *names, const char *text, bool outer_only)
+static void add_between(sf_declarations *names, sf_token token, const char *end, bool outer_only)
 {
     samefold_type listed = SAMEFOLD_NO_TYPE; /* The type that a comma at `list_depth` continues. */
     int depth = 0, list_depth = -1;
-    for (sf_token token = sf_first_token(text); token.kind != SF_END_OF_TEXT;) {
+    while (token.start < end) {
         const sf_token first = token, next = sf_next_token(token);
         if (sf_token_is(token, "#") && sf_token_is(next, "define")) {
             token = declare_macro(names, sf_next_token(next));
@@ -154,5 +167,31 @@ void sf_add_declarations(sf_declarations *names, const char *text, bool outer_on
             declare_variable(names, token, listed);
             list_depth = depth;
         }
+    }
+}
+
+void sf_add_declarations(sf_declarations *names, const char *text, bool outer_only)
+{
+    if (text)
+        add_between(names, sf_first_token(text), text + strlen(text), outer_only);
+}
+
+void sf_add_members(sf_declarations *names, const char *text)
+{
+    SF_EACH_TOKEN(token, text)
+    {
+        if (!sf_token_is(token, "struct union"))
+            continue;
+        sf_token brace = sf_next_token(token);
+        if (brace.kind == SF_WORD)
+            brace = sf_next_token(brace);
+        if (!sf_token_is(brace, "{"))
+            continue;
+        token = brace;
+        for (int depth = 1; depth > 0 && token.kind != SF_END_OF_TEXT;) {
+            token = sf_next_token(token);
+            depth += sf_token_is(token, "{") - sf_token_is(token, "}");
+        }
+        add_between(names, brace, token.start, false);
     }
 }

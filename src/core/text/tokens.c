@@ -88,6 +88,11 @@ bool sf_token_starts(sf_token token, const char *prefixes)
     return matches(token, prefixes, false);
 }
 
+bool sf_same_token(sf_token a, sf_token b)
+{
+    return a.length == b.length && memcmp(a.start, b.start, a.length) == 0;
+}
+
 bool sf_has_token(const char *text, const char *choices)
 {
     SF_EACH_TOKEN(token, text)

@@ -37,6 +37,8 @@ bool sf_token_is(sf_token token, const char *choices);
 /* Whether the token starts with one of `prefixes`, which are separated likewise. */
 bool sf_token_starts(sf_token token, const char *prefixes);
 
+bool sf_same_token(sf_token a, sf_token b);
+
 bool sf_has_token(const char *text, const char *choices);
 
 #endif
