@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/problem/names.h"
-#include "core/source/comparisons.h"
+#include "core/source/readings.h"
 #include "fuzz.h"
 
 static size_t count_of(const char *text, char character)
@@ -28,7 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         SAMEFOLD_OK) {
         sf_find_open_brackets(&problem);
         sf_text safe = {0};
-        sf_add_with_safe_comparisons(&safe, &problem, text);
+        sf_add_value_text(&safe, &problem, 0);
         REQUIRE(count_of(safe.data, '\n') == count_of(text, '\n'));
         REQUIRE(count_of(safe.data, '(') - count_of(text, '(') ==
                 count_of(safe.data, ')') - count_of(text, ')'));

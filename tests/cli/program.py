@@ -17,7 +17,7 @@ ENVIRONMENT = {
     "CUDA_CACHE_PATH": f"{CACHE}/nvidia",
     **os.environ,
 }
-FORMATS = {"b1": "?", "u1": "B", "i4": "i", "i8": "q", "f2": "e", "f4": "f", "f8": "d"}
+FORMATS = {"b1": "?", "u1": "B", "i4": "i", "i8": "q", "u8": "Q", "f2": "e", "f4": "f", "f8": "d"}
 
 
 def npy_header(descr, shape, fortran_order=False):

@@ -174,7 +174,7 @@ static void a_real_input_does_not_narrow_other_values(void **state)
            {SAMEFOLD_ARGMAX, SAMEFOLD_I64, "t(index0)", 1},
            {SAMEFOLD_COUNT, SAMEFOLD_I64, "1 / t(index0)", 2},
            {SAMEFOLD_SUM, SAMEFOLD_F64, "x * 0.1", 2 * 0.1F},
-           {SAMEFOLD_MAX, SAMEFOLD_F64, "x * 0.1", 0.1F});
+           {SAMEFOLD_MAX, SAMEFOLD_F32, "x * 0.1", 0.1F});
 }
 
 int main(void)

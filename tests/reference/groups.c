@@ -69,7 +69,7 @@ void ref_fold_groups(const samefold_problem *problem, const samefold_result *res
                 members[count++] = elements[i];
             ref_store(&lists->how, result->output,
                       (list / inner * bin_count + bin) * inner + list % inner,
-                      ref_fold(&lists->how, members, count));
+                      members, count);
         }
         free(elements);
     }

@@ -19,16 +19,21 @@ static int64_t next_level(const ref_operator *how, ref_state *nodes, int64_t cou
     return (count + 1) / 2;
 }
 
-ref_value ref_fold(const ref_operator *how, const ref_element *list, int64_t count)
+static ref_state root_of_list(const ref_operator *how, const ref_element *list, int64_t count)
 {
     ref_state *nodes = ref_allocate(count, sizeof *nodes);
     for (int64_t i = 0; i < count; i++)
         nodes[i] = ref_lift(how, &list[i]);
     while (count > 1)
         count = next_level(how, nodes, count);
-    const ref_value result = ref_finish(how, nodes[0]);
+    const ref_state root = nodes[0];
     free(nodes);
-    return result;
+    return root;
+}
+
+ref_value ref_fold(const ref_operator *how, const ref_element *list, int64_t count)
+{
+    return ref_finish(how, root_of_list(how, list, count));
 }
 
 void ref_prefixes(const ref_operator *how, const ref_element *list, int64_t count,
@@ -57,8 +62,10 @@ void ref_prefixes(const ref_operator *how, const ref_element *list, int64_t coun
 }
 
 void ref_store(const ref_operator *how, const samefold_array *output, int64_t flat,
-               ref_value result)
+               const ref_element *list, int64_t count)
 {
+    const ref_state root = root_of_list(how, list, count);
+    ref_value result = ref_finish(how, root);
     if (how->flags & SAMEFOLD_ACCUMULATE) {
         const samefold_op op = how->op == SAMEFOLD_COUNT ? SAMEFOLD_SUM : how->op;
         const ref_operator merge = {
@@ -67,7 +74,10 @@ void ref_store(const ref_operator *how, const samefold_array *output, int64_t fl
             .output = result.type,
             .flags = op == SAMEFOLD_MIN || op == SAMEFOLD_MAX ? how->flags & SAMEFOLD_SKIP_NAN : 0};
         const ref_element pair[] = {{.value = ref_get(output, flat)}, {.value = result}};
-        result = ref_fold(&merge, pair, 2);
+        /* A product is combined before its exponent is brought into range. */
+        const bool is_product = op == SAMEFOLD_PROD && root.count > 0;
+        result = ref_finish(&merge, ref_combine(&merge, ref_lift(&merge, &pair[0]),
+                                                is_product ? root : ref_lift(&merge, &pair[1])));
     }
     ref_set(output, flat, result);
 }

@@ -130,7 +130,7 @@ static void reduce(const ref_lists *lists, const samefold_array *output)
 {
     for (int64_t list = 0; list < lists->list_count; list++) {
         ref_element *elements = ref_read_list(lists, list);
-        ref_store(&lists->how, output, list, ref_fold(&lists->how, elements, lists->length));
+        ref_store(&lists->how, output, list, elements, lists->length);
         free(elements);
     }
 }
@@ -142,7 +142,7 @@ static void scan(const ref_lists *lists, const samefold_array *output)
         ref_element *elements = ref_read_list(lists, list);
         ref_prefixes(&lists->how, elements, lists->length, prefixes);
         for (int64_t i = 0; i < lists->length; i++)
-            ref_store(&lists->how, output, ref_locate(lists, list, i), prefixes[i]);
+            ref_set(output, ref_locate(lists, list, i), prefixes[i]);
         free(elements);
     }
     free(prefixes);

@@ -28,9 +28,9 @@ ref_value ref_fold(const ref_operator *how, const ref_element *list, int64_t cou
 void ref_prefixes(const ref_operator *how, const ref_element *list, int64_t count,
                   ref_value *prefixes);
 
-/* Writes a result to an output's element, or with SAMEFOLD_ACCUMULATE combines it into that. */
+/* Writes a list's result to an output's element, or with SAMEFOLD_ACCUMULATE combines the two. */
 void ref_store(const ref_operator *how, const samefold_array *output, int64_t flat,
-               ref_value result);
+               const ref_element *list, int64_t count);
 
 /* ---- Problems -------------------------------------------------------------------------------- */
 

@@ -19,8 +19,8 @@ static limits limits_of(const sf_fold *fold)
                                            : (limits){0x1p-53, 0x1p-26, DBL_MIN, 0x1p-484};
 }
 
-/* Whether finite elements can make a sum, or a sum of squares, overflow. */
-static bool can_overflow(const sf_fold *fold)
+/* Whether the elements can be so large, or so small, that their squares leave the range. */
+static bool has_full_range(const sf_fold *fold)
 {
     const sf_result *result = fold->result;
     if (fold->real_type == SAMEFOLD_F64)
@@ -58,14 +58,15 @@ void sf_note_old_node(sf_evidence *seen, const sf_fold *fold, const sf_old_node 
     switch (fold->op) {
     case SAMEFOLD_PROD:
         seen->left_range |=
-            !node->is_single && (!is_finite || (size > 0 && size < limits_of(fold).least_normal));
+            !node->is_single && (!is_finite || (sf_is_floating(fold->result->value_type) &&
+                                                size < limits_of(fold).least_normal));
         break;
     case SAMEFOLD_LOGSUMEXP:
         if (node->parts[0] != -INFINITY)
             note_exponentials(seen, node);
         break;
     default:
-        seen->left_range |= !node->is_single && !is_finite && can_overflow(fold);
+        seen->left_range |= !node->is_single && !is_finite && has_full_range(fold);
         if (node->count > 0)
             note_moments(seen, node);
     }
@@ -82,7 +83,9 @@ static bool moments_are_lost(const sf_evidence *seen, const sf_fold *fold)
         seen->deviates || (!sf_is_floating(fold->value_type) && size * limit.roundoff >= 1);
     if (rounded && spread < size * (seen->count < FEW ? 16 * limit.roundoff : limit.half_digits))
         return true;
-    const bool may_differ = seen->deviates || (size > 0 && size < limit.least_distinct);
+    /* Elements such as 1e-25 and -1e-25 left the same bytes as zeros did. */
+    const bool may_be_tiny = sf_is_floating(fold->result->value_type) && has_full_range(fold);
+    const bool may_differ = seen->deviates || (may_be_tiny && size < limit.least_distinct);
     return fold->op == SAMEFOLD_STD && seen->combined && may_differ &&
            spread < sqrt(limit.least_normal);
 }

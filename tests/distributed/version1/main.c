@@ -88,6 +88,27 @@ static void old_partials_are_read_right_or_refused(void **state)
     }
 }
 
+static void short_ones_are_read_right_or_refused(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < SF_LENGTH(short_problems); i++) {
+        const short_problem *given = &short_problems[i];
+        test_describe("short problem %zu, %s", i, given->results);
+        const samefold_problem *problem = make_short_problem(given);
+        if (needs_missing_fp64(problem))
+            continue;
+        const samefold_partial old = recorded(SF_LENGTH(old_problems) + i);
+        const samefold_status status =
+            samefold_partial_finish(test_context(), problem, &old, 1, NULL);
+        if (given->refusal) {
+            assert_refused(status, SAMEFOLD_ERROR_DATA, given->refusal);
+        } else {
+            assert_ok(status);
+            assert_elements(problem->results[0]->output, given->result);
+        }
+    }
+}
+
 static void naming_the_old_value_type_reads_a_narrowed_one(void **state)
 {
     (void)state;
@@ -110,6 +131,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(old_partials_are_read_right_or_refused),
+        cmocka_unit_test(short_ones_are_read_right_or_refused),
         cmocka_unit_test(naming_the_old_value_type_reads_a_narrowed_one),
         cmocka_unit_test(an_old_partial_of_another_reduction_is_refused),
     };

@@ -71,4 +71,49 @@ static const samefold_problem *make_old_problem(const old_problem *old)
     return problem;
 }
 
+/* A problem with one output, whose recorded partial covers all of its few elements. */
+typedef struct short_problem {
+    const char *results;
+    int length;
+    double elements[4];
+    const char *refusal;
+    double result;     /* If there is no refusal. */
+    const char *value; /* It can use the i64 scalar t. */
+    double t;
+} short_problem;
+
+static const short_problem short_problems[] = {
+    {"var f32", 3, {1e7, 1e7 + 1, 1e7 + 2}, .refusal = "lost the var"},
+    {"std f32", 2, {2e38, -2e38}, .refusal = "lost the std"},
+    {"std f32", 2, {1e-25, -1e-25}, .refusal = "lost the std"},
+    {"logsumexp f64", 2, {0, -45}, .refusal = "lost the logsumexp"},
+    {"prod f32", 4, {1e30, 1e30, 0, 1}, .refusal = "lost the prod"},
+    {"prod f32", 4, {1e30, 1e30, 1e-30, 1}, .refusal = "lost the prod"},
+    {"prod f32", 3, {1e-30, 1e-30, 1e30}, .refusal = "lost the prod"},
+    {"mean f32", 4, {3e38, 3e38, -3e38, -2e38}, .refusal = "lost the mean"},
+    {"mean f32", 2, {3e38, 3e38}, .refusal = "lost the mean"},
+    {"count u64", 3, {1, 2, 3}, .refusal = "as unsigned", .value = "x > t", .t = -5},
+    {"count u64", 3, {1, 2, 3}, .result = 2, .value = "x > t", .t = 1},
+    {"std f32", 4, {1e-15, 1e-15, 1e-15, 1e-15}, .result = 0},
+    {"std:f32 i32", 4, {0, 0, 0, 0}, .result = 0},
+    {"prod:f32 i32", 4, {1, 2, 0, 4}, .result = 0},
+    {"var f32", 4, {1000, 1002, 1000, 1002}, .result = 1},
+};
+
+static const samefold_problem *make_short_problem(const short_problem *old)
+{
+    samefold_problem *problem = TEST_KEEP(
+        test_case_problem(test_parse_case(test_format("%s %d", old->results, old->length))));
+    problem->flags = SAMEFOLD_GENERAL_SCHEDULE;
+    for (int i = 0; i < old->length; i++)
+        test_put(problem->inputs[0], i, old->elements[i]);
+    if (old->value) {
+        const samefold_array *scalars[] = {test_scalar("t", SAMEFOLD_I64, old->t)};
+        ((samefold_result *)problem->results[0])->value = old->value;
+        problem->scalar_count = 1;
+        problem->scalars = TEST_KEEP(&scalars);
+    }
+    return problem;
+}
+
 #endif
