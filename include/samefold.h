@@ -266,7 +266,8 @@ enum {
     SAMEFOLD_ACCUMULATE = 1 << 1, /* The result is combined once into what the output holds. */
     SAMEFOLD_EXCLUSIVE = 1 << 2,  /* A scan's prefix stops before its own element. */
     SAMEFOLD_POSITIONS = 1 << 3,  /* A selection keeps flat indices instead of values. */
-    /* An expression's value that an integer value_type cannot hold is a data error. */
+    /* An expression's value that an integer value_type cannot hold is a data error, and so is an
+     * integer that a real one would round. */
     SAMEFOLD_CHECK_VALUES = 1 << 4
 };
 

@@ -8,9 +8,9 @@
 #define SF_EXTREMES(type, first, second)                                                           \
     SF_OVERLOADED type sf_lesser(first a, second b) { return min((type)a, (type)b); }              \
     SF_OVERLOADED type sf_greater(first a, second b) { return max((type)a, (type)b); }
-#define SF_EITHER_SIGN(with_sign, without)                                                               \
-    SF_OVERLOADED with_sign sf_absolute(with_sign x) { return (with_sign)abs(x); }                      \
-    SF_OVERLOADED without sf_absolute(without x) { return x; }                                          \
+#define SF_EITHER_SIGN(with_sign, without)                                                         \
+    SF_OVERLOADED with_sign sf_absolute(with_sign x) { return (with_sign)abs(x); }                 \
+    SF_OVERLOADED without sf_absolute(without x) { return x; }                                     \
     SF_EXTREMES(with_sign, with_sign, with_sign)                                                   \
     SF_EXTREMES(without, without, without)                                                         \
     SF_EXTREMES(without, with_sign, without)                                                       \

@@ -25,6 +25,8 @@ class Reports(ProgramTest):
         chosen = self.chosen_device()
         self.assertEqual(chosen["problem"], "")
         self.assertRegex(self.output("devices"), rf"\* {chosen['id']} +{re.escape(chosen['name'])}")
+        kind = "GPU" if chosen["gpu"] else "CPU" if chosen["cpu"] else "Accelerator"
+        self.assertRegex(self.output("devices"), rf"\* {chosen['id']} .*\n +{kind}, ")
 
     def test_devices_are_listed_when_none_is_chosen(self):
         output, errors = self.run_program("devices", 1, env={"SAMEFOLD_BACKEND": "opencl:99"})

@@ -115,9 +115,10 @@ static void an_accumulated_product_keeps_its_range(void **state)
     const samefold_array *product =
         TEST_SET(TEST_ARRAY(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(2)), 0x1p-120, 0x1p120);
     assert_styles_give(
-        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x),
-                         SAMEFOLD_RESULTS(SAMEFOLD_RESULT(.op = SAMEFOLD_PROD, .axes = SAMEFOLD_AXIS(1),
-                                         .flags = SAMEFOLD_ACCUMULATE, .output = product))),
+        SAMEFOLD_PROBLEM(
+            SAMEFOLD_INPUTS(x),
+            SAMEFOLD_RESULTS(SAMEFOLD_RESULT(.op = SAMEFOLD_PROD, .axes = SAMEFOLD_AXIS(1),
+                                             .flags = SAMEFOLD_ACCUMULATE, .output = product))),
         TEST_SET(test_copy(product), 0x3p80, 0x3p-80));
 }
 

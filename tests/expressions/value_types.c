@@ -126,8 +126,9 @@ static void large_integers_stay_apart_whatever_the_text_mentions(void **state)
     (void)state;
     test_require_fp64();
     static const char *const values[] = {
-        "x > t ? x : 0", "x + (i64)(u64)0", "if (x > t) return x; return 0.0;", "ABOVE(x, t)",
-        "OPEN(x)",       "both.whole",      "min(x, i64_highest())",
+        "x > t ? x : 0",         "x + (i64)(u64)0", "if (x > t) return x; return 0.0;",
+        "ABOVE(x, t)",           "OPEN(x)",         "both.whole",
+        "min(x, i64_highest())",
     };
     const samefold_problem *problem =
         SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(neighbours(NULL, SAMEFOLD_I64, 1ULL << 60)),

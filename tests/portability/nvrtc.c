@@ -112,6 +112,25 @@ static void partial_results(void **state)
     }
 }
 
+static void what_the_library_writes_into_expressions(void **state)
+{
+    (void)state;
+    static const char *const values[] = {"k + big", "return abs(k) - big;", "*&big + k",
+                                         "min(abs(k), 3u) * (k < big) + (x > 0) * 0.1"};
+    static const char *const cases[] = {"mean,argmax,mean,sum:f64 i8 67",
+                                        "var,var,sum,sum:f64 f32 67"};
+    for (size_t i = 0; i < SF_LENGTH(cases); i++) {
+        samefold_problem problem = *test_case_outline(test_parse_case(cases[i]));
+        const samefold_array *scalars[] = {test_scalar("k", SAMEFOLD_I32, -1),
+                                           test_scalar("big", SAMEFOLD_U64, 500)};
+        problem.scalars = scalars;
+        problem.scalar_count = SF_LENGTH(scalars);
+        for (size_t j = 0; j < SF_LENGTH(values); j++)
+            ((samefold_result *)problem.results[j])->value = values[j];
+        compile(&problem, &(test_setup){0});
+    }
+}
+
 int main(void)
 {
     sf_text cubin = {0};
@@ -123,6 +142,7 @@ int main(void)
     }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_schedule),
+        cmocka_unit_test(what_the_library_writes_into_expressions),
         cmocka_unit_test(expressions_on_every_schedule),
         cmocka_unit_test(every_operator_on_every_type),
         cmocka_unit_test(several_passes_over_large_arrays),

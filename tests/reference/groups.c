@@ -68,8 +68,7 @@ void ref_fold_groups(const samefold_problem *problem, const samefold_result *res
             for (int64_t i = first[bin]; i >= 0; i = next[i])
                 members[count++] = elements[i];
             ref_store(&lists->how, result->output,
-                      (list / inner * bin_count + bin) * inner + list % inner,
-                      members, count);
+                      (list / inner * bin_count + bin) * inner + list % inner, members, count);
         }
         free(elements);
     }

@@ -21,7 +21,7 @@ FUNCTION bool bool_highest(void) { return true; }
      (sf_widest_real)(x) == (real))
 
 /* For a real `x`, which is right unless it is an integer that has been rounded. */
-#define SF_KEEPS_INTEGER(type, x, integer) \
+#define SF_KEEPS_INTEGER(type, x, integer)                                                         \
     (!(fabs(x) < 0x1p63f) || ((i64)(x) == (integer) && sf_load_##type(sf_store_##type(x)) == (x)))
 
 FUNCTION void sf_reject_value(sf_call *call, u32 result)

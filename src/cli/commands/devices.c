@@ -11,6 +11,7 @@ static const struct {
     const char *lack; /* What people are told of a device without it. */
 } features[] = {
     {SAMEFOLD_DEVICE_GPU, "gpu", NULL},
+    {SAMEFOLD_DEVICE_CPU, "cpu", NULL},
     {SAMEFOLD_DEVICE_FP64, "fp64", "has no f64"},
     {SAMEFOLD_DEVICE_DENORMALS, "denormals", "flushes denormals, so its bits may differ"},
     {SAMEFOLD_DEVICE_EXACT_DIVIDE, "exact_divide",
@@ -55,8 +56,8 @@ static void print_text(const samefold_device_info *device, bool chosen)
         return;
     }
     printf("%s\n%12s%s, %" PRIu32 " compute units, %.1f GiB; %s\n", device->name, "",
-           kind_of_device(device), device->compute_units,
-           (double)device->memory_size / 0x1p30, device->driver);
+           kind_of_device(device), device->compute_units, (double)device->memory_size / 0x1p30,
+           device->driver);
     for (size_t i = 0; i < LENGTH(features); i++) {
         if (features[i].lack && !(device->flags & features[i].flag))
             printf("%12s%s\n", "", features[i].lack);

@@ -201,7 +201,8 @@ bool job_can_narrow(const cli_job *self, const cli_request *request)
 
 outcome job_set_narrow(cli_job *self, const cli_request *request, bool narrow)
 {
-    self->result.value_type = narrow ? (int32_t)inputs_widest_type(&self->inputs) : SAMEFOLD_NO_TYPE;
+    self->result.value_type =
+        narrow ? (int32_t)inputs_widest_type(&self->inputs) : SAMEFOLD_NO_TYPE;
     /* Without a check, a map or a selection would keep C's wrapped values. */
     self->result.flags &= ~(uint32_t)SAMEFOLD_CHECK_VALUES;
     self->result.flags |= narrow || !self->result.op ? SAMEFOLD_CHECK_VALUES : 0;

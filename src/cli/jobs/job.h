@@ -12,8 +12,8 @@ typedef struct cli_job {
     bool bad_data;    /* The last run ended with a data error. */
     int64_t bin_count;
     int64_t shape[SAMEFOLD_MAX_RANK];
-    cli_array output; /* For a selection, with room for every element. */
-    cli_array count;  /* Only a selection has one. */
+    cli_array output;                      /* For a selection, with room for every element. */
+    cli_array count;                       /* Only a selection has one. */
     char bracketed[SAMEFOLD_MAX_NAME + 3]; /* The value, if it is an input's name in brackets. */
     samefold_result result;
     const samefold_result *results[1];

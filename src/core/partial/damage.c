@@ -32,8 +32,8 @@ static void note_moments(sf_evidence *seen, const sf_old_node *node)
 {
     const double share = (double)node->count / (seen->count + (double)node->count);
     const double gap[] = {node->parts[0] - seen->centre[0], node->parts[1] - seen->centre[1]};
-    seen->sum = hypot(hypot(seen->sum, sqrt(node->sum)),
-                      hypot(gap[0], gap[1]) * sqrt(seen->count * share));
+    seen->sum =
+        hypot(hypot(seen->sum, sqrt(node->sum)), hypot(gap[0], gap[1]) * sqrt(seen->count * share));
     for (int i = 0; i < 2; i++)
         seen->centre[i] += gap[i] * share;
     seen->count += (double)node->count;
@@ -55,6 +55,9 @@ void sf_note_old_node(sf_evidence *seen, const sf_fold *fold, const sf_old_node 
     const bool is_finite =
         isfinite(node->parts[0]) && isfinite(node->parts[1]) && isfinite(node->sum);
     const double size = fmax(fabs(node->parts[0]), fabs(node->parts[1]));
+    /* Each value was narrowed to f32, which could make it infinite. */
+    seen->left_range |= fold->result->reading == SF_READ_ROUNDED && !is_finite &&
+                        !(fold->op == SAMEFOLD_LOGSUMEXP && node->parts[0] == -INFINITY);
     switch (fold->op) {
     case SAMEFOLD_PROD:
         seen->left_range |=

@@ -150,6 +150,8 @@ static void convert_node(conversion *node)
         convert_mean(node);
     } else {
         memcpy(node->to, node->from, (size_t)fold->node_size);
+        if (fold->result->reading == SF_READ_ROUNDED)
+            take_number(node); /* Only to be judged. */
         node->read = fold->node_size;
         return;
     }
@@ -191,7 +193,8 @@ static samefold_status check_value_types(const sf_problem *problem, uint32_t num
     for (int i = 0; i < problem->result_count; i++) {
         const sf_result *result = &problem->results[i];
         const samefold_type old = result->default_value_type;
-        const bool is_reread = result->reading != SF_READ_AS_C && result->reading != SF_READ_ROUNDED;
+        const bool is_reread =
+            result->reading != SF_READ_AS_C && result->reading != SF_READ_ROUNDED;
         if (old && (sf_recorded_value_type(result) != old || result->check != SF_NO_CHECK ||
                     result->mixes_integers || is_reread))
             return REFUSE(

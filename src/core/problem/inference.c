@@ -198,9 +198,13 @@ static void note_difference(const parser *self, sf_inference *is)
 enum { COMMA, ASSIGNMENT, CHOICE, LAST_TEST = 9 };
 
 /* From the loosest to the tightest. */
-static const char *const operators[] = {
-    ",", "= += -= *= /= %= &= ^= |= <<= >>=", "?", "||", "&&", "|", "^", "&", "== !=", "< <= > >=",
-    "<< >>", "+ -", "* / %"};
+static const char *const operators[] = {",",     "= += -= *= /= %= &= ^= |= <<= >>=",
+                                        "?",     "||",
+                                        "&&",    "|",
+                                        "^",     "&",
+                                        "== !=", "< <= > >=",
+                                        "<< >>", "+ -",
+                                        "* / %"};
 
 static node parse(parser *self, int loosest);
 
@@ -288,8 +292,9 @@ static sf_inference parse_name(parser *self)
         is_call ? parse_arguments(self, &given) : any_value_of(SAMEFOLD_NO_TYPE);
 
     if (own && own->is_open)
-        self->failed |= !is_first || !(self->token.kind == SF_END_OF_TEXT ? self->value != NULL
-                                                                         : sf_token_is(self->token, ") ,"));
+        self->failed |=
+            !is_first || !(self->token.kind == SF_END_OF_TEXT ? self->value != NULL
+                                                              : sf_token_is(self->token, ") ,"));
     if (own && own->macro_end)
         return parse_macro(self, own, &given);
     if (own) {
@@ -454,7 +459,8 @@ static node parse(parser *self, int loosest)
         if (!accept(self, operators[level]))
             level--;
         else
-            left = level == CHOICE ? parse_choice(self, left) : parse_binary(self, left, mark, level);
+            left =
+                level == CHOICE ? parse_choice(self, left) : parse_binary(self, left, mark, level);
     }
     self->depth--;
     return left;
@@ -484,11 +490,11 @@ sf_inference sf_infer_value(const sf_scope *scope, const char *start, const char
 {
     const samefold_type widest = sf_widest_input(scope->problem);
     return infer(&(parser){.scope = scope,
-                          .value = start,
-                          .end = end,
-                          .widens = true,
-                          .differences_wrap = widest == SAMEFOLD_U32 || widest == SAMEFOLD_U64,
-                          .terms = terms},
+                           .value = start,
+                           .end = end,
+                           .widens = true,
+                           .differences_wrap = widest == SAMEFOLD_U32 || widest == SAMEFOLD_U64,
+                           .terms = terms},
                  start);
 }
 

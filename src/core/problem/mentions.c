@@ -53,8 +53,7 @@ static samefold_type type_of_token(const sf_problem *problem, sf_token token)
 
 static void gather(sf_mentions *found, const sf_scope *scope, const char *text)
 {
-    SF_EACH_TOKEN(token, text)
-    {
+    SF_EACH_TOKEN (token, text) {
         samefold_type type = type_of_token(scope->problem, token);
         /* Nearly all of the vendors' functions give reals. */
         if (!type && sf_token_is(sf_next_token(token), "(") &&
@@ -69,10 +68,9 @@ static void gather(sf_mentions *found, const sf_scope *scope, const char *text)
 
 static bool uses_own_name(const sf_scope *scope, const char *text)
 {
-    SF_EACH_TOKEN(token, text)
-    {
-        if (token.kind == SF_WORD && (!type_of_token(scope->problem, token) ||
-                                      sf_find_declaration(&scope->names, token)))
+    SF_EACH_TOKEN (token, text) {
+        if (token.kind == SF_WORD &&
+            (!type_of_token(scope->problem, token) || sf_find_declaration(&scope->names, token)))
             return true;
     }
     return scope->names.incomplete;

@@ -150,8 +150,7 @@ static samefold_status check_length(const char *text, const char *what)
 static samefold_status note_indices(sf_problem *problem, const char *text, const char *what)
 {
     SF_TRY(check_length(text, what));
-    SF_EACH_TOKEN(token, text)
-    {
+    SF_EACH_TOKEN (token, text) {
         const long axis = index_axis(token.start, token.length);
         if (axis >= 0 && axis < problem->rank)
             problem->index_axes |= SAMEFOLD_AXIS(axis);

@@ -101,8 +101,7 @@ static void convert_with_check(sf_result *result, samefold_type type, samefold_t
 /* Whether a caller's operator declares its element as `value`, which converts it. */
 static bool lifts_a_value(const char *source)
 {
-    SF_EACH_TOKEN(token, source)
-    {
+    SF_EACH_TOKEN (token, source) {
         if (!sf_token_is(token, "lift"))
             continue;
         sf_token type = sf_next_token(sf_next_token(token));
@@ -112,6 +111,23 @@ static bool lifts_a_value(const char *source)
             return true;
     }
     return false;
+}
+
+static samefold_type type_to_measure(const sf_result *result, samefold_type bound,
+                                     samefold_type real)
+{
+    if (!sf_is_floating(bound))
+        return bound;
+    /* In f32, the integers that var subtracts could lose their differences. */
+    const bool is_wide = sf_type(result->value_type)->size >= 4;
+    return needs_exact_integers(result) && bound == SAMEFOLD_F64 && is_wide ? bound : real;
+}
+
+static void choose_for_positions(sf_result *result, profile value, samefold_type real)
+{
+    result->value_type = sf_is_floating(value.bound) && !value.is_exact ? real : value.bound;
+    if (!value.is_exact && !fits_i64(value.bound))
+        result->check = SF_CHECK_EXACT;
 }
 
 static void choose_for_integers(sf_result *result, profile value)
@@ -143,19 +159,13 @@ static void choose_for_integers(sf_result *result, profile value)
         }
         break;
     case SF_MEASURE:
-        /* In f32, the integers that var subtracts could lose their differences. */
-        if (needs_exact_integers(result) && bound == SAMEFOLD_F64 && sf_type(usual)->size >= 4)
-            result->value_type = SAMEFOLD_F64;
-        else
-            result->value_type = sf_is_floating(bound) ? real : bound;
+        result->value_type = type_to_measure(result, bound, real);
         break;
     case SF_ELEMENT:
         convert_with_check(result, usual, bound);
         break;
     case SF_POSITION:
-        result->value_type = sf_is_floating(bound) && !value.is_exact ? roomy : bound;
-        if (!value.is_exact && !fits_i64(bound))
-            result->check = SF_CHECK_EXACT;
+        choose_for_positions(result, value, roomy);
         break;
     default:
         result->value_type = SAMEFOLD_BOOL;

@@ -36,14 +36,15 @@ typedef struct rewriter {
     /* For each byte of the text, what goes before it. */
     struct insertion {
         uint8_t closings, commas, openings;
-    } *insertions;
+    } * insertions;
 } rewriter;
 
 /* Whether C might take `other`, when it is negative, as unsigned in order to compare it. */
 static bool converts(const rewriter *self, sf_inference one, sf_inference other)
 {
     const bool may_be_signed =
-        !other.type || (other.negative && (other.type == SAMEFOLD_I32 || other.type == SAMEFOLD_I64));
+        !other.type ||
+        (other.negative && (other.type == SAMEFOLD_I32 || other.type == SAMEFOLD_I64));
     if (!one.type) /* Two operands of unknown type might be pointers. */
         return self->may_be_unsigned && other.type && may_be_signed;
     return may_be_signed &&
@@ -58,7 +59,8 @@ static void close_comparison(rewriter *self, clause *current, comparison *found,
         return;
     const sf_inference left = sf_infer(&self->scope, found->start, mark.start);
     const sf_inference right = sf_infer(&self->scope, mark.start + mark.length, end);
-    if (left.unread || right.unread || !(converts(self, left, right) || converts(self, right, left)))
+    if (left.unread || right.unread ||
+        !(converts(self, left, right) || converts(self, right, left)))
         return;
     /* By value `x == -1` could never hold for a u32, so it is a test of the bits. */
     if (sf_token_is(mark, "== !=") && !(left.variable && right.variable))
@@ -104,8 +106,7 @@ static void find_comparisons(rewriter *self)
     clause clauses[DEEPEST + 1] = {{.equality.start = self->text, .order.start = self->text}};
     clause *current = clauses;
     sf_token before = {SF_END_OF_TEXT, self->text, 0};
-    SF_EACH_TOKEN(token, self->text)
-    {
+    SF_EACH_TOKEN (token, self->text) {
         const char *end = before.start + before.length, *next = token.start + token.length;
         clause *outer = current > clauses ? current - 1 : NULL;
         if (sf_token_is(token, "#") || (sf_token_is(token, "( [") && current == clauses + DEEPEST))

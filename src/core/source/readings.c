@@ -135,8 +135,7 @@ void sf_add_value_text(sf_text *out, const sf_problem *problem, int number)
 void sf_add_closing_brace(sf_text *out, const char *value)
 {
     const char *last = value;
-    SF_EACH_TOKEN(token, value)
-    {
+    SF_EACH_TOKEN (token, value) {
         last = token.start + token.length - 1;
     }
     int line = 1, column = 1;

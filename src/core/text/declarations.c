@@ -139,7 +139,20 @@ static sf_token declare_macro(sf_declarations *names, sf_token name)
     return token;
 }
 
-/* A word that follows a type's name is being declared, and so is one that follows another word. */
+/* Whether `word` must name a type, since the word `next` follows it. */
+static bool is_own_type(sf_token word, sf_token next)
+{
+    return word.kind == SF_WORD && !sf_read_type_name(&next) &&
+           !sf_token_is(word, "return else do case sizeof const");
+}
+
+static samefold_type type_of_alias(const sf_declarations *names, sf_token word)
+{
+    const sf_declaration *alias = sf_find_declaration(names, word);
+    return alias && !alias->is_array ? alias->type : SAMEFOLD_NO_TYPE;
+}
+
+/* A word that follows a type's name is being declared. */
 static void add_between(sf_declarations *names, sf_token token, const char *end, bool outer_only)
 {
     samefold_type listed = SAMEFOLD_NO_TYPE; /* The type that a comma at `list_depth` continues. */
@@ -155,15 +168,12 @@ static void add_between(sf_declarations *names, sf_token token, const char *end,
         depth += sf_token_is(first, "( [ {") - sf_token_is(first, ") ] }");
         if (depth < list_depth || (depth == list_depth && sf_token_is(first, ";")))
             list_depth = -1;
-        sf_token ahead = token;
         if ((outer_only && depth > 0) || token.kind != SF_WORD)
             continue;
         if (depth == list_depth && sf_token_is(first, ",")) {
             declare_variable(names, token, listed);
-        } else if (type || (first.kind == SF_WORD && !sf_read_type_name(&ahead) &&
-                            !sf_token_is(first, "return else do case sizeof const"))) {
-            const sf_declaration *alias = type ? NULL : sf_find_declaration(names, first);
-            listed = alias && !alias->is_array ? alias->type : type;
+        } else if (type || is_own_type(first, token)) {
+            listed = type ? type : type_of_alias(names, first);
             declare_variable(names, token, listed);
             list_depth = depth;
         }
@@ -178,8 +188,7 @@ void sf_add_declarations(sf_declarations *names, const char *text, bool outer_on
 
 void sf_add_members(sf_declarations *names, const char *text)
 {
-    SF_EACH_TOKEN(token, text)
-    {
+    SF_EACH_TOKEN (token, text) {
         if (!sf_token_is(token, "struct union"))
             continue;
         sf_token brace = sf_next_token(token);

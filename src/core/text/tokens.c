@@ -95,8 +95,8 @@ bool sf_same_token(sf_token a, sf_token b)
 
 bool sf_has_token(const char *text, const char *choices)
 {
-    SF_EACH_TOKEN(token, text)
-    if (sf_token_is(token, choices))
-        return true;
+    SF_EACH_TOKEN (token, text)
+        if (sf_token_is(token, choices))
+            return true;
     return false;
 }

@@ -98,6 +98,8 @@ static const short_problem short_problems[] = {
     {"std:f32 i32", 4, {0, 0, 0, 0}, .result = 0},
     {"prod:f32 i32", 4, {1, 2, 0, 4}, .result = 0},
     {"var f32", 4, {1000, 1002, 1000, 1002}, .result = 1},
+    {"sum:f64 f32", 2, {1, 2}, .refusal = "lost the sum", .value = "x * 1e300"},
+    {"sum:f64 f32", 2, {1, 2}, .result = 1.5, .value = "x * 0.5"},
 };
 
 static const samefold_problem *make_short_problem(const short_problem *old)
