@@ -143,12 +143,13 @@ static outcome find_value_type(cli_job *self, const cli_request *request)
         return DONE;
 
     const samefold_array *named = named_input(self);
+    const bool is_map = request->computation == COMMAND_MAP;
     if (kind_of(widest) < KIND_REAL) {
         const bool can_wrap = !result->op && output > SAMEFOLD_BOOL && kind_of(output) < KIND_REAL;
         result->flags |= can_wrap ? SAMEFOLD_CHECK_VALUES : 0;
-        result->value_type = request->computation == COMMAND_MAP ? output : SAMEFOLD_NO_TYPE;
+        result->value_type = (int32_t)(is_map ? output : SAMEFOLD_NO_TYPE);
     } else if (output && !result->op) {
-        result->value_type = request->computation == COMMAND_MAP ? output : widest;
+        result->value_type = (int32_t)(is_map ? output : widest);
     } else if (kind_of(widest) > KIND_REAL || (named && kind_of(named->type) >= KIND_REAL)) {
         result->value_type = widest;
     } else if (named) {

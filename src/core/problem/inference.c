@@ -8,7 +8,7 @@
 #include "core/problem/types.h"
 
 /* An expression beyond these is left unread, to spare the caller's stack and time. */
-enum { DEEPEST = 100, MOST_ARGUMENTS = 8, MOST_MACRO_BYTES = 4096 };
+enum { DEEPEST = 64, MOST_ARGUMENTS = 8, MOST_MACRO_BYTES = 4096 };
 
 /* Those of a call, with the names that a macro gives them. */
 typedef struct arguments {
@@ -206,6 +206,7 @@ static const char *const operators[] = {",",     "= += -= *= /= %= &= ^= |= <<= 
                                         "<< >>", "+ -",
                                         "* / %"};
 
+// NOLINTBEGIN(misc-no-recursion): DEEPEST bounds it.
 static node parse(parser *self, int loosest);
 
 static sf_inference infer(parser *self, const char *start);
@@ -479,6 +480,7 @@ static sf_inference infer(parser *self, const char *start)
     whole.is.irregular |= self->has_effects;
     return whole.is;
 }
+// NOLINTEND(misc-no-recursion)
 
 sf_inference sf_infer(const sf_scope *scope, const char *start, const char *end)
 {

@@ -113,6 +113,17 @@ static bool lifts_a_value(const char *source)
     return false;
 }
 
+static void choose_for_total(sf_result *result, samefold_type bound, samefold_type real)
+{
+    const samefold_type usual = result->value_type;
+    if (fits_i64(bound) || sf_is_floating(result->result_type))
+        result->value_type = fits_i64(bound) ? bound : real;
+    else if (bound == SAMEFOLD_U64)
+        result->value_type = bound;
+    else
+        convert_with_check(result, usual == SAMEFOLD_U64 ? usual : SAMEFOLD_I64, bound);
+}
+
 static samefold_type type_to_measure(const sf_result *result, samefold_type bound,
                                      samefold_type real)
 {
@@ -141,14 +152,8 @@ static void choose_for_integers(sf_result *result, profile value)
 
     switch (family_of(result)) {
     case SF_TOTAL:
-        if (output == SAMEFOLD_BOOL)
-            break;
-        if (fits_i64(bound) || sf_is_floating(output))
-            result->value_type = fits_i64(bound) ? bound : real;
-        else if (bound == SAMEFOLD_U64)
-            result->value_type = bound;
-        else
-            convert_with_check(result, usual == SAMEFOLD_U64 ? usual : SAMEFOLD_I64, bound);
+        if (output != SAMEFOLD_BOOL)
+            choose_for_total(result, bound, real);
         break;
     case SF_AVERAGE:
         if (sf_type(usual)->size == 8) {
