@@ -1,32 +1,94 @@
 #!/usr/bin/env python3
-"""Writes the C file that holds the kernels' text: embed.py OUTPUT ROOT FILE..."""
+"""Writes the kernel files and their declarations as C: embed.py SOURCE HEADER ROOT FILE..."""
 
+import re
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
-LOOKUP = """
-const char *sf_kernel_file(const char *name)
-{
-    for (size_t i = 0; i < sizeof files / sizeof files[0]; i++)
-        if (strcmp(files[i].name, name) == 0)
-            return files[i].text;
-    return NULL;
-}
-"""
+from declarations import Catalogue, DeclarationError, File
 
 
-def main(output: Path, root: Path, files: list[Path]) -> None:
-    lines = ['#include "core/source/files.h"', "", "#include <string.h>", ""]
+def file_id(name: str) -> str:
+    return "SF_FILE_" + re.sub(r"\W", "_", name.removesuffix(".cl")).upper()
+
+
+def setting_id(name: str | None) -> str:
+    return "SF_SETTING_" + name.removeprefix("SF_") if name else "SF_NO_SETTING"
+
+
+def enumeration(name: str, members: Iterable[str]) -> str:
+    return f"typedef enum {name} {{\n    " + ",\n    ".join(members) + f"\n}} {name};\n"
+
+
+def header(catalogue: Catalogue) -> str:
+    settings = map(setting_id, catalogue.settings)
+    return "\n".join(
+        [
+            "/* Made by kernels/embed.py from the kernel files' declarations. */",
+            "#ifndef SF_KERNEL_NAMES_H\n#define SF_KERNEL_NAMES_H\n",
+            enumeration("sf_file", [*map(file_id, catalogue.files), "SF_FILES"]),
+            enumeration("sf_setting", [*settings, "SF_SETTINGS", "SF_NO_SETTING = SF_SETTINGS"]),
+            enumeration("sf_argument", ("SF_ARGUMENT_" + name for name in catalogue.arguments)),
+            "#endif\n",
+        ]
+    )
+
+
+def counted(item_type: str, items: list[str]) -> str:
+    """A list's length, and then the list."""
+    return f"{len(items)}, (const {item_type}[]){{{', '.join(items)}}}" if items else "0, 0"
+
+
+def file_row(number: int, file: File) -> str:
+    needs = [
+        f"{{{file_id(need.file)}, {setting_id(need.condition)}, {int(need.wanted)}}}"
+        for need in file.needs
+    ]
+    fields = [
+        f'"{file.name}"',
+        f"text{number}",
+        f'"{file.prefix}"' if file.prefix else "0",
+        counted("sf_need", needs),
+        counted("sf_setting", [*map(setting_id, file.settings)]),
+        counted("sf_setting", [*map(setting_id, file.parameters)]),
+    ]
+    return f"    {{{', '.join(fields)}}},"
+
+
+def source(catalogue: Catalogue) -> str:
+    lines = ['#include "core/source/files.h"', ""]
     # Arrays rather than string literals, whose length C limits.
-    for number, file in enumerate(files):
-        text = file.read_text(encoding="ascii").encode() + b"\0"
+    for number, file in enumerate(catalogue.files.values()):
+        text = file.text.encode() + b"\0"
         lines.append(f"static const char text{number}[] = {{{','.join(map(str, text))}}};")
-    lines.append("static const struct { const char *name, *text; } files[] = {")
-    for number, file in enumerate(files):
-        name = file.resolve().relative_to(root.resolve()).as_posix()
-        lines.append(f'    {{"{name}", text{number}}},')
-    output.write_text("\n".join([*lines, "};", LOOKUP]))
+    lines.append("const sf_file_info sf_files[] = {")
+    lines += [file_row(number, file) for number, file in enumerate(catalogue.files.values())]
+    lines += ["};", "const sf_setting_info sf_settings[] = {"]
+    for name, setting in catalogue.settings.items():
+        default = f"{int(setting.default is not None)}, {setting.default or 0}"
+        lines.append(f'    {{"{name}", SF_AS_{setting.kind.upper()}, {default}}},')
+    lines += ["};", "const sf_argument_info sf_arguments[] = {"]
+    for name, kind in catalogue.arguments.items():
+        field_type = f"SF_{kind.removesuffix('[]').upper()}_FIELD"
+        lines.append(f'    {{"{name}", {field_type}, {int(kind.endswith("[]"))}}},')
+    return "\n".join([*lines, "};", ""])
+
+
+def main(source_path: Path, header_path: Path, root: Path, *paths: Path) -> None:
+    catalogue = Catalogue()
+    try:
+        for path in paths:
+            name = path.resolve().relative_to(root.resolve()).as_posix()
+            catalogue.add(name, path.read_text(encoding="ascii"))
+        catalogue.check()
+    except DeclarationError as error:
+        sys.exit(f"kernels/{error}")
+    source_path.write_text(source(catalogue))
+    # Most edits leave the header as it is, and then nothing that includes it is compiled again.
+    if not header_path.exists() or header_path.read_text() != header(catalogue):
+        header_path.write_text(header(catalogue))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]), [Path(name) for name in sys.argv[3:]])
+    main(*map(Path, sys.argv[1:]))

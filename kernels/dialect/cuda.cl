@@ -17,13 +17,14 @@ typedef uint2 sf_u32x2;
 typedef uint4 sf_u32x4;
 
 /* A schedule may ask for few enough registers that this many groups fit in a multiprocessor. */
-#ifdef SF_RESIDENT_GROUPS
+#if SF_RESIDENT_GROUPS
 #define SF_BOUNDS __launch_bounds__(SF_GROUP_SIZE, SF_RESIDENT_GROUPS)
 #else
 #define SF_BOUNDS __launch_bounds__(SF_GROUP_SIZE)
 #endif
 
 #define FUNCTION static __device__ __forceinline__
+#define OUTLINED_FUNCTION static __device__ __noinline__
 #define KERNEL extern "C" __global__ SF_BOUNDS void
 #define GLOBAL
 #define LOCAL

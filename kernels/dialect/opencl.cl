@@ -29,6 +29,7 @@ typedef uint4 sf_u32x4;
 #else
 #define FUNCTION static inline __attribute__((always_inline))
 #endif
+#define OUTLINED_FUNCTION static __attribute__((noinline))
 #define KERNEL __kernel __attribute__((reqd_work_group_size(SF_GROUP_SIZE, 1, 1))) void
 #define GLOBAL __global
 #define LOCAL __local

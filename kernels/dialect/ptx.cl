@@ -1,35 +1,11 @@
 /* What NVIDIA devices add, under either language. Each use has a portable twin. */
 
-/* Warps of 32 lanes, all of which must take part. */
-#if SF_SHUFFLES
-#define SF_WARP_SIZE 32
-
-/* The `word` that lane `source` of this warp holds. */
-FUNCTION u32 sf_shuffle(u32 word, int source)
-{
-    asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(word) : "r"(source));
-    return word;
-}
-
-/* A bit for each lane of this warp whose `word` is zero if, and only if, this lane's is. */
-FUNCTION u32 sf_warp_agreement(u32 word)
-{
-    u32 lanes;
-    asm volatile("{ .reg .pred set; setp.ne.u32 set, %1, 0;"
-                 "vote.sync.ballot.b32 %0, set, -1; @!set not.b32 %0, %0; }"
-                 : "=r"(lanes)
-                 : "r"(word));
-    return lanes;
-}
-
-/* As sf_barrier(), for one warp. */
-FUNCTION void sf_warp_barrier(void) { asm volatile("bar.warp.sync -1;" : : : "memory"); }
-#endif
+//! settings SF_EVICTS_READS=0 SF_WIDENS_READS=0
 
 /* The loads of parts/patches/words.cl, with advice for the cache. */
-#if defined(SF_EVICTS_READS)
+#if SF_EVICTS_READS
 #define SF_HINTED_LOAD "ld.global.cs"
-#elif defined(SF_WIDENS_READS)
+#elif SF_WIDENS_READS
 #define SF_HINTED_LOAD "ld.global.L2::256B"
 #endif
 

@@ -1,4 +1,8 @@
-/* The caller's keys, whose stream is SF_KEYS. */
+/* The caller's keys, whose track is SF_KEYS. */
+
+//! needs parts/elements/track.cl
+//! settings SF_KEYS:array SF_KEY_TYPE:type
+//! arguments bin_count drops_bad_keys
 
 #define KEYS(name) SF_JOIN(SF_KEYS, _##name)
 #define SF_NO_BIN (-1)
@@ -6,7 +10,7 @@
 FUNCTION sf_index sf_bin_of(const sf_call *call, KEYS(stored) stored)
 {
     const u64 key = (u64)SF_JOIN(sf_load_, SF_KEY_TYPE)(stored);
-    return key < (u64)call->plan.bin_count ? (sf_index)key : SF_NO_BIN;
+    return key < (u64)call->args.bin_count ? (sf_index)key : SF_NO_BIN;
 }
 
 FUNCTION sf_index sf_bin_at(const sf_call *call, sf_index position)

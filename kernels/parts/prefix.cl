@@ -1,37 +1,41 @@
-/* Running totals of one count for each lane. Every lane of the warp, or group, must take part. */
+/* Running totals of one count for each lane. Every lane of the group must take part. */
 
-#if SF_SHUFFLES
-/* The sum of `count` over this lane and those before it in its warp. */
-FUNCTION u32 sf_warp_prefix(u32 count)
+//! needs dialect/subgroups.cl if SF_SUBGROUP_SIZE
+
+/* A team is 32 lanes. If they lie in one sub-group they exchange their counts, and otherwise one
+ * lane adds them up. */
+#define SF_TEAM_SIZE (SF_GROUP_SIZE < 32 ? SF_GROUP_SIZE : 32)
+#define SF_TEAM_COUNT (SF_GROUP_SIZE / SF_TEAM_SIZE)
+#define SF_TEAMS_EXCHANGE (SF_SUBGROUP_SIZE >= 32)
+
+#if SF_TEAMS_EXCHANGE
+/* The sum of `count` over this lane and those before it in its team. */
+FUNCTION u32 sf_team_prefix(const sf_call *call, u32 count)
 {
-    const int lane = sf_lane() % SF_WARP_SIZE;
-    UNROLL
-    for (int distance = 1; distance < SF_WARP_SIZE; distance *= 2) {
-        const u32 earlier = sf_shuffle(count, lane - distance);
-        count += lane >= distance ? earlier : 0;
+    const int lane = sf_lane() % SF_SUBGROUP_SIZE;
+    UNROLL_EXCHANGES
+    for (int distance = 1; distance < SF_TEAM_SIZE; distance *= 2) {
+        const u32 earlier = sf_shuffle(call, count, lane - distance);
+        count += lane % SF_TEAM_SIZE >= distance ? earlier : 0;
     }
     return count;
 }
 #endif
 
-/* A team is a warp, or the lanes whose counts one lane adds up in its stead. */
-#define SF_TEAM_SIZE (SF_GROUP_SIZE < 32 ? SF_GROUP_SIZE : 32)
-#define SF_TEAM_COUNT (SF_GROUP_SIZE / SF_TEAM_SIZE)
-
 typedef struct {
     u32 teams[SF_TEAM_COUNT];
-#if !SF_SHUFFLES
+#if !SF_TEAMS_EXCHANGE
     u32 lanes[SF_SPREAD(SF_GROUP_SIZE) + 1];
 #endif
 } sf_prefix_space;
 
 /* The sum of `count` over the lanes before this one; `total` gets the whole group's. The group's
  * size must be a power of two. A barrier must pass before `space` is used again. */
-FUNCTION u32 sf_group_prefix(LOCAL sf_prefix_space *space, u32 count, u32 *total)
+FUNCTION u32 sf_group_prefix(const sf_call *call, LOCAL sf_prefix_space *space, u32 count, u32 *total)
 {
     const int lane = sf_lane(), team = lane / SF_TEAM_SIZE;
-#if SF_SHUFFLES
-    u32 before = sf_warp_prefix(count) - count;
+#if SF_TEAMS_EXCHANGE
+    u32 before = sf_team_prefix(call, count) - count;
     if (lane % SF_TEAM_SIZE == SF_TEAM_SIZE - 1)
         space->teams[team] = before + count;
     sf_barrier();

@@ -1,6 +1,9 @@
 /* Merges partial results. A lane takes one output, whose record lists the subtrees of neighbouring
  * ranges, and rewrites it in place as the subtrees of their union. Then it may finish them. */
 
+//! needs parts/partials/records.cl parts/elements/results.cl
+//! arguments bounds:i64[] range_count finishes
+
 /* The length of the longest aligned subtree that starts at `position` and stops by `end`. */
 FUNCTION i64 sf_subtree_length(i64 position, i64 end)
 {
@@ -40,11 +43,11 @@ FUNCTION sf_state sf_pop_subtree(sf_subtrees *subtrees, const sf_state *stack)
 
 FUNCTION void sf_merge(const sf_call *call, sf_subtrees *subtrees, sf_state *stack)
 {
-    const i64 begin = call->plan.bounds[0];
+    const i64 begin = call->args.bounds[0];
     int next = 0;
-    for (int range = 0; range < call->plan.range_count; range++) {
-        const i64 end = call->plan.bounds[range + 1];
-        for (i64 position = call->plan.bounds[range]; position < end;) {
+    for (int range = 0; range < call->args.range_count; range++) {
+        const i64 end = call->args.bounds[range + 1];
+        for (i64 position = call->args.bounds[range]; position < end;) {
             sf_state node = sf_restore_node(subtrees->record, next++);
             i64 start = position, length = sf_subtree_length(position, end);
             position += length;
@@ -58,13 +61,13 @@ FUNCTION void sf_merge(const sf_call *call, sf_subtrees *subtrees, sf_state *sta
 
 FUNCTION void sf_main(sf_call *call)
 {
-    const i64 output = (i64)sf_group() * SF_GROUP_SIZE + sf_lane();
+    const i64 output = sf_launch_lane();
     if (output >= sf_output_count(call))
         return;
     sf_subtrees subtrees = {sf_record(call, (sf_index)output), 0, 0};
     sf_state stack[SF_PRIVATE_STACK ? 64 : 1];
     sf_merge(call, &subtrees, stack);
-    if (!call->plan.finishes) {
+    if (!call->args.finishes) {
         for (int i = subtrees.settled; SF_PRIVATE_STACK && i < subtrees.count; i++)
             sf_save_node(subtrees.record, i, stack[i - subtrees.settled]);
         return;
@@ -76,5 +79,5 @@ FUNCTION void sf_main(sf_call *call)
         root = sf_pop_subtree(&subtrees, stack);
     while (subtrees.count > 0)
         root = sf_join(sf_pop_subtree(&subtrees, stack), root);
-    sf_store_results(call, (sf_index)output, 0, root, call->plan.bounds[call->plan.range_count]);
+    sf_store_results(call, (sf_index)output, 0, root, call->args.bounds[call->args.range_count]);
 }

@@ -6,6 +6,10 @@
  * stretch of its row. Those begin at a different column in each row, so a lane idles until its
  * first and runs on to the end of its last. */
 
+//! needs parts/trees/leaves.cl parts/trees/emit.cl
+//! settings SF_DEPTH SF_STAYS_INSIDE
+//! arguments row_count row_length stretch_count stretch_length
+
 #define SF_CHUNK_LENGTH (8 << SF_DEPTH)
 
 FUNCTION sf_index sf_next_chunk(sf_index position)
@@ -15,16 +19,16 @@ FUNCTION sf_index sf_next_chunk(sf_index position)
 
 FUNCTION void sf_main(sf_call *call)
 {
-    const i64 task = (i64)sf_group() * SF_GROUP_SIZE + sf_lane();
-    const sf_index row = (sf_index)(task % call->plan.row_count);
-    const i64 rest = task / call->plan.row_count;
-    const sf_index column = (sf_index)(rest % call->plan.stretch_count) * call->plan.stretch_length;
-    if (rest / call->plan.stretch_count >= sf_output_count(call))
+    const i64 task = sf_launch_lane();
+    const sf_index row = (sf_index)(task % call->args.row_count);
+    const i64 rest = task / call->args.row_count;
+    const sf_index column = (sf_index)(rest % call->args.stretch_count) * call->args.stretch_length;
+    if (rest / call->args.stretch_count >= sf_output_count(call))
         return;
-    const sf_index output = (sf_index)(rest / call->plan.stretch_count);
+    const sf_index output = (sf_index)(rest / call->args.stretch_count);
 
-    const sf_index begin = row * call->plan.row_length + column;
-    const sf_index length = sf_min(call->plan.stretch_length, call->plan.row_length - column);
+    const sf_index begin = row * call->args.row_length + column;
+    const sf_index length = sf_min(call->args.stretch_length, call->args.row_length - column);
     const sf_index end = sf_min(sf_next_chunk(begin + length), sf_position_count(call));
     sf_state stack[SF_DEPTH];
     NO_UNROLL

@@ -1,6 +1,6 @@
 /* The GPU schedule for folds. A group takes a tile: one chunk of a few packs of outputs.
  *
- *   1. Each pack's chunk is cut into slots, each of plan.steps patches. Lanes take the tile's slots
+ *   1. Each pack's chunk is cut into slots, each of args.steps patches. Lanes take the tile's slots
  *      in turn and fold them in registers. Each team of lanes leaves its root in local memory.
  *   2. The group folds each output's nodes there, SF_RADIX at a time.
  *   3. Neighbouring lanes emit neighbouring outputs.
@@ -12,26 +12,33 @@
  * take the chunk's patches in turn instead, so that the group reads one place at a time.
  *
  * If SF_ALONE, the launch is one tile of one pack. Its time is then that of its instructions, so it
- * has constants in place of most of the plan. */
+ * has constants in place of most of its arguments. */
+
+//! needs parts/patches/patch_fold.cl parts/patches/tile.cl parts/trees/nodes.cl
+//! needs parts/trees/emit.cl
+//! needs dialect/subgroups.cl if SF_SUBGROUP_SIZE
+//! settings SF_RADIX SF_DEPTH SF_ALONE SF_ROUNDS SF_TEAM_SIZE SF_LANES_RUN_DOWN SF_INTERLEAVES
+//! settings SF_ONE_SLOT
+//! arguments steps slots_per_pack:divisor
 
 #define SF_SHARES
 typedef sf_nodes sf_shared; /* By output, and then by team. */
 
-/* A team is one lane, or a warp. Its first lane gets the root of its lanes' nodes. */
-FUNCTION sf_state sf_fold_team(sf_state node)
+/* A team is one lane, or a sub-group. Its first lane gets the root of its lanes' nodes. */
+FUNCTION sf_state sf_fold_team(const sf_call *call, sf_state node)
 {
 #if SF_TEAM_SIZE > 1
 #if SF_PLANES > 2
     NO_UNROLL
 #else
-    UNROLL
+    UNROLL_EXCHANGES
 #endif
     for (int distance = 1; distance < SF_TEAM_SIZE; distance *= 2) {
         sf_node_words right = {{0}};
         right.node = node;
         UNROLL
         for (int i = 0; i < SF_PLANES; i++)
-            right.words[i] = (sf_plane_word)sf_shuffle(right.words[i], sf_lane() + distance);
+            right.words[i] = (sf_plane_word)sf_shuffle(call, right.words[i], sf_lane() + distance);
         /* The other lanes' joins are thrown away, but a caller's operator must not see them. */
         if (!SF_USER_CODE || sf_lane() % (2 * distance) == 0)
             node = sf_join(node, right.node);
@@ -47,11 +54,11 @@ FUNCTION void sf_fold_slot(sf_call *call, sf_window window, sf_index first, sf_s
     sf_move_down(call, &window, first);
     sf_fold_patch(call, window, nodes);
 #else
-    const sf_index hop = SF_INTERLEAVES ? call->plan.slots_per_pack.size : 1;
+    const sf_index hop = SF_INTERLEAVES ? call->args.slots_per_pack.size : 1;
     const sf_index later = sf_patch_count(call) - 1 - first;
     const int count =
-        (int)sf_min(1 + (SF_INTERLEAVES ? sf_divide(later, call->plan.slots_per_pack) : later),
-                    call->plan.steps);
+        (int)sf_min(1 + (SF_INTERLEAVES ? sf_divide(later, call->args.slots_per_pack) : later),
+                    call->args.steps);
     /* As sf_push(), but unrolled so that the stack stays in registers. An exact operator needs
      * only a running total. */
     sf_state stack[SF_EXACT ? 1 : SF_DEPTH][SF_WIDTH];
@@ -92,7 +99,7 @@ FUNCTION sf_state sf_fold_shared(LOCAL const sf_shared *shared, int first, int s
 
 FUNCTION int sf_packs_per_tile(const sf_call *call)
 {
-    return SF_ALONE ? 1 : (int)call->plan.packs_per_tile.size;
+    return SF_ALONE ? 1 : (int)call->args.packs_per_tile.size;
 }
 
 FUNCTION void sf_fill_slots(sf_call *call, LOCAL sf_shared *shared, sf_tile tile, sf_index chunk,
@@ -102,21 +109,22 @@ FUNCTION void sf_fill_slots(sf_call *call, LOCAL sf_shared *shared, sf_tile tile
     NO_UNROLL
     for (int round = 0; round < SF_ROUNDS; round++) {
         const int task = round * SF_GROUP_SIZE + sf_lane();
-        if (task >= packs * slots)
+        const bool idle = task >= packs * slots;
+        if (idle && !SF_EMULATES_SUBGROUPS)
             return;
         int pack = task, slot = 0;
         if (SF_ALONE) {
             pack = 0;
             slot = task;
         } else if (!SF_ONE_SLOT && SF_LANES_RUN_DOWN) {
-            pack = (int)sf_divide(task, call->plan.slots_per_pack);
+            pack = (int)sf_divide(task, call->args.slots_per_pack);
             slot = task - pack * slots;
         } else if (!SF_ONE_SLOT) {
-            slot = (int)sf_divide(task, call->plan.packs_per_tile);
+            slot = (int)sf_divide(task, call->args.packs_per_tile);
             pack = task - slot * packs;
         }
         const sf_index first = chunk * slots * steps + slot * (SF_INTERLEAVES ? 1 : steps);
-        const bool inside = SF_ONE_SLOT || first < sf_patch_count(call);
+        const bool inside = !idle && (SF_ONE_SLOT || first < sf_patch_count(call));
         if (!inside && SF_TEAM_SIZE == 1)
             continue;
         sf_state nodes[SF_WIDTH];
@@ -128,8 +136,8 @@ FUNCTION void sf_fill_slots(sf_call *call, LOCAL sf_shared *shared, sf_tile tile
             sf_fold_slot(call, window, first, nodes);
         UNROLL
         for (int i = 0; i < SF_WIDTH; i++) {
-            const sf_state root = sf_fold_team(nodes[i]);
-            if (task % SF_TEAM_SIZE == 0)
+            const sf_state root = sf_fold_team(call, nodes[i]);
+            if (task % SF_TEAM_SIZE == 0 && !idle)
                 sf_put_node(shared, (u32)((pack * SF_WIDTH + i) * slots + slot) / SF_TEAM_SIZE,
                             root);
         }
@@ -139,12 +147,12 @@ FUNCTION void sf_fill_slots(sf_call *call, LOCAL sf_shared *shared, sf_tile tile
 FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
 {
     const sf_index group = SF_ALONE ? 0 : sf_group();
-    const sf_index tile_row = sf_divide(group, call->plan.tiles_across);
+    const sf_index tile_row = sf_divide(group, call->args.tiles_across);
     const sf_index chunk = sf_enter_chunk(call, tile_row);
-    const sf_tile tile = sf_find_tile(call, group - tile_row * call->plan.tiles_across.size);
-    const int slots = SF_ONE_SLOT ? 1 : (int)call->plan.slots_per_pack.size;
+    const sf_tile tile = sf_find_tile(call, group - tile_row * call->args.tiles_across.size);
+    const int slots = SF_ONE_SLOT ? 1 : (int)call->args.slots_per_pack.size;
     const u32 outputs = sf_packs_per_tile(call) * SF_WIDTH;
-    const int steps = SF_DEPTH == 0 ? 1 : (int)call->plan.steps;
+    const int steps = SF_DEPTH == 0 ? 1 : (int)call->args.steps;
     sf_fill_slots(call, shared, tile, chunk, slots, steps);
     sf_barrier();
 

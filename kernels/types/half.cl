@@ -1,6 +1,8 @@
 /* f16 and bf16, which are only stored: arithmetic sees them as f32. Stores round to nearest even.
  */
 
+//! needs types/floating.cl
+
 typedef u16 sf_stored_f16;
 typedef u16 sf_stored_bf16;
 

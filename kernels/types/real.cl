@@ -1,6 +1,8 @@
 /* A real type. Instantiated for each precision, with `real` its type, REAL(name) its functions'
  * names, SF_BITS its width and `real_bits` the unsigned integer of that width. */
 
+//! parameters SF_BITS
+
 #define SF_FRACTION_BITS (SF_BITS == 32 ? 23 : 52)
 #define SF_EXPONENT_BIAS (SF_BITS == 32 ? 127 : 1023)
 

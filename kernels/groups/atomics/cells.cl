@@ -1,11 +1,15 @@
 /* A cell holds the state of one bin of one output, as SF_CELL_WORDS words. */
 
+//! needs parts/trees/state.cl
+//! settings SF_CELL_WORDS
+//! arguments cells:i64 cell_count
+
 #define SF_PACK_NODE(fold) fold##_pack(state.fold, words);
 #define SF_UNPACK_NODE(fold) state.fold = fold##_unpack(words);
 
 FUNCTION GLOBAL u32 *sf_cell(const sf_call *call, sf_index cell)
 {
-    return (GLOBAL u32 *)sf_scratch(call, call->plan.cells) + (i64)cell * SF_CELL_WORDS;
+    return (GLOBAL u32 *)sf_scratch(call, call->args.cells) + (i64)cell * SF_CELL_WORDS;
 }
 
 /* A number of up to two words, the low one first. */

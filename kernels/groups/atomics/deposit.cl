@@ -2,13 +2,17 @@
  *
  * Three things keep lanes from queueing at one address. A lane joins neighbours with the same key
  * in registers. A group works in local memory, with as many copies of each cell as fit. And where
- * not even one copy of all fits (SF_CLAIMS), a local slot goes to the first cell that asks for it,
+ * not even one copy of all fits (SF_CLAIMS), a local bucket goes to the first cell that asks for it,
  * as a hot one soon does, while the others go straight to global memory. */
+
+//! needs groups/atomics/combine.cl groups/keys.cl parts/patches/elements_patch.cl
+//! settings SF_BUCKETS SF_CLAIMS
+//! arguments copies stretch_length
 
 #define SF_SHARES
 typedef struct {
-    u32 words[SF_CELL_WORDS][SF_SLOTS];
-    u32 owners[SF_CLAIMS ? SF_SLOTS : 1]; /* One more than the cell, or 0. */
+    u32 words[SF_CELL_WORDS][SF_BUCKETS];
+    u32 owners[SF_CLAIMS ? SF_BUCKETS : 1]; /* One more than the cell, or 0. */
 } sf_shared;
 
 FUNCTION void sf_deposit(const sf_call *call, LOCAL sf_shared *shared, sf_index cell,
@@ -17,16 +21,16 @@ FUNCTION void sf_deposit(const sf_call *call, LOCAL sf_shared *shared, sf_index 
 #if SF_CLAIMS
     /* Each group hashes in its own way, so that no two cells collide in all. */
     const u32 owner = (u32)cell + 1;
-    const u32 slot = sf_multiply_high32(owner * (0x9e3779b1u * (2 * sf_group() + 1)), SF_SLOTS);
-    const u32 found = sf_local_swap_if(&shared->owners[slot], 0u, owner);
+    const u32 bucket = sf_multiply_high32(owner * (0x9e3779b1u * (2 * sf_group() + 1)), SF_BUCKETS);
+    const u32 found = sf_local_swap_if(&shared->owners[bucket], 0u, owner);
     if (found != 0 && found != owner) {
         sf_global_cell_combine(sf_cell(call, cell), 1, state);
         return;
     }
 #else
-    const int slot = (int)(cell * call->plan.copies + (sf_lane() & (call->plan.copies - 1)));
+    const int bucket = (int)(cell * call->args.copies + (sf_lane() & (call->args.copies - 1)));
 #endif
-    sf_local_cell_combine(&shared->words[0][slot], SF_SLOTS, state);
+    sf_local_cell_combine(&shared->words[0][bucket], SF_BUCKETS, state);
 }
 
 FUNCTION void sf_deposit_patch(sf_call *call, LOCAL sf_shared *shared, sf_window window)
@@ -59,14 +63,14 @@ FUNCTION void sf_deposit_patch(sf_call *call, LOCAL sf_shared *shared, sf_window
 
 FUNCTION void sf_flush(const sf_call *call, LOCAL sf_shared *shared)
 {
-    const int copies = (int)call->plan.copies;
-    const int count = SF_CLAIMS ? SF_SLOTS : (int)call->plan.cell_count;
+    const int copies = (int)call->args.copies;
+    const int count = SF_CLAIMS ? SF_BUCKETS : (int)call->args.cell_count;
     for (int i = sf_lane(); i < count; i += SF_GROUP_SIZE) {
         /* Neighbouring lanes start at different copies, and so in different banks. */
         sf_state total = sf_hole();
         for (int copy = i; copy < i + copies; copy++) {
-            const int slot = i * copies + (copy & (copies - 1));
-            total = sf_join(total, sf_local_cell_read(&shared->words[0][slot], SF_SLOTS));
+            const int bucket = i * copies + (copy & (copies - 1));
+            total = sf_join(total, sf_local_cell_read(&shared->words[0][bucket], SF_BUCKETS));
         }
         const sf_index cell = SF_CLAIMS ? (sf_index)shared->owners[i] - 1 : i;
         if (cell >= 0)
@@ -76,21 +80,21 @@ FUNCTION void sf_flush(const sf_call *call, LOCAL sf_shared *shared)
 
 FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
 {
-    for (int slot = sf_lane(); slot < SF_SLOTS; slot += SF_GROUP_SIZE) {
+    for (int bucket = sf_lane(); bucket < SF_BUCKETS; bucket += SF_GROUP_SIZE) {
         for (int i = 0; i < SF_CELL_WORDS; i++)
-            shared->words[i][slot] = 0;
+            shared->words[i][bucket] = 0;
         if (SF_CLAIMS)
-            shared->owners[slot] = 0;
+            shared->owners[bucket] = 0;
     }
     sf_barrier();
 
     /* Tasks are numbered by patch, and then by output. */
-    const sf_index begin = (sf_index)sf_group() * call->plan.stretch_length;
+    const sf_index begin = (sf_index)sf_group() * call->args.stretch_length;
     const sf_index count =
-        sf_min(call->plan.patch_count * sf_output_count(call) - begin, call->plan.stretch_length);
+        sf_min(call->args.patch_count * sf_output_count(call) - begin, call->args.stretch_length);
     NO_UNROLL
     for (sf_index task = begin + sf_lane(); task < begin + count; task += SF_GROUP_SIZE) {
-        const sf_index patch = sf_divide(task, call->plan.kept[SF_KEPT_RANK - 1]);
+        const sf_index patch = sf_divide(task, call->args.kept[SF_KEPT_RANK - 1]);
         sf_window window;
         sf_move_across(call, &window, task - patch * sf_output_count(call));
         sf_move_down(call, &window, patch);

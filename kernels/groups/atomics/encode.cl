@@ -5,6 +5,10 @@
  * A state that adds is its own code. One that seeks an extreme, upwards if SF_DIRECTION is 1 and
  * downwards if -1, is coded by its distance from the identity, so that the greatest code wins. */
 
+//! needs groups/atomics/cells.cl
+//! template sf_fold
+//! parameters SF_FIRST_WORD SF_TOTAL_WORDS SF_TALLY_WORDS SF_DIRECTION SF_FLOATING
+
 #if SF_DIRECTION != 0 && SF_FLOATING
 FUNCTION u32 THIS(encode)(f32 total)
 {

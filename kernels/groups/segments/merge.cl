@@ -2,7 +2,11 @@
  * pass they lie that many times further apart. A lane stands at one root, and works only if that is
  * the first of such a set. */
 
-/* The root of `count` roots, `plan.stride` tiles apart. */
+//! needs groups/segments/roots.cl
+//! settings SF_MERGED
+//! arguments stride
+
+/* The root of `count` roots, `args.stride` tiles apart. */
 FUNCTION sf_state sf_fold_roots(const sf_call *call, sf_index tile, bool first_piece,
                                 sf_index output, int count)
 {
@@ -14,7 +18,7 @@ FUNCTION sf_state sf_fold_roots(const sf_call *call, sf_index tile, bool first_p
         for (int i = 0; i < 8; i++) {
             const int root = i32_min(first + i, count - 1);
             nodes[i] =
-                *sf_root(call, tile + root * call->plan.stride, first_piece && root == 0, output);
+                *sf_root(call, tile + root * call->args.stride, first_piece && root == 0, output);
         }
         eighths[first / 8] = sf_fold_eight(nodes, count - first);
     }
@@ -23,11 +27,11 @@ FUNCTION sf_state sf_fold_roots(const sf_call *call, sf_index tile, bool first_p
 
 FUNCTION void sf_main(sf_call *call)
 {
-    const sf_index task = (sf_index)(sf_task() / 2), stride = call->plan.stride;
-    const sf_index tile = sf_divide(task, call->plan.kept[SF_KEPT_RANK - 1]);
+    const sf_index task = (sf_index)(sf_launch_lane() / 2), stride = call->args.stride;
+    const sf_index tile = sf_divide(task, call->args.kept[SF_KEPT_RANK - 1]);
     const sf_index output = task - tile * sf_output_count(call);
-    const bool first_piece = sf_task() % 2;
-    if (tile >= call->plan.tile_count || *sf_spoiled(call))
+    const bool first_piece = sf_launch_lane() % 2;
+    if (tile >= call->args.tile_count || *sf_spoiled(call))
         return;
 
     const sf_index segment = sf_border(call, tile + first_piece);

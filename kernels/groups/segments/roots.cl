@@ -1,9 +1,12 @@
 /* Where the root of a piece goes. */
 
+//! needs groups/segments/units.cl parts/elements/results.cl
+//! arguments roots:i64
+
 FUNCTION GLOBAL sf_state *sf_root(const sf_call *call, sf_index tile, bool first_piece,
                                   sf_index output)
 {
-    GLOBAL sf_state *roots = (GLOBAL sf_state *)sf_scratch(call, call->plan.roots);
+    GLOBAL sf_state *roots = (GLOBAL sf_state *)sf_scratch(call, call->args.roots);
     return roots + (2 * (i64)tile + first_piece) * sf_output_count(call) + output;
 }
 

@@ -1,6 +1,10 @@
 /* The schedule for segments on a CPU, and with runs of one element the plainest: a lane takes a
  * whole tile, for one pack of outputs, and folds its pieces one after another. */
 
+//! needs groups/segments/roots.cl groups/segments/runs.cl
+//! settings SF_DEPTH
+//! arguments tiles_across:divisor
+
 /* As sf_push(), for the `width` nodes of a whole pack at once, in loops that become vector code.
  * The `last` nodes are replaced by the roots. */
 FUNCTION void sf_push_pack(sf_state (*stack)[SF_WIDTH], int number, sf_state *nodes, int width,
@@ -38,11 +42,11 @@ FUNCTION void sf_fold_piece(sf_call *call, sf_piece piece, sf_window pack, sf_st
 
 FUNCTION void sf_main(sf_call *call)
 {
-    if (sf_task() >= (i64)call->plan.tile_count * call->plan.tiles_across.size)
+    if (sf_launch_lane() >= (i64)call->args.tile_count * call->args.tiles_across.size)
         return;
-    const sf_index tile = sf_divide((sf_index)sf_task(), call->plan.tiles_across);
+    const sf_index tile = sf_divide((sf_index)sf_launch_lane(), call->args.tiles_across);
     sf_window pack;
-    sf_move_across(call, &pack, (sf_index)sf_task() - tile * call->plan.tiles_across.size);
+    sf_move_across(call, &pack, (sf_index)sf_launch_lane() - tile * call->args.tiles_across.size);
     const sf_index first = sf_border(call, tile), last = sf_border(call, tile + 1);
     for (sf_index segment = first; segment <= last + 1; segment++)
         if (sf_checked_length(call, segment) < 0)

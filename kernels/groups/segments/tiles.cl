@@ -1,12 +1,16 @@
 /* The GPU schedule for segments. A group takes one tile, for a few neighbouring outputs.
  *
- *   1. Lanes take the slots in turn, and leave each run's root in local memory.
+ *   1. Lanes take the units in turn, and leave each run's root in local memory.
  *   2. Level by level, every eight nodes that make a whole subtree are folded into the first.
  *   3. A lane for each segment folds what is left: up to seven nodes from each level. */
 
+//! needs groups/segments/roots.cl groups/segments/runs.cl
+//! settings SF_TILE_NODES SF_ONE_OUTPUT
+//! arguments tiles_across:divisor tile_width:divisor
+
 #define SF_SHARES
 typedef struct {
-    sf_state nodes[SF_SPREAD(2 * SF_TILE_NODES)]; /* By slot, and then by output. */
+    sf_state nodes[SF_SPREAD(2 * SF_TILE_NODES)]; /* By unit, and then by output. */
     sf_index offsets[SF_TILE_NODES + 2];          /* Of the tile's segments. */
     u32 worst;
 } sf_shared;
@@ -19,13 +23,13 @@ typedef struct {
     sf_index first_segment, first_output;
     int segment_count; /* 0 if any of their offsets is bad. */
     int width;         /* Outputs side by side, some of which may be past the last. */
-    bool single_runs;  /* No segment has more, so lanes can take segments instead of slots. */
+    bool single_runs;  /* No segment has more, so lanes can take segments instead of units. */
 } sf_tile;
 
-/* A task is a row, which is a slot or a segment, for one of the tile's outputs. */
+/* A task is a row, which is a unit or a segment, for one of the tile's outputs. */
 FUNCTION int sf_row(const sf_call *call, int task)
 {
-    return SF_ONE_OUTPUT ? task : (int)sf_divide(task, call->plan.tile_width);
+    return SF_ONE_OUTPUT ? task : (int)sf_divide(task, call->args.tile_width);
 }
 
 FUNCTION bool sf_has_output(const sf_call *call, sf_tile tile, int across)
@@ -40,16 +44,16 @@ FUNCTION sf_piece sf_tile_piece(const sf_call *call, LOCAL const sf_shared *shar
                        shared->offsets[segment + 1]);
 }
 
-/* The only piece of this tile that a slot can be in. Slots past the tile go with its last. */
+/* The only piece of this tile that a unit can be in. Units past the tile go with its last. */
 FUNCTION sf_piece sf_piece_at(const sf_call *call, LOCAL const sf_shared *shared, sf_tile tile,
-                              int slot)
+                              int unit)
 {
-    const int slots = 1 << call->plan.tile_shift;
-    const sf_index wanted = tile.number * slots + i32_min(slot, slots - 1) - tile.first_segment;
+    const int units = 1 << call->args.tile_shift;
+    const sf_index wanted = tile.number * units + i32_min(unit, units - 1) - tile.first_segment;
     int segment = 0;
     for (int left = tile.segment_count; left > 1; left -= left >> 1) {
         const int next = segment + (left >> 1);
-        if (sf_first_slot(call, next, shared->offsets[next]) <= wanted)
+        if (sf_first_unit(call, next, shared->offsets[next]) <= wanted)
             segment = next;
     }
     return sf_tile_piece(call, shared, tile, segment);
@@ -63,9 +67,9 @@ FUNCTION int sf_run_count(sf_piece piece)
 FUNCTION sf_tile sf_open_tile(const sf_call *call, LOCAL sf_shared *shared)
 {
     sf_tile tile;
-    tile.width = SF_ONE_OUTPUT ? 1 : (int)call->plan.tile_width.size;
-    tile.number = sf_divide(sf_group(), call->plan.tiles_across);
-    tile.first_output = (sf_group() - tile.number * call->plan.tiles_across.size) * tile.width;
+    tile.width = SF_ONE_OUTPUT ? 1 : (int)call->args.tile_width.size;
+    tile.number = sf_divide(sf_group(), call->args.tiles_across);
+    tile.first_output = (sf_group() - tile.number * call->args.tiles_across.size) * tile.width;
     tile.first_segment = sf_border(call, tile.number);
     const sf_index count = sf_border(call, tile.number + 1) - tile.first_segment + 1;
     if (sf_lane() == 0)
@@ -88,15 +92,15 @@ FUNCTION sf_tile sf_open_tile(const sf_call *call, LOCAL sf_shared *shared)
     return tile;
 }
 
-/* Returns the slot after the last that any level above will need. */
+/* Returns the unit after the last that any level above will need. */
 FUNCTION int sf_fold_runs(sf_call *call, LOCAL sf_shared *shared, sf_tile tile)
 {
     int begin = 0, end = tile.segment_count;
     if (!tile.single_runs) {
         const sf_piece first = sf_tile_piece(call, shared, tile, 0);
         const sf_piece last = sf_piece_at(call, shared, tile, SF_TILE_NODES);
-        begin = first.length > 0 ? first.slot : 0;
-        end = last.length >= 0 ? last.slot + sf_run_count(last) : 0;
+        begin = first.length > 0 ? first.unit : 0;
+        end = last.length >= 0 ? last.unit + sf_run_count(last) : 0;
     }
 
     NO_UNROLL
@@ -105,10 +109,10 @@ FUNCTION int sf_fold_runs(sf_call *call, LOCAL sf_shared *shared, sf_tile tile)
         const int row = sf_row(call, task), across = task - row * tile.width;
         const sf_piece piece = tile.single_runs ? sf_tile_piece(call, shared, tile, row)
                                                 : sf_piece_at(call, shared, tile, row);
-        const int slot = tile.single_runs ? piece.slot : row;
-        const int skipped = (slot - piece.slot) * SF_HEIGHT;
+        const int unit = tile.single_runs ? piece.unit : row;
+        const int skipped = (unit - piece.unit) * SF_HEIGHT;
         if (skipped >= 0 && skipped < piece.length && sf_has_output(call, tile, across))
-            shared->nodes[SF_SPREAD(slot * tile.width + across)] =
+            shared->nodes[SF_SPREAD(unit * tile.width + across)] =
                 sf_run_root(call, tile.first_output + across, 0, piece.start + skipped,
                             i32_min(piece.length - skipped, SF_HEIGHT));
     }
@@ -129,7 +133,7 @@ FUNCTION sf_state sf_fold_nodes(LOCAL const sf_shared *shared, int first, int st
     return sf_fold_eight(nodes, count + follows);
 }
 
-/* A subtree of `span` slots holds exactly one whose number is a multiple of `span`. */
+/* A subtree of `span` units holds exactly one whose number is a multiple of `span`. */
 FUNCTION void sf_fold_level(const sf_call *call, LOCAL sf_shared *shared, sf_tile tile, int span,
                             int end)
 {
@@ -137,8 +141,8 @@ FUNCTION void sf_fold_level(const sf_call *call, LOCAL sf_shared *shared, sf_til
     for (int task = sf_lane(); sf_row(call, task) * span < end; task += SF_GROUP_SIZE) {
         const int row = sf_row(call, task), across = task - row * tile.width;
         const sf_piece piece = sf_piece_at(call, shared, tile, row * span);
-        const int run = (row * span - piece.slot) & -span;
-        const int first = (piece.slot + run) * tile.width + across;
+        const int run = (row * span - piece.unit) & -span;
+        const int first = (piece.unit + run) * tile.width + across;
         if (run >= 0 && (run + span - 1) * SF_HEIGHT < piece.length &&
             sf_has_output(call, tile, across)) {
             const sf_state root =
@@ -160,8 +164,8 @@ FUNCTION void sf_finish_pieces(const sf_call *call, LOCAL const sf_shared *share
         sf_state root = sf_hole();
         NO_UNROLL
         for (int shift = 0; runs >> shift != 0; shift += 3) {
-            const int slot = piece.slot + (runs & -(8 << shift));
-            root = sf_fold_nodes(shared, slot * tile.width + across, tile.width << shift,
+            const int unit = piece.unit + (runs & -(8 << shift));
+            root = sf_fold_nodes(shared, unit * tile.width + across, tile.width << shift,
                                  runs >> shift & 7, (runs & ((1 << shift) - 1)) != 0, root);
         }
         sf_emit_piece(call, tile.number, tile.first_segment + segment, piece,
@@ -174,7 +178,7 @@ FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
     const sf_tile tile = sf_open_tile(call, shared);
     const int end = sf_fold_runs(call, shared, tile);
     sf_barrier();
-    for (int span = 8; span <= 1 << call->plan.tile_shift; span *= 8) {
+    for (int span = 8; span <= 1 << call->args.tile_shift; span *= 8) {
         sf_fold_level(call, shared, tile, span, end);
         sf_barrier();
     }

@@ -1,5 +1,8 @@
 /* Counts the digits of one stretch, and reports its bad keys. */
 
+//! needs groups/sort/table.cl groups/sort/items.cl groups/counters.cl
+//! settings SF_ITEMS
+
 #define SF_SHARES
 typedef struct {
     u32 counts[SF_RADIX];
@@ -7,7 +10,7 @@ typedef struct {
 
 FUNCTION void sf_count_tile(sf_call *call, LOCAL sf_shared *shared, sf_index tile)
 {
-    const sf_index first = tile * call->plan.tile_length;
+    const sf_index first = tile * call->args.tile_length;
     const int count = sf_tile_item_count(call, tile);
     for (int own = sf_lane(); own < count; own += SF_ITEMS * SF_GROUP_SIZE) {
         sf_index keys[SF_ITEMS];
@@ -29,8 +32,8 @@ FUNCTION void sf_count_tile(sf_call *call, LOCAL sf_shared *shared, sf_index til
 
 FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
 {
-    const sf_index first = (sf_index)sf_group() * call->plan.stretch_tiles.size;
-    const sf_index end = sf_min(first + call->plan.stretch_tiles.size, call->plan.tile_count);
+    const sf_index first = (sf_index)sf_group() * call->args.stretch_tiles.size;
+    const sf_index end = sf_min(first + call->args.stretch_tiles.size, call->args.tile_count);
     for (int digit = sf_lane(); digit < SF_RADIX; digit += SF_GROUP_SIZE)
         shared->counts[digit] = 0;
     for (sf_index tile = first; tile < end; tile++) {

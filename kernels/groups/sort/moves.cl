@@ -1,15 +1,20 @@
 /* How an item's payload is read, and how the item is written. */
 
+//! needs groups/sort/table.cl groups/sort/items.cl
+//! needs parts/elements/track.cl if SF_CARRIES_INPUT
+//! settings SF_PAYLOAD_TYPE:type SF_CARRIES_INPUT SF_NUMBERS_ITEMS SF_INVERTS
+//! arguments target_keys:i64 target_payloads:i64
+
 typedef SF_JOIN(sf_stored_, SF_PAYLOAD_TYPE) sf_payload;
 
 FUNCTION sf_payload sf_read_payload(const sf_call *call, sf_index item)
 {
-#if SF_READS_INPUT
+#if SF_CARRIES_INPUT
     return *sf_array0_near(call, 0, item, 0, 0);
 #elif SF_NUMBERS_ITEMS
     return item;
 #else
-    return ((GLOBAL const sf_payload *)sf_scratch(call, call->plan.source_payloads))[item];
+    return ((GLOBAL const sf_payload *)sf_scratch(call, call->args.source_payloads))[item];
 #endif
 }
 
@@ -17,9 +22,9 @@ FUNCTION sf_payload sf_read_payload(const sf_call *call, sf_index item)
 FUNCTION void sf_write_item(const sf_call *call, sf_index destination, sf_key key,
                             sf_payload payload)
 {
-    GLOBAL sf_payload *payloads = (GLOBAL sf_payload *)sf_scratch(call, call->plan.target_payloads);
+    GLOBAL sf_payload *payloads = (GLOBAL sf_payload *)sf_scratch(call, call->args.target_payloads);
     if (SF_STORES_KEYS)
-        ((GLOBAL sf_key *)sf_scratch(call, call->plan.target_keys))[destination] = key;
+        ((GLOBAL sf_key *)sf_scratch(call, call->args.target_keys))[destination] = key;
 #if SF_INVERTS
     payloads[payload] = destination;
 #else
@@ -31,6 +36,6 @@ FUNCTION void sf_write_item(const sf_call *call, sf_index destination, sf_key ke
  * one digit, those are all the bins' offsets. */
 FUNCTION void sf_note_start(const sf_call *call, int digit, sf_index start)
 {
-    if (SF_FIRST_PASS && sf_group() == 0 && (digit < call->plan.bin_count || digit == SF_RADIX))
-        sf_bin_offsets(call)[digit < SF_RADIX ? digit : call->plan.bin_count] = start;
+    if (SF_FIRST_PASS && sf_group() == 0 && (digit < call->args.bin_count || digit == SF_RADIX))
+        sf_bin_offsets(call)[digit < SF_RADIX ? digit : call->args.bin_count] = start;
 }

@@ -1,10 +1,12 @@
 /* Finds where each bin begins among the sorted items. */
 
+//! needs groups/sort/items.cl
+
 FUNCTION void sf_main(sf_call *call)
 {
-    if (sf_task() >= call->plan.bin_count)
+    if (sf_launch_lane() >= call->args.bin_count)
         return;
-    const sf_index bin = (sf_index)sf_task();
+    const sf_index bin = (sf_index)sf_launch_lane();
     sf_index low = 0, high = sf_item_count(call);
     while (low < high) {
         const sf_index middle = low + (high - low) / 2;

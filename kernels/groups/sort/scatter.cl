@@ -3,6 +3,9 @@
  *
  * Each team of lanes takes a part of the tile, and ranks each item among those of its digit. */
 
+//! needs groups/sort/moves.cl
+//! settings SF_ITEMS
+
 #define SF_TILE_ITEMS (SF_GROUP_SIZE * SF_ITEMS)
 #define SF_DIGITS_PER_LANE (SF_RADIX / SF_GROUP_SIZE)
 #define SF_NO_DIGIT SF_RADIX /* That of a bad key, and of a place past the end. */
@@ -15,22 +18,22 @@ typedef struct {
     /* A team's items of each digit so far; later, where the first of them goes in the tile. */
     u16 counts[SF_TEAM_COUNT][SF_RADIX + 2];
     sf_prefix_space prefix;
-#if !SF_SHUFFLES
+#if !SF_TEAMS_EXCHANGE
     u16 digits[SF_GROUP_SIZE];
 #endif
 } sf_shared;
 
 /* sf_peers() gives a bit for each lane of the team with the same digit. It is a team's barrier. */
-#if SF_SHUFFLES
-#define sf_team_barrier() sf_warp_barrier()
-#define UNROLL_RANKING UNROLL
+#if SF_TEAMS_EXCHANGE
+#define sf_team_barrier() sf_subgroup_barrier()
+#define UNROLL_RANKING UNROLL_EXCHANGES
 
-FUNCTION u32 sf_peers(LOCAL sf_shared *shared, int digit)
+FUNCTION u32 sf_peers(const sf_call *call, LOCAL sf_shared *shared, int digit)
 {
     u32 peers = ~0u;
-    UNROLL
+    UNROLL_EXCHANGES
     for (int bit = 1; bit <= SF_NO_DIGIT; bit *= 2)
-        peers &= sf_warp_agreement(digit & bit);
+        peers &= sf_agreement(call, digit & bit);
     sf_team_barrier();
     return peers;
 }
@@ -38,7 +41,7 @@ FUNCTION u32 sf_peers(LOCAL sf_shared *shared, int digit)
 #define sf_team_barrier() sf_barrier()
 #define UNROLL_RANKING /* Copies of a barrier are slow to compile. */
 
-FUNCTION u32 sf_peers(LOCAL sf_shared *shared, int digit)
+FUNCTION u32 sf_peers(const sf_call *call, LOCAL sf_shared *shared, int digit)
 {
     shared->digits[sf_lane()] = (u16)digit;
     sf_team_barrier();
@@ -55,9 +58,9 @@ FUNCTION LOCAL u16 *sf_team_counts(LOCAL sf_shared *shared)
 }
 
 /* How many of the team's items before this one have its digit. */
-FUNCTION u32 sf_rank(LOCAL sf_shared *shared, int digit)
+FUNCTION u32 sf_rank(const sf_call *call, LOCAL sf_shared *shared, int digit)
 {
-    const u32 peers = sf_peers(shared, digit);
+    const u32 peers = sf_peers(call, shared, digit);
     const u32 earlier = peers & ((1u << sf_lane() % SF_TEAM_SIZE) - 1);
     const u32 before = sf_team_counts(shared)[digit];
     sf_team_barrier();
@@ -75,7 +78,7 @@ FUNCTION void sf_find_cursors(const sf_call *call, LOCAL sf_shared *shared, sf_i
         cursors[i] = sf_earlier_count(call, sf_group(), first_digit + i);
         own += sf_digit_total(call, first_digit + i);
     }
-    sf_index start = sf_index_prefix(&shared->prefix, own, &total);
+    sf_index start = sf_index_prefix(call, &shared->prefix, own, &total);
     for (int i = 0; i < SF_DIGITS_PER_LANE; i++) {
         sf_note_start(call, first_digit + i, start);
         cursors[i] += start;
@@ -86,14 +89,14 @@ FUNCTION void sf_find_cursors(const sf_call *call, LOCAL sf_shared *shared, sf_i
 }
 
 /* Turns the counts into places in the tile, and returns the number of items in it. */
-FUNCTION int sf_lay_out_tile(LOCAL sf_shared *shared, const sf_index *cursors)
+FUNCTION int sf_lay_out_tile(const sf_call *call, LOCAL sf_shared *shared, const sf_index *cursors)
 {
     const int first_digit = sf_lane() * SF_DIGITS_PER_LANE;
     u32 own = 0, total;
     for (int i = 0; i < SF_DIGITS_PER_LANE; i++)
         for (int team = 0; team < SF_TEAM_COUNT; team++)
             own += shared->counts[team][first_digit + i];
-    int place = (int)sf_group_prefix(&shared->prefix, own, &total);
+    int place = (int)sf_group_prefix(call, &shared->prefix, own, &total);
     for (int i = 0; i < SF_DIGITS_PER_LANE; i++) {
         shared->shifts[first_digit + i] = cursors[i] - place;
         for (int team = 0; team < SF_TEAM_COUNT; team++) {
@@ -148,10 +151,10 @@ FUNCTION int sf_sort_tile(const sf_call *call, LOCAL sf_shared *shared)
     UNROLL_RANKING
     for (int i = 0; i < SF_ITEMS; i++) {
         const int digit = keys[i] >= 0 ? sf_digit(call, keys[i]) : SF_NO_DIGIT;
-        ranks[i] = sf_rank(shared, digit) + (digit << 16);
+        ranks[i] = sf_rank(call, shared, digit) + (digit << 16);
     }
     sf_barrier();
-    const int good_count = sf_lay_out_tile(shared, cursors);
+    const int good_count = sf_lay_out_tile(call, shared, cursors);
     sf_barrier();
 
     UNROLL

@@ -1,5 +1,7 @@
 /* Moves one tile's items to their places, one after another. */
 
+//! needs groups/sort/moves.cl
+
 FUNCTION void sf_main(sf_call *call)
 {
     const sf_index tile = (sf_index)sf_group();
@@ -11,7 +13,7 @@ FUNCTION void sf_main(sf_call *call)
     }
     sf_note_start(call, SF_RADIX, start);
 
-    const sf_index first = tile * call->plan.tile_length;
+    const sf_index first = tile * call->args.tile_length;
     const sf_index end = first + sf_tile_item_count(call, tile);
     for (sf_index item = first; item < end; item++) {
         const sf_index key = sf_read_key(call, item);

@@ -1,8 +1,11 @@
 /* A CPU's own prefetcher falls behind a loop that reads in bursts, or from many places. These ask
- * for what lies plan.ahead positions on, in each array whose elements are close together. */
+ * for what lies args.ahead positions on, in each array whose elements are close together. */
 
-/* A position and a distance down, for a stream's near(). Where there is one line, it is all
- * distance, so that the step can be a constant. */
+//! needs parts/elements/values.cl
+//! arguments ahead
+
+/* A position and a distance down, for a track's near(). Where there is one line, it is all
+ * distance, so that the stride can be a constant. */
 #define SF_ALONG(position) (SF_REDUCED_RANK > 1) * (position), (SF_REDUCED_RANK == 1) * (position)
 
 /* `reach` is the bytes from one element to the next. */
@@ -15,18 +18,18 @@ FUNCTION void sf_prefetch_run(size_t address, int count, i64 reach)
 }
 
 /* A single line is followed past its end, where the next row usually starts. */
-#define SF_PREFETCH(array, step)                                                                   \
+#define SF_PREFETCH(array, stride)                                                                   \
     sf_prefetch_run((size_t)array##_near(call, output, SF_ALONG(sf_ahead(call, position)), 0) +    \
-                        (SF_REDUCED_RANK == 1) * sizeof(array##_stored) * call->plan.ahead *       \
-                            array##_step_down(call),                                               \
-                    count, array##_##step(call) * (i64)sizeof(array##_stored));
-#define SF_PREFETCH_DOWN(array) SF_PREFETCH(array, step_down)
-#define SF_PREFETCH_ACROSS(array) SF_PREFETCH(array, step_across)
+                        (SF_REDUCED_RANK == 1) * sizeof(array##_stored) * call->args.ahead *       \
+                            array##_stride_down(call),                                               \
+                    count, array##_##stride(call) * (i64)sizeof(array##_stored));
+#define SF_PREFETCH_DOWN(array) SF_PREFETCH(array, stride_down)
+#define SF_PREFETCH_ACROSS(array) SF_PREFETCH(array, stride_across)
 
 FUNCTION sf_index sf_ahead(const sf_call *call, sf_index position)
 {
     const sf_index room = sf_position_count(call) - 1 - position;
-    return SF_REDUCED_RANK == 1 ? position : position + sf_min(call->plan.ahead, room);
+    return SF_REDUCED_RANK == 1 ? position : position + sf_min(call->args.ahead, room);
 }
 
 FUNCTION void sf_prefetch_down(const sf_call *call, sf_index output, sf_index position, int count)

@@ -1,11 +1,14 @@
 /* What one array holds of a bundle's next patches, transposed so that a vector has the same word of
  * every strand. A template. */
 
+//! needs dialect/vectors.cl parts/elements/unpack.cl parts/patches/window.cl parts/cpu/prefetch.cl
+//! settings SF_STRANDS SF_TAILS
+//! template sf_array
+//! parameters SF_SIZE SF_WORD_BITS
+
 #define SF_WORD_SIZE (SF_WORD_BITS / 8)
 #define SF_UNITS ((SF_HEIGHT * SF_WIDTH * SF_SIZE + 15) / 16)
 #define SF_UNIT_WORDS (16 / SF_WORD_SIZE)
-
-typedef SF_JOIN(u, SF_WORD_BITS) THIS(word);
 
 typedef struct {
     THIS(word) words[SF_UNITS * SF_UNIT_WORDS * SF_STRANDS] __attribute__((aligned(64)));
@@ -29,7 +32,7 @@ FUNCTION void THIS(copy)(const sf_call *call, sf_index output, sf_index position
     GLOBAL const THIS(stored) *from = THIS(near)(call, output, SF_ALONG(position), 0);
     THIS(stored) *to = copies->elements + row * SF_WIDTH +
                        (SF_MARGIN + strand * SF_PITCH) * SF_WORD_SIZE / SF_SIZE;
-    const sf_index down = THIS(step_down)(call), across = THIS(step_across)(call);
+    const sf_index down = THIS(stride_down)(call), across = THIS(stride_across)(call);
     if (down == SF_WIDTH && (SF_WIDTH == 1 || across == 1)) {
         sf_copy(to, from, count * SF_WIDTH);
     } else {
@@ -48,20 +51,7 @@ FUNCTION void THIS(transpose)(const THIS(copies) *copies, THIS(sheet) *sheet)
                                             sheet->words + word * SF_STRANDS);
 }
 
-FUNCTION THIS(stored) THIS(pick)(const THIS(sheet) *sheet, int strand, int down, int across)
+FUNCTION THIS(stored) THIS(get)(const THIS(sheet) *sheet, int strand, int down, int across)
 {
-    const unsigned byte = (down * SF_WIDTH + across) * SF_SIZE;
-    const THIS(word) *words = sheet->words + byte / SF_WORD_SIZE * SF_STRANDS + strand;
-#if SF_SIZE < SF_WORD_SIZE
-    return (THIS(stored))(words[0] >> byte % SF_WORD_SIZE * 8);
-#else
-    union {
-        THIS(word) words[SF_SIZE / SF_WORD_SIZE];
-        THIS(stored) stored;
-    } element;
-    UNROLL
-    for (int i = 0; i < SF_SIZE / SF_WORD_SIZE; i++)
-        element.words[i] = words[i * SF_STRANDS];
-    return element.stored;
-#endif
+    return THIS(unpack)(sheet->words + strand, SF_STRANDS, (down * SF_WIDTH + across) * SF_SIZE);
 }

@@ -1,6 +1,8 @@
 /* Many trees of one shape, built side by side in vector loops. Once `done` leaves are in, entry n
  * of the stack holds each tree's subtree for the nth set bit of `done`, from the highest down. */
 
+//! needs parts/trees/nodes.cl
+
 /* Where the subtrees that start after `done` leaves go. */
 FUNCTION SF_NODE_SPACE sf_nodes *sf_stack_top(SF_NODE_SPACE sf_nodes *stack, int done)
 {

@@ -1,7 +1,10 @@
 /* A strand is a run of positions of one pack of SF_WIDTH outputs, and a bundle is eight strands,
  * one to each lane of a vector. A bundle is read a patch of SF_HEIGHT positions at a time, and
  * transposed. So every join is between whole vectors, whatever the operator's state, and memory
- * sees eight streams, which it serves faster than one. */
+ * is read in eight places at once, which it serves faster than one. */
+
+//! needs parts/cpu/sheet.cl parts/elements/element.cl
+//! settings SF_MAPS SF_OVERREADS
 
 /* A bundle. Strand s starts `s * across` packs and `s * down` positions on. */
 typedef struct {
@@ -28,7 +31,7 @@ FUNCTION sf_index sf_position_of(sf_strands strands, int strand)
 #define SF_COPY_ARRAY(array)                                                                       \
     array##_copy(call, output, position, count, &copies->array, strand, row);
 #define SF_TRANSPOSE_COPIES(array) array##_transpose(&copies.array, &sheets->array);
-#define SF_PICK_ELEMENT(array) inputs.array = array##_pick(&sheets->array, strand, down, across);
+#define SF_GET_ELEMENT(array) inputs.array = array##_get(&sheets->array, strand, down, across);
 
 typedef struct {
     SF_READ(SF_DECLARE_SHEET)
@@ -101,7 +104,7 @@ FUNCTION sf_state sf_strand_leaf(sf_call *call, sf_strands strands, const sf_she
     sf_inputs inputs;
     sf_outputs mapped;
     sf_state leaf = sf_hole();
-    SF_READ(SF_PICK_ELEMENT)
+    SF_READ(SF_GET_ELEMENT)
     sf_evaluate(call, &inputs, sf_output_of(strands, strand) + across,
                 sf_position_of(strands, strand) + down, &leaf, &mapped);
     return leaf;

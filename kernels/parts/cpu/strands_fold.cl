@@ -1,22 +1,16 @@
 /* Folds bundles of strands, to a root for each output of each strand. */
 
+//! needs parts/cpu/strands.cl parts/cpu/stack.cl parts/cpu/column.cl
+//! settings SF_BUNDLES
+
 FUNCTION sf_state sf_fold_strand(sf_call *call, sf_strands strands, const sf_sheets *sheets,
                                  int strand, int across)
 {
     const sf_index origin = sf_position_of(strands, strand);
     call->origin = origin;
-    sf_state runs[8];
-    UNROLL
-    for (int first = 0; first < SF_HEIGHT; first += 8) {
-        sf_state leaves[8];
-        UNROLL
-        for (int i = 0; i < 8; i++)
-            if (first + i < SF_HEIGHT)
-                leaves[i] = sf_strand_leaf(call, strands, sheets, strand, first + i, across);
-        runs[first / 8] = sf_fold_eight(leaves, SF_HEIGHT - first);
-    }
+    SF_FOLD_COLUMN(root, sf_strand_leaf(call, strands, sheets, strand, down, across));
     call->origin = 0;
-    return sf_rebase(sf_fold_eight(runs, (SF_HEIGHT + 7) / 8), origin);
+    return sf_rebase(root, origin);
 }
 
 /* The entry of an sf_nodes that belongs to one output of one strand. */

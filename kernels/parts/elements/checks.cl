@@ -1,7 +1,7 @@
 /* Tests that converting a value to `type` has lost nothing. Each compares `x`, the converted value,
  * with a second conversion of the same value, to an i64 or to the widest real. */
 
-#define SF_CHECKS_VALUES
+#define SF_REJECTS_VALUES
 
 #if SF_FP64
 typedef f64 sf_widest_real;

@@ -1,18 +1,26 @@
-/* The leaves of a first pass, one at a time. */
+/* parts/trees/leaves.cl over the inputs. */
+
+//! needs parts/elements/evaluate.cl
 
 #define SF_READ_ELEMENT(array) inputs.array = *array##_near(call, output, position, down, across);
 #define SF_WRITE_ELEMENT(array) *array##_near(call, output, position, down, across) = mapped.array;
 
-/* The leaf of an element, placed as for a stream's near(). Also writes its maps. */
-FUNCTION sf_state sf_leaf_near(sf_call *call, sf_index output, sf_index position, sf_index down,
-                               sf_index across)
+/* Gives an element, placed as for a track's near(), to sf_evaluate(), and writes its maps. */
+FUNCTION void sf_visit(sf_call *call, sf_index output, sf_index position, sf_index down,
+                       sf_index across, sf_state *leaf)
 {
     sf_inputs inputs;
     sf_outputs mapped;
-    sf_state leaf = sf_hole();
     SF_READ(SF_READ_ELEMENT)
-    if (sf_evaluate(call, &inputs, output + across, position + down, &leaf, &mapped)) {
+    if (sf_evaluate(call, &inputs, output + across, position + down, leaf, &mapped)) {
         SF_MAPPED(SF_WRITE_ELEMENT)
     }
+}
+
+FUNCTION sf_state sf_leaf_near(sf_call *call, sf_index output, sf_index position, sf_index down,
+                               sf_index across)
+{
+    sf_state leaf = sf_hole();
+    sf_visit(call, output, position, down, across, &leaf);
     return leaf;
 }

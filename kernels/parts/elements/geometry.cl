@@ -1,18 +1,21 @@
 /* A problem is a matrix of elements: across it run the outputs, numbered over the kept axes, and
  * down it the positions, numbered over the reduced axes. A line is a run along the innermost axis.
  *
- * Axes are listed from the innermost out, and plan.kept[a] divides by the size of axes 0 to a. An
+ * Axes are listed from the innermost out, and args.kept[a] divides by the size of axes 0 to a. An
  * offset is the sum of each such quotient times a weight: the next axis's stride, less the
  * distance that the axes inside it have already gone. So no remainder is ever needed. */
 
+//! settings SF_KEPT_RANK SF_REDUCED_RANK
+//! arguments kept:divisor[] reduced:divisor[] first_position:i64
+
 FUNCTION sf_index sf_output_count(const sf_call *call)
 {
-    return call->plan.kept[SF_KEPT_RANK - 1].size;
+    return call->args.kept[SF_KEPT_RANK - 1].size;
 }
 
 FUNCTION sf_index sf_position_count(const sf_call *call)
 {
-    return call->plan.reduced[SF_REDUCED_RANK - 1].size;
+    return call->args.reduced[SF_REDUCED_RANK - 1].size;
 }
 
 /* The positions to fold: all of them, except on the way to a partial result. There an operator sees
@@ -20,7 +23,7 @@ FUNCTION sf_index sf_position_count(const sf_call *call)
 #if SF_RANGED
 #define sf_range_start(call) ((call)->start)
 #define sf_range_length(call) ((call)->length)
-#define sf_whole_position(call, position) ((call)->plan.first_position + (position))
+#define sf_whole_position(call, position) ((call)->args.first_position + (position))
 #else
 #define sf_range_start(call) 0
 #define sf_range_length(call) sf_position_count(call)
@@ -32,7 +35,7 @@ FUNCTION sf_index sf_kept_offset(const sf_call *call, const sf_unsigned *weights
     sf_unsigned offset = output * weights[0];
     UNROLL
     for (int axis = 1; axis < SF_KEPT_RANK; axis++)
-        offset += sf_divide(output, call->plan.kept[axis - 1]) * weights[axis];
+        offset += sf_divide(output, call->args.kept[axis - 1]) * weights[axis];
     return (sf_index)offset;
 }
 
@@ -42,13 +45,13 @@ FUNCTION sf_index sf_reduced_offset(const sf_call *call, const sf_unsigned *weig
     sf_unsigned offset = position * weights[0];
     UNROLL
     for (int axis = 1; axis < SF_REDUCED_RANK; axis++)
-        offset += sf_divide(position, call->plan.reduced[axis - 1]) * weights[axis];
+        offset += sf_divide(position, call->args.reduced[axis - 1]) * weights[axis];
     return (sf_index)offset;
 }
 
 /* The positions from this one to the end of its line. */
 FUNCTION sf_index sf_rest_of_line(const sf_call *call, sf_index position)
 {
-    const sf_index line = SF_REDUCED_RANK > 1 ? sf_divide(position, call->plan.reduced[0]) : 0;
-    return (line + 1) * call->plan.reduced[0].size - position;
+    const sf_index line = SF_REDUCED_RANK > 1 ? sf_divide(position, call->args.reduced[0]) : 0;
+    return (line + 1) * call->args.reduced[0].size - position;
 }

@@ -1,6 +1,8 @@
 /* Finishes a root, and stores it in every folded output. */
 
-#define SF_RESULT(array) array##_near(call, output, 0, 0, across)[bin * call->plan.array##_bin_step]
+//! needs parts/elements/finish.cl
+
+#define SF_RESULT(array) array##_near(call, output, 0, 0, across)[bin * call->args.array##_bin_stride]
 #define SF_READ_RESULT(array) outputs.array = SF_RESULT(array);
 #define SF_WRITE_RESULT(array) SF_RESULT(array) = outputs.array;
 

@@ -1,15 +1,19 @@
 /* A table, which expressions index freely. A template; SF_AXES(X) applies X to each axis. */
 
+//! template sf_array
+//! parameters SF_BUFFER SF_TYPE:type SF_VALUE_TYPE:type SF_AXES:count
+//! arguments shape:unsigned[] strides:unsigned[]
+
 #define SF_READS_TABLES
 #define SF_INDEX_PARAMETER(axis) , i64 index##axis
 #define SF_ADD_INDEX(axis)                                                                         \
-    inside &= (u64)index##axis < (u64)call->plan.THIS(shape)[axis];                                \
-    offset += (sf_unsigned)index##axis * call->plan.THIS(strides)[axis];
+    inside &= (u64)index##axis < (u64)call->args.THIS(shape)[axis];                                \
+    offset += (sf_unsigned)index##axis * call->args.THIS(strides)[axis];
 
 /* Finds the first index that is out of range. */
 #define SF_BLAME_INDEX(axis)                                                                       \
     culprit = innocent ? (u64)index##axis : culprit;                                               \
-    innocent &= (u64)index##axis < (u64)call->plan.THIS(shape)[axis];
+    innocent &= (u64)index##axis < (u64)call->args.THIS(shape)[axis];
 
 FUNCTION SF_VALUE_TYPE THIS(at)(sf_call *call SF_AXES(SF_INDEX_PARAMETER))
 {

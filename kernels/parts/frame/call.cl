@@ -1,12 +1,14 @@
-/* One work-item's view of its launch. The library declares sf_plan just before this file, with a
- * field for each value that the planner passes. */
+/* One lane's view of its launch. Every other file may use this one, and all that it needs. */
+
+//! needs types/half.cl parts/frame/arguments.cl
+//! settings SF_RANGED
 
 #define SF_NO_ERROR 0xffffffffu
 #define SF_NO_POSITION (~(sf_unsigned)0)
 enum { SF_BAD_TABLE_INDEX, SF_BAD_KEY, SF_BAD_OFFSET, SF_BAD_VALUE };
 
 typedef struct {
-    sf_plan plan;
+    sf_arguments args;
     GLOBAL u8 *buffers[SF_BUFFER_COUNT]; /* Each points at its element 0. */
     /* These are reported once, as the kernel ends, which keeps atomics out of its loops. */
     sf_unsigned bad_key;              /* The lowest position of one. */
@@ -16,12 +18,18 @@ typedef struct {
     /* Operators that can rebase see positions counted from here, which within a patch makes them
      * constants. Whoever sets it calls sf_rebase() afterwards. */
     sf_index origin;
+#if SF_EMULATES_SUBGROUPS
+    LOCAL u32 *exchange; /* A word for each lane. */
+#endif
 #if SF_RANGED
     /* The piece in hand, of parts/partials/pieces.cl: its positions, and where its root goes. */
     sf_index start, length, chunk;
     int node;
 #endif
 } sf_call;
+
+/* This lane's number in the whole launch. */
+FUNCTION i64 sf_launch_lane(void) { return (i64)sf_group() * SF_GROUP_SIZE + sf_lane(); }
 
 /* `offset` is in bytes. */
 FUNCTION GLOBAL u8 *sf_scratch(const sf_call *call, i64 offset)

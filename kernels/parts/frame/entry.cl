@@ -1,14 +1,17 @@
 /* What every kernel ends with. The schedule before it defines sf_main(), and sf_shared, the type of
  * its local memory, if it sets SF_SHARES. */
 
-#define SF_PARAMETER(buffer) , GLOBAL u8 *sf_buffer##buffer
-#define SF_LOCATE(buffer) call.buffers[buffer] = sf_buffer##buffer + plan.offsets[buffer];
+//! needs dialect/ptx.cl
+//! settings SF_BUFFERS:count
 
-KERNEL SF_ENTRY(const sf_plan plan SF_BUFFERS(SF_PARAMETER))
+#define SF_PARAMETER(buffer) , GLOBAL u8 *sf_buffer##buffer
+#define SF_LOCATE(buffer) call.buffers[buffer] = sf_buffer##buffer + args.offsets[buffer];
+
+KERNEL samefold(const sf_arguments args SF_BUFFERS(SF_PARAMETER))
 {
     sf_await_earlier_passes();
     sf_call call;
-    call.plan = plan;
+    call.args = args;
 #ifdef SF_REJECTS_KEYS
     call.bad_key = SF_NO_POSITION;
 #endif
@@ -21,6 +24,10 @@ KERNEL SF_ENTRY(const sf_plan plan SF_BUFFERS(SF_PARAMETER))
     call.bad_result = SF_NO_ERROR;
     call.origin = 0;
     SF_BUFFERS(SF_LOCATE)
+#if SF_EMULATES_SUBGROUPS
+    LOCAL_VARIABLE u32 exchange[SF_GROUP_SIZE];
+    call.exchange = exchange;
+#endif
 #ifdef SF_SHARES
     LOCAL_VARIABLE sf_shared shared;
     sf_main(&call, &shared);
@@ -28,14 +35,14 @@ KERNEL SF_ENTRY(const sf_plan plan SF_BUFFERS(SF_PARAMETER))
     sf_main(&call);
 #endif
 #ifdef SF_REJECTS_KEYS
-    if (call.bad_key != SF_NO_POSITION && !plan.drops_bad_keys)
+    if (call.bad_key != SF_NO_POSITION && !args.drops_bad_keys)
         sf_report_key(&call);
 #endif
 #ifdef SF_READS_TABLES
     if (call.bad_table != SF_NO_ERROR)
         sf_report_index(&call);
 #endif
-#ifdef SF_CHECKS_VALUES
+#ifdef SF_REJECTS_VALUES
     if (call.bad_result != SF_NO_ERROR)
         sf_report(&call, SF_BAD_VALUE, call.bad_result, 0);
 #endif

@@ -1,9 +1,11 @@
 /* What every kernel starts with, after its definitions and its dialect. */
 
+//! settings SF_INDEX_BITS SF_ORDINAL_BITS
+
 #define SF_PASTE(a, b) a##b
 #define SF_JOIN(a, b) SF_PASTE(a, b)
 
-/* Templates are files that the library includes once for each type, operand or fold, with these
+/* Templates are files that the library writes once for each type, operand or fold, with these
  * naming the instance's own functions. */
 #define THIS(name) SF_JOIN(SF_THIS, _##name)
 #define REAL(name) SF_JOIN(real, _##name)
@@ -44,5 +46,6 @@ FUNCTION sf_index sf_min(sf_index a, sf_index b) { return a < b ? a : b; }
 
 FUNCTION sf_index sf_max(sf_index a, sf_index b) { return a > b ? a : b; }
 
-/* Skips an entry after every 32, so that lanes a power of two apart use different banks. */
+/* Skips an entry after every 32, so that lanes a power of two apart use different banks. The
+ * planner's twin is sf_spread(). */
 #define SF_SPREAD(entry) ((entry) + ((entry) >> 5))

@@ -2,7 +2,12 @@
  * all the folds. A template.
  *
  * The first SF_LEADING_SIZE bytes are members. So are the ordinals and the tally, which lie from
- * the next multiple of 8 up to SF_END. All else is padding, and is saved as zeros. */
+ * the next multiple of 8 up to SF_NODE_SIZE. All else is padding, and is saved as zeros. Only the
+ * compiler knows the true size of a caller's state, for which SF_LEADING_SIZE is 0. */
+
+//! needs parts/trees/folds.cl
+//! template sf_fold
+//! parameters SF_FIRST_WORD SF_WORD_COUNT SF_LEADING_SIZE SF_NODE_SIZE
 
 typedef union {
     u32 words[SF_WORD_COUNT];
@@ -11,10 +16,11 @@ typedef union {
 
 FUNCTION u32 THIS(member_bits)(int word)
 {
-    const int byte = 4 * word, leading = (int)SF_LEADING_SIZE;
+    const int byte = 4 * word, leading = SF_LEADING_SIZE ? SF_LEADING_SIZE : (int)sizeof(THIS(state));
+    const int ordinals = (leading + 7) / 8 * 8, end = SF_LEADING_SIZE ? SF_NODE_SIZE : ordinals + 8;
     if (byte < leading)
         return byte + 4 <= leading ? 0xffffffffu : (1u << leading % 4 * 8) - 1;
-    return byte >= (leading + 7) / 8 * 8 && byte < (int)SF_END ? 0xffffffffu : 0;
+    return byte >= ordinals && byte < end ? 0xffffffffu : 0;
 }
 
 FUNCTION void THIS(save)(GLOBAL u32 *words, THIS(node) node)

@@ -1,32 +1,36 @@
-/* Takes the place of parts/trees/chunks.cl in a pass towards a partial result, whose range of
- * positions may start and end anywhere.
+/* parts/trees/emit.cl on the way to a partial result, whose range of positions may start and end
+ * anywhere.
  *
  * The range is cut into aligned subtrees: a head of rising lengths, whole chunks, and a tail of
- * falling lengths. The set bits of plan.head and plan.tail are those lengths. Whole chunks leave
+ * falling lengths. The set bits of args.head and args.tail are those lengths. Whole chunks leave
  * roots for the next pass. The others can grow no further, so they are nodes of the partial. */
+
+//! needs parts/partials/records.cl
+//! arguments begin end head head_count tail whole_count whole_length first_node last_node
+//! arguments destination:i64
 
 /* Narrows the call to one piece, which the schedule then folds as chunk 0. */
 FUNCTION sf_index sf_enter_chunk(sf_call *call, sf_index chunk)
 {
     call->chunk = chunk;
-    if (chunk < call->plan.whole_count) {
-        call->length = call->plan.whole_length;
-        call->start = call->plan.begin + call->plan.head + chunk * call->length;
+    if (chunk < call->args.whole_count) {
+        call->length = call->args.whole_length;
+        call->start = call->args.begin + call->args.head + chunk * call->length;
         return 0;
     }
 
     /* Each end's pieces are counted from the outside in. */
-    const int number = (int)(chunk - call->plan.whole_count);
-    const bool in_head = number < call->plan.head_count;
-    const int depth = in_head ? number : number - (int)call->plan.head_count;
-    const sf_index lengths = in_head ? call->plan.head : call->plan.tail;
+    const int number = (int)(chunk - call->args.whole_count);
+    const bool in_head = number < call->args.head_count;
+    const int depth = in_head ? number : number - (int)call->args.head_count;
+    const sf_index lengths = in_head ? call->args.head : call->args.tail;
     sf_index inner = lengths;
     for (int i = 0; i < depth; i++)
         inner &= inner - 1;
     const sf_index outer = lengths - inner;
     call->length = inner & -inner;
-    call->start = in_head ? call->plan.begin + outer : call->plan.end - outer - call->length;
-    call->node = (int)(in_head ? call->plan.first_node + depth : call->plan.last_node - depth);
+    call->start = in_head ? call->args.begin + outer : call->args.end - outer - call->length;
+    call->node = (int)(in_head ? call->args.first_node + depth : call->args.last_node - depth);
     return 0;
 }
 
@@ -34,10 +38,10 @@ FUNCTION void sf_emit(const sf_call *call, sf_index output, sf_index across, sf_
                       sf_state root)
 {
     output += across;
-    if (call->chunk >= call->plan.whole_count) {
+    if (call->chunk >= call->args.whole_count) {
         sf_save_node(sf_record(call, output), call->node, root);
         return;
     }
-    GLOBAL sf_state *roots = (GLOBAL sf_state *)sf_scratch(call, call->plan.destination);
-    roots[(i64)output * call->plan.whole_count + call->chunk] = root;
+    GLOBAL sf_state *roots = (GLOBAL sf_state *)sf_scratch(call, call->args.destination);
+    roots[(i64)output * call->args.whole_count + call->chunk] = root;
 }

@@ -5,6 +5,12 @@
  * SF_FIRST elements in, and moves in accesses of SF_UNIT bytes. That one scheme covers dense,
  * reversed, stepped, interleaved and broadcast views. With no SF_UNIT, elements move singly. */
 
+//! needs parts/patches/window.cl parts/patches/words.cl parts/elements/unpack.cl
+//! template sf_array
+//! parameters SF_WRITTEN SF_SIZE SF_ALIGNMENT SF_BLOCK_HEIGHT SF_BLOCK_WIDTH SF_FIRST
+//! parameters SF_BLOCK_STRIDE_DOWN SF_BLOCK_STRIDE_ACROSS SF_SPAN_SIZE SF_UNIT SF_SHIFTS
+//! arguments first_safe safe_count
+
 #define SF_BLOCKS_DOWN (SF_HEIGHT / SF_BLOCK_HEIGHT)
 #define SF_BLOCKS_ACROSS (SF_WIDTH / SF_BLOCK_WIDTH)
 #define SF_WORDS ((SF_SPAN_SIZE + 3) / 4)
@@ -14,31 +20,17 @@ typedef struct {
     u32 words[SF_BLOCKS_DOWN][SF_BLOCKS_ACROSS][SF_WORDS];
 } THIS(blocks);
 
-typedef union {
-    u32 words[SF_ELEMENT_WORDS];
-    THIS(stored) stored;
-} THIS(element);
-
 /* The byte at which an element starts in its block. */
 FUNCTION int THIS(byte)(int down, int across)
 {
-    return SF_SIZE * (SF_FIRST + down % SF_BLOCK_HEIGHT * SF_BLOCK_STEP_DOWN +
-                      across % SF_BLOCK_WIDTH * SF_BLOCK_STEP_ACROSS);
+    return SF_SIZE * (SF_FIRST + down % SF_BLOCK_HEIGHT * SF_BLOCK_STRIDE_DOWN +
+                      across % SF_BLOCK_WIDTH * SF_BLOCK_STRIDE_ACROSS);
 }
 
 FUNCTION THIS(stored) THIS(get)(const THIS(blocks) *blocks, int down, int across)
 {
     const u32 *words = blocks->words[down / SF_BLOCK_HEIGHT][across / SF_BLOCK_WIDTH];
-    const int byte = THIS(byte)(down, across);
-#if SF_SIZE < 4
-    return (THIS(stored))(words[byte / 4] >> byte % 4 * 8);
-#else
-    THIS(element) element;
-    UNROLL
-    for (int i = 0; i < SF_ELEMENT_WORDS; i++)
-        element.words[i] = words[byte / 4 + i];
-    return element.stored;
-#endif
+    return THIS(unpack)(words, 1, THIS(byte)(down, across));
 }
 
 /* The blocks must have been cleared. */
@@ -67,18 +59,18 @@ FUNCTION void THIS(clear)(THIS(blocks) *blocks)
 FUNCTION sf_index THIS(locate)(const sf_call *call, sf_window window, int down, int across)
 {
     const int rows = i32_min(down, window.height - 1), columns = i32_min(across, window.width - 1);
-    const sf_unsigned step = THIS(step_down)(call);
-    sf_unsigned row = THIS(offset)(call, window.output, window.position) + rows * step;
+    const sf_unsigned stride = THIS(stride_down)(call);
+    sf_unsigned row = THIS(offset)(call, window.output, window.position) + rows * stride;
 #if SF_CROSSES_ONCE
     /* Every row on the next line is off by the same jump, so they share its divisions. */
     const sf_index rest = sf_rest_of_line(call, window.position);
     const sf_unsigned jump = THIS(offset)(call, window.output, window.position + rest) -
-                             (THIS(offset)(call, window.output, window.position) + rest * step);
+                             (THIS(offset)(call, window.output, window.position) + rest * stride);
     row += rows < rest ? 0 : jump;
 #elif SF_CROSSES_LINES
     row = THIS(offset)(call, window.output, window.position + rows);
 #endif
-    return (sf_index)row + columns * THIS(step_across)(call);
+    return (sf_index)row + columns * THIS(stride_across)(call);
 }
 
 #if SF_UNIT
@@ -110,8 +102,8 @@ FUNCTION bool THIS(moves_whole)(const sf_call *call, sf_window window)
             (column > 0 && column < SF_BLOCKS_ACROSS - 1))
             continue;
         const sf_index span = THIS(span)(call, window, row, column);
-        whole &= (sf_unsigned)span - call->plan.THIS(first_safe) <
-                 (sf_unsigned)call->plan.THIS(safe_count);
+        whole &= (sf_unsigned)span - call->args.THIS(first_safe) <
+                 (sf_unsigned)call->args.THIS(safe_count);
     }
     return whole;
 }
@@ -165,8 +157,8 @@ FUNCTION void THIS(load)(const sf_call *call, sf_window window, THIS(blocks) *bl
     for (int i = 0; i < SF_HEIGHT * SF_WIDTH; i++) {
         const int down = i / SF_WIDTH, across = i % SF_WIDTH;
         /* A broadcast element is read once. */
-        if ((down % SF_BLOCK_HEIGHT == 0 || SF_BLOCK_STEP_DOWN != 0) &&
-            (across % SF_BLOCK_WIDTH == 0 || SF_BLOCK_STEP_ACROSS != 0))
+        if ((down % SF_BLOCK_HEIGHT == 0 || SF_BLOCK_STRIDE_DOWN != 0) &&
+            (across % SF_BLOCK_WIDTH == 0 || SF_BLOCK_STRIDE_ACROSS != 0))
             THIS(put)(blocks, down, across,
                       THIS(load_one)(THIS(base)(call) + THIS(locate)(call, window, down, across)));
     }

@@ -1,43 +1,15 @@
-/* The leaves of a first pass, a patch at a time: load it, take its leaves, and store its maps. */
+/* A pass's leaves, a patch at a time: load an sf_patch, take its leaves, and store its maps. */
 
-#define SF_DECLARE_BLOCKS(array) array##_blocks array;
-#define SF_LOAD_BLOCKS(array) array##_load(call, window, &patch->array);
-#define SF_CLEAR_BLOCKS(array) array##_clear(&patch->array);
-#define SF_GET_ELEMENT(array) inputs.array = array##_get(&patch->array, down, across);
-#define SF_PUT_ELEMENT(array) array##_put(&patch->array, down, across, mapped.array);
-#define SF_STORE_BLOCKS(array) array##_store(call, window, &patch->array, patch->passed);
+//! needs parts/patches/elements_patch.cl if SF_READS_INPUTS
+//! needs parts/patches/roots_patch.cl unless SF_READS_INPUTS
+//! settings SF_READS_INPUTS
 
-typedef struct {
-    SF_READ(SF_DECLARE_BLOCKS)
-    SF_MAPPED(SF_DECLARE_BLOCKS)
-    u64 passed; /* A bit for each element that has passed the mask. */
-} sf_patch;
-
-FUNCTION sf_index sf_patch_origin(sf_window window) { return window.position; }
-
-FUNCTION void sf_load_patch(sf_call *call, sf_window window, sf_patch *patch)
-{
-    SF_READ(SF_LOAD_BLOCKS)
-    SF_MAPPED(SF_CLEAR_BLOCKS)
-    patch->passed = 0;
-}
+FUNCTION void sf_load_patch(sf_call *call, sf_window window, sf_patch *patch);
 
 FUNCTION sf_state sf_patch_leaf(sf_call *call, sf_window window, sf_patch *patch, int down,
-                                int across)
-{
-    sf_inputs inputs;
-    sf_outputs mapped;
-    sf_state leaf = sf_hole();
-    SF_READ(SF_GET_ELEMENT)
-    if (sf_evaluate(call, &inputs, window.output + across, window.position + down, &leaf,
-                    &mapped)) {
-        SF_MAPPED(SF_PUT_ELEMENT)
-        patch->passed |= (u64)1 << (down * SF_WIDTH + across) % 64;
-    }
-    return leaf;
-}
+                                int across);
 
-FUNCTION void sf_store_patch(sf_call *call, sf_window window, const sf_patch *patch)
-{
-    SF_MAPPED(SF_STORE_BLOCKS)
-}
+FUNCTION void sf_store_patch(sf_call *call, sf_window window, const sf_patch *patch);
+
+/* The position that the patch's leaves may count from: see sf_call.origin. */
+FUNCTION sf_index sf_patch_origin(sf_window window);

@@ -7,6 +7,9 @@
  *   SF_RAGGED 1   many: none is taken for whole.
  *   SF_RAGGED 2   many, but all at one height: only one run of eight is ever not whole. */
 
+//! needs parts/patches/patch.cl
+//! settings SF_RAGGED
+
 FUNCTION sf_state sf_fold_run(sf_call *call, sf_window window, sf_patch *patch, int first,
                               int across, bool whole)
 {

@@ -1,5 +1,7 @@
-/* The interface of parts/patches/patch.cl, over the leaves of parts/trees/roots.cl. Patches are 1
- * wide. */
+/* parts/patches/patch.cl over the roots of an earlier pass. Patches are 1 wide. */
+
+//! needs parts/trees/roots.cl parts/patches/window.cl parts/patches/words.cl
+//! settings SF_PADDED_ROOTS
 
 typedef struct {
     sf_state leaves[SF_HEIGHT];
@@ -10,7 +12,7 @@ FUNCTION sf_index sf_patch_origin(sf_window window) { return 0; }
 
 FUNCTION void sf_load_patch(sf_call *call, sf_window window, sf_patch *patch)
 {
-#ifdef SF_PADDED_ROOTS
+#if SF_PADDED_ROOTS
     if (sizeof(sf_patch) % 16 == 0) {
         union {
             u32 words[(sizeof(sf_patch) + 15) / 16 * 4];

@@ -2,6 +2,11 @@
  * several bands in a row: neighbours within a band are close in the input, and neighbours from band
  * to band are close in the output, so that reads and writes both fill their sectors. */
 
+//! needs parts/patches/window.cl
+//! settings SF_BANDED SF_BURST
+//! arguments packs_per_tile:divisor tiles_across:divisor
+//! arguments packs_per_band tiles_per_band:divisor bands_per_tile:divisor run:divisor
+
 typedef struct {
     sf_index first_pack;
     sf_index left_in_band; /* Packs from the first to the end of its band. */
@@ -10,12 +15,12 @@ typedef struct {
 FUNCTION sf_tile sf_find_tile(const sf_call *call, sf_index number)
 {
 #if SF_BANDED
-    const sf_index row = sf_divide(number, call->plan.tiles_per_band);
-    const sf_index column = (number - row * call->plan.tiles_per_band.size) * call->plan.run.size;
-    const sf_tile tile = {row * call->plan.bands_per_tile.size * call->plan.packs_per_band + column,
-                          call->plan.packs_per_band - column};
+    const sf_index row = sf_divide(number, call->args.tiles_per_band);
+    const sf_index column = (number - row * call->args.tiles_per_band.size) * call->args.run.size;
+    const sf_tile tile = {row * call->args.bands_per_tile.size * call->args.packs_per_band + column,
+                          call->args.packs_per_band - column};
 #else
-    const sf_tile tile = {number * call->plan.packs_per_tile.size, 0};
+    const sf_tile tile = {number * call->args.packs_per_tile.size, 0};
 #endif
     return tile;
 }
@@ -25,13 +30,13 @@ FUNCTION bool sf_find_pack(const sf_call *call, sf_tile tile, sf_index number, s
 {
     sf_index skipped = number;
 #if SF_BANDED
-    const sf_index band = sf_divide(number, call->plan.run);
-    const sf_index column = number - band * call->plan.run.size;
+    const sf_index band = sf_divide(number, call->args.run);
+    const sf_index column = number - band * call->args.run.size;
     if (column >= tile.left_in_band)
         return false;
-    skipped = band * call->plan.packs_per_band + column;
+    skipped = band * call->args.packs_per_band + column;
 #endif
-    if (skipped >= call->plan.pack_count - tile.first_pack)
+    if (skipped >= call->args.pack_count - tile.first_pack)
         return false;
     sf_move_across(call, window, tile.first_pack + skipped);
     return true;
@@ -42,9 +47,9 @@ FUNCTION bool sf_find_pack(const sf_call *call, sf_tile tile, sf_index number, s
 FUNCTION u32 sf_burst_in_turn(const sf_call *call, u32 turn)
 {
 #if SF_BANDED
-    const sf_index column = sf_divide(turn, call->plan.bands_per_tile);
-    const sf_index band = turn - column * call->plan.bands_per_tile.size;
-    return (u32)(band * call->plan.run.size * (SF_WIDTH / SF_BURST) + column);
+    const sf_index column = sf_divide(turn, call->args.bands_per_tile);
+    const sf_index band = turn - column * call->args.bands_per_tile.size;
+    return (u32)(band * call->args.run.size * (SF_WIDTH / SF_BURST) + column);
 #else
     return turn;
 #endif

@@ -1,5 +1,7 @@
 /* Aligned accesses of 4, 8 and 16 bytes, to and from an array of words in registers. */
 
+//! needs dialect/ptx.cl
+
 #ifndef SF_HINTED_LOAD /* Otherwise the dialect has them. */
 FUNCTION void sf_load_bytes4(GLOBAL const u8 *address, u32 *words)
 {

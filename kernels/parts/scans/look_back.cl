@@ -8,6 +8,9 @@
  * A record is a state cut into 32-bit words, each in a 64-bit word with a flag, so no fence is
  * needed. A launch before this one clears the records and the ticket counter. */
 
+//! needs parts/scans/sections.cl
+//! arguments record_size tickets:i64 records:i64
+
 #define SF_RADIX_BITS 2
 #define SF_RECORD_WORDS ((int)(sizeof(sf_state) + 3) / 4)
 #define SF_PUBLISHED ((u64)1 << 32)
@@ -26,15 +29,15 @@ typedef struct {
 FUNCTION u32 sf_take_ticket(const sf_call *call, LOCAL sf_look_back_space *space)
 {
     if (sf_lane() == 0)
-        space->ticket = sf_atomic_add((GLOBAL u32 *)sf_scratch(call, call->plan.tickets), 1u);
+        space->ticket = sf_atomic_add((GLOBAL u32 *)sf_scratch(call, call->args.tickets), 1u);
     sf_barrier();
     return space->ticket;
 }
 
 FUNCTION volatile GLOBAL u64 *sf_record_words(const sf_call *call, sf_index output, u32 tile)
 {
-    volatile GLOBAL u64 *words = (volatile GLOBAL u64 *)sf_scratch(call, call->plan.records);
-    return words + ((i64)output * call->plan.section_count + tile) * call->plan.record_size;
+    volatile GLOBAL u64 *words = (volatile GLOBAL u64 *)sf_scratch(call, call->args.records);
+    return words + ((i64)output * call->args.section_count + tile) * call->args.record_size;
 }
 
 /* The subtree of 2^bit tiles that a set bit of `tile` stands for. */

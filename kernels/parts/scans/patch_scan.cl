@@ -1,5 +1,7 @@
 /* Scans a patch in registers: up before its carries are known, and down afterwards. */
 
+//! needs parts/patches/patch.cl parts/scans/sweeps.cl parts/scans/prefixes.cl
+
 typedef struct {
     sf_state nodes[SF_WIDTH][SF_HEIGHT + 1];
 } sf_sweep;
@@ -35,7 +37,7 @@ FUNCTION void sf_finish_patch(const sf_call *call, sf_window window, sf_sweep *s
     for (int across = 0; across < SF_WIDTH; across++)
         sf_sweep_down(sweep->nodes[across], sf_last_own(SF_HEIGHT));
 
-#if SF_FIRST_STAGE
+#if SF_READS_INPUTS
     struct {
         SF_FINISHED(SF_DECLARE_BLOCKS)
     } finished;

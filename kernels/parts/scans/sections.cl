@@ -1,12 +1,16 @@
-/* A line of positions is cut into sections of plan.steps steps, and each section is walked from
- * end to end. Where there are several, plan.carry_count of them are whole, and a power of two long.
+/* A line of positions is cut into sections of args.steps steps, and each section is walked from
+ * end to end. Where there are several, args.carry_count of them are whole, and a power of two long.
  * A first pass, with SF_TOTALS, leaves the totals of those in the scratch; a scan of the totals
  * makes them carries; and the last pass starts each section from the carry before it. */
 
+//! needs parts/trees/state.cl parts/elements/geometry.cl
+//! settings SF_TOTALS SF_LOOKS_BACK SF_DEPTH
+//! arguments steps section_count carry_count carries:i64 tiles_across:divisor
+
 FUNCTION GLOBAL sf_state *sf_carry(const sf_call *call, sf_index output, sf_index section)
 {
-    GLOBAL sf_state *carries = (GLOBAL sf_state *)sf_scratch(call, call->plan.carries);
-    return carries + (i64)output * call->plan.carry_count + section;
+    GLOBAL sf_state *carries = (GLOBAL sf_state *)sf_scratch(call, call->args.carries);
+    return carries + (i64)output * call->args.carry_count + section;
 }
 
 FUNCTION sf_state sf_carry_into(const sf_call *call, sf_index output, sf_index section)
@@ -27,14 +31,14 @@ FUNCTION sf_state sf_carry_out(const sf_call *call, sf_index output, sf_index se
 
 FUNCTION bool sf_ends_section(const sf_call *call, sf_index section, int step)
 {
-    return step + 1 == call->plan.steps && section < call->plan.carry_count;
+    return step + 1 == call->args.steps && section < call->args.carry_count;
 }
 
 /* The steps that a section takes, if each covers `length` positions. */
 FUNCTION int sf_step_count(const sf_call *call, sf_index section, sf_index length)
 {
     const sf_index all = (sf_position_count(call) + length - 1) / length;
-    return (int)sf_min(all - section * call->plan.steps, call->plan.steps);
+    return (int)sf_min(all - section * call->args.steps, call->args.steps);
 }
 
 /* What a walk remembers of the steps behind it: a subtree for each set bit of their number, largest

@@ -1,6 +1,10 @@
 /* A selection is an exclusive scan of how many elements pass, so its state is one count. That
  * prefix is the place where an element's values go. */
 
+//! needs parts/elements/evaluate.cl parts/scans/sections.cl
+//! settings SF_COUNT_BUFFER
+//! arguments room most_room
+
 FUNCTION sf_state sf_counted(sf_index count)
 {
     const sf_state state = {(sf_ordinal)count};
@@ -16,8 +20,8 @@ typedef struct {
 
 #define SF_COPY_SELECTED(array) selected->array = outputs.array;
 #define SF_WRITE_SELECTED(array)                                                                   \
-    if (place < call->plan.array##_room)                                                           \
-        array##_base(call)[place * call->plan.array##_bin_step] = selected.array;
+    if (place < call->args.array##_room)                                                           \
+        array##_base(call)[place * call->args.array##_bin_stride] = selected.array;
 
 /* Whether the element passes. Only then is `selected` set. */
 FUNCTION bool sf_select(sf_call *call, const sf_inputs *inputs, sf_index position,
@@ -42,8 +46,8 @@ FUNCTION void sf_store_count(const sf_call *call, sf_index section, sf_index cou
 {
     if (SF_TOTALS)
         *sf_carry(call, 0, section) = sf_counted(count);
-#ifdef SF_COUNT_BUFFER
-    else if (section == call->plan.section_count - 1)
+#if SF_COUNT_BUFFER >= 0
+    else if (section == call->args.section_count - 1)
         *(GLOBAL i64 *)call->buffers[SF_COUNT_BUFFER] = count;
 #endif
 }

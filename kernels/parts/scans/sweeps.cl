@@ -7,6 +7,9 @@
  * may reach back past its start. That prefix comes from the level above, where the run is a leaf.
  */
 
+//! needs parts/trees/state.cl
+//! settings SF_HEIGHT
+
 #define SF_LONGEST_SWEEP (SF_HEIGHT > 8 ? SF_HEIGHT : 8)
 
 /* The last prefix that a run of `count` leaves works out for itself. */

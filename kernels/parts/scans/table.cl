@@ -1,6 +1,8 @@
 /* Scans the rows of a table in local memory, three levels of the tree at a time. A row has an entry
  * for the carry, and then `slots` leaves. Every lane of the group must take part. */
 
+//! needs parts/scans/sweeps.cl
+
 typedef struct {
     LOCAL sf_state *entries;
     int rows, slots;

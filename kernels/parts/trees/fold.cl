@@ -2,7 +2,13 @@
  *
  * A node of the tree is the operator's state, with a tally of the elements under it if SF_TALLIED.
  * The tally gives finish() its count where that varies, and keeps the identity away from
- * combine() unless it is SF_NEUTRAL to the bit. */
+ * combine() unless it is SF_NEUTRAL to the bit.
+ *
+ * An operator that is exact in any bracketing may also define absorb(state *total, value x, ordinal
+ * position), and then has SF_HAS_ABSORB. It adds an element in place, with no state made for it. */
+
+//! parameters SF_FLOATING SF_SKIP_NAN SF_NEUTRAL SF_TALLIED SF_TYPED SF_BUILT_IN SF_REBASES
+//! parameters SF_HAS_ABSORB SF_STATE_SIZE SF_VARIANT SF_SCALES SF_DDOF
 
 /* If this fails, the state is larger than the operator's state_size says. */
 typedef char THIS(state_is_larger_than_state_size)[sizeof(state) <= SF_STATE_SIZE ? 1 : -1];
@@ -62,9 +68,21 @@ FUNCTION void THIS(set_leaf)(THIS(node) *leaf, value x, ordinal position, ordina
     else
         *leaf = THIS(tallied)(lift(x, SF_REBASES ? position - origin : position), 1);
 }
+
+FUNCTION void THIS(take_in)(THIS(node) *total, value x, ordinal position, ordinal origin)
+{
+#if SF_HAS_ABSORB && !SF_TALLIED
+    if (!(SF_SKIP_NAN && VALUE(is_nan)(x)))
+        absorb(total, x, position);
+#else
+    THIS(node) leaf;
+    THIS(set_leaf)(&leaf, x, position, origin);
+    *total = THIS(join)(*total, leaf);
+#endif
+}
 #endif
 
-#if SF_MERGES
+#if SF_BUILT_IN
 /* The fold of two values alone. */
 FUNCTION result THIS(pair)(value first, value second)
 {

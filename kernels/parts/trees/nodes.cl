@@ -2,6 +2,9 @@
  * of words, so that neighbouring nodes are neighbours in every one: on a GPU they then lie in
  * different banks, and on a CPU in one vector. */
 
+//! needs parts/trees/state.cl
+//! settings SF_NODE_COUNT SF_SPREADS SF_PRIVATE_NODES SF_PLANE_BITS SF_PLANES
+
 #if SF_SPREADS
 #define SF_PLACE(entry) SF_SPREAD(entry)
 #else

@@ -1,5 +1,8 @@
 /* The nodes of all the problem's folds as one value, and the tree that joins them: neighbours in
- * pairs, level by level. It is all that a schedule knows of operators. */
+ * pairs, level by level. It is all that a schedule knows of operators, unless it uses atomics. */
+
+//! needs parts/trees/folds.cl
+//! settings SF_FOLDS:folds SF_FOLD_COUNT SF_STATE_BYTES SF_EXACT SF_USER_CODE
 
 #define SF_DECLARE_NODE(fold) fold##_node fold;
 #define SF_MAKE_HOLE(fold) hole.fold = fold##_hole();
@@ -24,7 +27,14 @@ FUNCTION sf_state sf_hole(void)
     return hole;
 }
 
-FUNCTION sf_state sf_join(sf_state left, sf_state right)
+/* Schedules unroll dozens of joins. Copies of one over a state this large take minutes to compile, and
+ * save nothing, since it does not fit in registers. */
+#if SF_STATE_BYTES > 256
+OUTLINED_FUNCTION
+#else
+FUNCTION
+#endif
+sf_state sf_join(sf_state left, sf_state right)
 {
     SF_FOLDS(SF_JOIN_NODES)
     return left;

@@ -1,6 +1,9 @@
 /* The CPU schedule for outputs that are neighbours in memory, for tiny rows, and for maps. Packs
  * are wide, and every vector loop runs across a pack. */
 
+//! needs parts/cpu/tile.cl parts/cpu/stack.cl parts/cpu/column.cl
+//! settings SF_DEPTH SF_WHOLE_WIDTH SF_PREFETCHED_ROWS
+
 #define SF_SHARES
 typedef struct {
     sf_nodes stack[SF_DEPTH + 1];
@@ -11,20 +14,9 @@ FUNCTION int sf_width(sf_window window) { return SF_WHOLE_WIDTH ? SF_WIDTH : win
 /* One output's node, over a window of the full height. */
 FUNCTION sf_state sf_fold_column(sf_call *call, sf_window window, int across)
 {
-    sf_state runs[8];
-    UNROLL
-    for (int first = 0; first < SF_HEIGHT; first += 8) {
-        sf_state leaves[8];
-        UNROLL
-        for (int i = 0; i < 8; i++)
-            if (first + i < SF_HEIGHT)
-                leaves[i] =
-                    SF_CROSSES_LINES
-                        ? sf_leaf_near(call, window.output, window.position + first + i, 0, across)
-                        : sf_leaf_near(call, window.output, window.position, first + i, across);
-        runs[first / 8] = sf_fold_eight(leaves, SF_HEIGHT - first);
-    }
-    return sf_fold_eight(runs, (SF_HEIGHT + 7) / 8);
+    SF_FOLD_COLUMN(root, sf_leaf_near(call, window.output, window.position + SF_CROSSES_LINES * down,
+                                      !SF_CROSSES_LINES * down, across));
+    return root;
 }
 
 /* For rows too short for the processor to see them coming. */

@@ -2,6 +2,10 @@
  * eighths are strands. Subtrees too short for that are walked without vectors, as are all in
  * cpu_walk, which is this with SF_STRANDS at 0. */
 
+//! needs parts/cpu/tile.cl
+//! needs parts/cpu/strands_fold.cl if SF_STRANDS
+//! settings SF_STRANDS SF_DEPTH
+
 #define SF_BLOCK 64
 
 /* The root of `count` nodes, which it overwrites. */

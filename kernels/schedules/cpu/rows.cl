@@ -1,6 +1,9 @@
 /* The CPU schedule for many rows, each a run of positions that are neighbours in memory. Every row
  * is a strand. */
 
+//! needs parts/cpu/tile.cl parts/cpu/strands_fold.cl
+//! settings SF_DEPTH SF_NEIGHBOURS
+
 FUNCTION void sf_fold_rows(sf_call *call, sf_tile tile, sf_strands first, int bundles)
 {
     sf_nodes stack[SF_DEPTH + 1];
@@ -22,7 +25,7 @@ FUNCTION void sf_main(sf_call *call)
     const int packs = (int)tile.pack_count;
     const int bundles = (packs + SF_STRANDS - 1) / SF_STRANDS;
 #if !SF_NEIGHBOURS
-    /* Each lane works through its own eighth of the tile, which makes one stream of its rows. */
+    /* Each lane works through its own eighth of the tile, which reads its rows straight through. */
     for (int i = 0; i < bundles; i++) {
         const sf_strands strands = {tile.first_pack + i, bundles, tile.position, 0,
                                     (packs - i + bundles - 1) / bundles};

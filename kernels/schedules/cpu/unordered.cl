@@ -3,6 +3,10 @@
  * SF_WIDTH outputs. If those are several, every array steps from a position's last output to the
  * next position's first as it does between outputs, so a lane can simply count across. */
 
+//! needs parts/cpu/tile.cl parts/trees/nodes.cl
+//! settings SF_READERS
+//! arguments longest_run
+
 FUNCTION sf_state sf_leaf_in_lane(sf_call *call, sf_index output, sf_index position, int lane)
 {
     return sf_leaf_near(call, output, SF_ALONG(position) + (SF_WIDTH == 1) * lane,
@@ -14,25 +18,25 @@ FUNCTION void sf_add_node(sf_nodes *totals, int lane, sf_state node)
     sf_put_node(totals, lane, sf_join(sf_get_node(totals, lane), node));
 }
 
-/* Adds `length` positions, all on one line: most as several streams, and then the rest. */
+/* Adds `length` positions, all on one line: most in SF_READERS places at once, then the rest. */
 FUNCTION void sf_add_line(sf_call *call, sf_nodes *totals, sf_index output, sf_index position,
                           int length)
 {
-    const int share = length / (SF_STREAMS * SF_HEIGHT) * SF_HEIGHT;
+    const int share = length / (SF_READERS * SF_HEIGHT) * SF_HEIGHT;
     for (int done = 0; done < share; done += SF_HEIGHT) {
         UNROLL
-        for (int i = 0; i < SF_STREAMS; i++)
+        for (int i = 0; i < SF_READERS; i++)
             sf_prefetch_down(call, output, position + i * share + done, SF_HEIGHT);
         VECTORISE
         for (int lane = 0; lane < SF_NODE_COUNT; lane++) {
             sf_state leaves[8];
             UNROLL
-            for (int i = 0; i < SF_STREAMS; i++)
+            for (int i = 0; i < SF_READERS; i++)
                 leaves[i] = sf_leaf_in_lane(call, output, position + i * share + done, lane);
-            sf_add_node(totals, lane, sf_fold_eight(leaves, SF_STREAMS));
+            sf_add_node(totals, lane, sf_fold_eight(leaves, SF_READERS));
         }
     }
-    for (int done = SF_STREAMS * share; done < length; done += SF_HEIGHT) {
+    for (int done = SF_READERS * share; done < length; done += SF_HEIGHT) {
         VECTORISE
         for (int lane = 0; lane < i32_min(length - done, SF_HEIGHT) * SF_WIDTH; lane++)
             sf_add_node(totals, lane, sf_leaf_in_lane(call, output, position + done, lane));
@@ -48,7 +52,7 @@ FUNCTION void sf_main(sf_call *call)
         for (int lane = 0; lane < SF_NODE_COUNT; lane++)
             sf_put_node(&totals, lane, sf_hole());
         for (int done = 0, length; done < tile.length; done += length) {
-            length = (int)sf_min(sf_min(tile.length - done, call->plan.longest_run),
+            length = (int)sf_min(sf_min(tile.length - done, call->args.longest_run),
                                  sf_rest_of_line(call, tile.position + done));
             sf_add_line(call, &totals, pack * SF_WIDTH, tile.position + done, length);
         }

@@ -1,11 +1,13 @@
 /* The CPU scan of outputs that are neighbours in memory. A work-item walks one section of a wide
  * pack, a position at a time. Every inner loop runs across the pack, so it becomes vector code. */
 
+//! needs parts/scans/sections.cl parts/scans/prefixes.cl parts/patches/window.cl
+
 FUNCTION void sf_main(sf_call *call)
 {
-    const sf_index section = sf_divide(sf_group(), call->plan.tiles_across);
+    const sf_index section = sf_divide(sf_group(), call->args.tiles_across);
     sf_window window;
-    sf_move_across(call, &window, sf_group() - section * call->plan.tiles_across.size);
+    sf_move_across(call, &window, sf_group() - section * call->args.tiles_across.size);
     const sf_index output = window.output;
     const int width = window.width, steps = sf_step_count(call, section, 1);
 
@@ -15,7 +17,7 @@ FUNCTION void sf_main(sf_call *call)
         prefixes[0][i] = sf_carry_into(call, output + i, section);
 
     for (int step = 0; step < steps; step++) {
-        const sf_index position = section * call->plan.steps + step;
+        const sf_index position = section * call->args.steps + step;
         const int leaf = sf_count_ones(step);
         int top = leaf;
         for (int i = 0; i < width; i++)

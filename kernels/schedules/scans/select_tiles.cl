@@ -2,6 +2,10 @@
  * SF_ROUNDS patches; the group gathers what passes in local memory, and writes that out as one
  * unbroken run. */
 
+//! needs parts/scans/selected.cl parts/patches/elements_patch.cl parts/prefix.cl
+//! needs parts/scans/look_back.cl if SF_LOOKS_BACK
+//! settings SF_ROUNDS
+
 #define SF_TILE_LENGTH (SF_GROUP_SIZE * SF_ROUNDS * SF_HEIGHT)
 
 #define SF_SHARES
@@ -66,11 +70,11 @@ FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
 {
     u32 count = 0, total;
     NO_UNROLL
-    for (int step = 0; step < call->plan.steps; step++) {
+    for (int step = 0; step < call->args.steps; step++) {
         sf_share share;
-        count += sf_add_halves(sf_select_share(call, sf_group() * call->plan.steps + step, &share));
+        count += sf_add_halves(sf_select_share(call, sf_group() * call->args.steps + step, &share));
     }
-    sf_group_prefix(&shared->prefix, count, &total);
+    sf_group_prefix(call, &shared->prefix, count, &total);
     if (sf_lane() == 0)
         sf_store_count(call, sf_group(), total);
 }
@@ -81,7 +85,7 @@ FUNCTION u32 sf_gather(sf_call *call, LOCAL sf_shared *shared, sf_index tile)
     sf_share share = {0};
     u32 totals;
     const u32 before =
-        sf_group_prefix(&shared->prefix, sf_select_share(call, tile, &share), &totals);
+        sf_group_prefix(call, &shared->prefix, sf_select_share(call, tile, &share), &totals);
 #if SF_LOOKS_BACK
     sf_publish(call, &shared->look_back, 0, tile, sf_counted(sf_add_halves(totals)));
 #endif
@@ -112,7 +116,7 @@ FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
 #endif
     NO_UNROLL
     for (int step = 0; step < steps; step++) {
-        const u32 gathered = sf_gather(call, shared, section * call->plan.steps + step);
+        const u32 gathered = sf_gather(call, shared, section * call->args.steps + step);
 #if SF_LOOKS_BACK
         sf_look_back(call, &shared->look_back, 0, section, &shared->before, &shared->after);
         sf_barrier();

@@ -2,6 +2,9 @@
  * section. It gathers each step's values before it writes them, so no branch depends on the mask.
  */
 
+//! needs parts/scans/selected.cl parts/elements/element.cl
+//! settings SF_HEIGHT
+
 /* Gives the number that pass, of `length` positions from the `first`. */
 FUNCTION int sf_gather(sf_call *call, sf_index first, int length, sf_selected *gathered)
 {
@@ -26,19 +29,19 @@ FUNCTION int sf_gather(sf_call *call, sf_index first, int length, sf_selected *g
 FUNCTION void sf_main(sf_call *call)
 {
     const sf_index section = (sf_index)sf_group() * SF_GROUP_SIZE + sf_lane();
-    if (section >= call->plan.section_count)
+    if (section >= call->args.section_count)
         return;
 
     sf_index count = sf_count_in(sf_carry_into(call, 0, section));
     const int steps = sf_step_count(call, section, SF_HEIGHT);
     for (int step = 0; step < steps; step++) {
-        const sf_index first = (section * call->plan.steps + step) * SF_HEIGHT;
+        const sf_index first = (section * call->args.steps + step) * SF_HEIGHT;
         const int length = (int)sf_min(sf_position_count(call) - first, SF_HEIGHT);
         sf_selected gathered[SF_HEIGHT];
         const int passed = sf_gather(call, first, length, gathered);
         /* On a CPU, even a masked store is slow past the end of a buffer. */
         const int wanted =
-            SF_TOTALS ? 0 : (int)sf_min(passed, sf_max(call->plan.most_room - count, 0));
+            SF_TOTALS ? 0 : (int)sf_min(passed, sf_max(call->args.most_room - count, 0));
         for (int i = 0; i < wanted; i++)
             sf_store_selected(call, count + i, gathered[i]);
         count += passed;

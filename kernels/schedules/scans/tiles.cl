@@ -12,6 +12,11 @@
  * same slot of neighbouring packs. A lane writes only elements that it has read itself, so an
  * output may be an input. */
 
+//! needs parts/scans/sections.cl parts/scans/patch_scan.cl parts/scans/table.cl
+//! needs parts/scans/look_back.cl if SF_LOOKS_BACK
+//! settings SF_ROUNDS SF_TABLE_ENTRIES SF_LANES_RUN_DOWN SF_ONE_PACK SF_ONE_SLOT SF_ONE_STEP
+//! arguments slots_per_pack:divisor packs_per_tile:divisor
+
 #define SF_SHARES
 typedef struct {
     sf_state entries[SF_TABLE_ENTRIES];
@@ -54,16 +59,16 @@ FUNCTION sf_tile sf_take_tile(const sf_call *call, LOCAL sf_shared *shared)
 #else
     const sf_index group = sf_group();
 #endif
-    const sf_index packs = SF_ONE_PACK ? 1 : call->plan.packs_per_tile.size;
+    const sf_index packs = SF_ONE_PACK ? 1 : call->args.packs_per_tile.size;
     sf_tile tile;
-    tile.section = sf_divide(group, call->plan.tiles_across);
-    tile.first_pack = (group - tile.section * call->plan.tiles_across.size) * packs;
+    tile.section = sf_divide(group, call->args.tiles_across);
+    tile.first_pack = (group - tile.section * call->args.tiles_across.size) * packs;
     tile.table.entries = shared->entries;
     tile.table.rows = SF_WIDTH;
     tile.table.slots = SF_GROUP_SIZE * SF_ROUNDS;
     if (!SF_ONE_PACK) {
-        tile.table.rows *= (int)sf_min(call->plan.pack_count - tile.first_pack, packs);
-        tile.table.slots = SF_ONE_SLOT ? 1 : (int)call->plan.slots_per_pack.size;
+        tile.table.rows *= (int)sf_min(call->args.pack_count - tile.first_pack, packs);
+        tile.table.slots = SF_ONE_SLOT ? 1 : (int)call->args.slots_per_pack.size;
     }
     return tile;
 }
@@ -73,14 +78,14 @@ FUNCTION sf_task sf_find_task(const sf_call *call, sf_tile tile, int step, int r
     const int number = round * SF_GROUP_SIZE + tile.lane, slots = tile.table.slots;
     int pack = 0, slot = number;
     if (SF_ONE_SLOT || (!SF_ONE_PACK && SF_LANES_RUN_DOWN)) {
-        pack = SF_ONE_SLOT ? number : (int)sf_divide(number, call->plan.slots_per_pack);
+        pack = SF_ONE_SLOT ? number : (int)sf_divide(number, call->args.slots_per_pack);
         slot = number - pack * slots;
     } else if (!SF_ONE_PACK) {
-        slot = (int)sf_divide(number, call->plan.packs_per_tile);
-        pack = number - slot * (int)call->plan.packs_per_tile.size;
+        slot = (int)sf_divide(number, call->args.packs_per_tile);
+        pack = number - slot * (int)call->args.packs_per_tile.size;
     }
     const sf_index patch =
-        SF_ONE_SLOT ? 0 : (tile.section * call->plan.steps + step) * slots + slot;
+        SF_ONE_SLOT ? 0 : (tile.section * call->args.steps + step) * slots + slot;
 
     sf_task task;
     sf_move_across(call, &task.window, tile.first_pack + pack);
@@ -88,7 +93,7 @@ FUNCTION sf_task sf_find_task(const sf_call *call, sf_tile tile, int step, int r
     task.row = pack * SF_WIDTH;
     task.slot = slot;
     task.in_tile = SF_ONE_PACK || (task.row < tile.table.rows && slot < slots);
-    task.in_problem = task.in_tile && patch < call->plan.patch_count;
+    task.in_problem = task.in_tile && patch < call->args.patch_count;
     if (SF_USER_CODE && !task.in_problem)
         task.window.height = 0;
     return task;
@@ -151,7 +156,7 @@ FUNCTION void sf_link_tile(const sf_call *call, LOCAL sf_shared *shared, sf_tile
     sf_publish(call, &shared->look_back, tile.first_pack, tile.section, *after);
     sf_look_back(call, &shared->look_back, tile.first_pack, tile.section, before, after);
 #else
-    if (row >= tile.table.rows || call->plan.patch_count <= tile.table.slots)
+    if (row >= tile.table.rows || call->args.patch_count <= tile.table.slots)
         return;
     sf_window window;
     sf_move_across(call, &window, tile.first_pack + row / SF_WIDTH);

@@ -1,8 +1,8 @@
 /* How segments of any lengths are shared out evenly, with no prefix sum.
  *
  * A segment is cut, from its own start, into runs of 2^run_shift elements, and each run takes a
- * slot. Segment s begins at slot (offset[s] >> run_shift) + s, which leaves room for all the runs
- * before it, and at least one slot for each segment. So slots measure the work on elements and on
+ * unit of work. Segment s begins at unit (offset[s] >> run_shift) + s, which leaves room for all the runs
+ * before it, and at least one unit for each segment. So units measure the work on elements and on
  * segments together, and a tile is simply 2^tile_shift of them.
  *
  * A piece is a tile's worth of a segment's runs, again counted from its start: a subtree. A tile
@@ -10,11 +10,15 @@
  * then finished. A longer one leaves a root in each tile that it begins a piece in, and a tile gets
  * at most two such roots: one from a segment that began earlier, and one from its own last. */
 
+//! settings SF_OFFSETS_BUFFER
+//! arguments borders:i64 spoiled:i64 offset_stride wide_offsets position_count segment_count
+//! arguments tile_count run_shift tile_shift
+
 typedef struct {
     sf_index number; /* In its segment. */
     sf_index start;  /* Its first element. */
     int length;      /* Negative if the segment begins no piece in the tile. */
-    int slot;        /* Counted from the tile's first. */
+    int unit;        /* Counted from the tile's first. */
     bool whole;      /* It is all of its segment. */
 } sf_piece;
 
@@ -22,20 +26,20 @@ typedef struct {
 FUNCTION i64 sf_given_offset(const sf_call *call, sf_index segment)
 {
     GLOBAL const u8 *offsets = call->buffers[SF_OFFSETS_BUFFER];
-    const sf_index at = segment * call->plan.offset_step;
-    return call->plan.wide_offsets ? ((GLOBAL const i64 *)offsets)[at]
+    const sf_index at = segment * call->args.offset_stride;
+    return call->args.wide_offsets ? ((GLOBAL const i64 *)offsets)[at]
                                    : ((GLOBAL const i32 *)offsets)[at];
 }
 
 FUNCTION sf_index sf_offset(const sf_call *call, sf_index segment)
 {
-    return (sf_index)i64_min(i64_max(sf_given_offset(call, segment), 0), call->plan.position_count);
+    return (sf_index)i64_min(i64_max(sf_given_offset(call, segment), 0), call->args.position_count);
 }
 
 /* Set if any offset is bad, in which case some roots are missing. */
 FUNCTION GLOBAL u32 *sf_spoiled(const sf_call *call)
 {
-    return (GLOBAL u32 *)sf_scratch(call, call->plan.spoiled);
+    return (GLOBAL u32 *)sf_scratch(call, call->args.spoiled);
 }
 
 /* The length of the segment that an offset ends. A bad offset is reported, and gives -1. */
@@ -43,49 +47,49 @@ FUNCTION i64 sf_checked_length(const sf_call *call, sf_index position)
 {
     const i64 offset = sf_given_offset(call, position);
     const i64 before = i64_max(sf_given_offset(call, sf_max(position - 1, 0)), 0);
-    if (offset >= before && offset <= call->plan.position_count)
+    if (offset >= before && offset <= call->args.position_count)
         return offset - before;
     sf_report(call, SF_BAD_OFFSET, position, offset);
-    if (call->plan.tile_count > 1)
+    if (call->args.tile_count > 1)
         sf_atomic_max(sf_spoiled(call), 1u);
     return -1;
 }
 
-FUNCTION sf_index sf_first_slot(const sf_call *call, sf_index segment, sf_index offset)
+FUNCTION sf_index sf_first_unit(const sf_call *call, sf_index segment, sf_index offset)
 {
-    return (offset >> call->plan.run_shift) + segment;
+    return (offset >> call->args.run_shift) + segment;
 }
 
 FUNCTION GLOBAL sf_index *sf_borders(const sf_call *call)
 {
-    return (GLOBAL sf_index *)sf_scratch(call, call->plan.borders);
+    return (GLOBAL sf_index *)sf_scratch(call, call->args.borders);
 }
 
 /* The last segment that begins no later than the tile does. A tile meets only the segments from
  * its own border to the next tile's. */
 FUNCTION sf_index sf_border(const sf_call *call, sf_index tile)
 {
-    return call->plan.tile_count > 1 ? sf_borders(call)[tile]
-                                     : tile * (call->plan.segment_count - 1);
+    return call->args.tile_count > 1 ? sf_borders(call)[tile]
+                                     : tile * (call->args.segment_count - 1);
 }
 
 FUNCTION int sf_piece_shift(const sf_call *call)
 {
-    return (int)(call->plan.run_shift + call->plan.tile_shift);
+    return (int)(call->args.run_shift + call->args.tile_shift);
 }
 
 /* The piece that a segment, of positions `start` to `end` - 1, begins in a tile. */
 FUNCTION sf_piece sf_piece_of(const sf_call *call, sf_index tile, sf_index segment, sf_index start,
                               sf_index end)
 {
-    const sf_index slot = sf_first_slot(call, segment, start);
+    const sf_index unit = sf_first_unit(call, segment, start);
     const int longest = 1 << sf_piece_shift(call);
     sf_piece piece;
-    piece.number = tile - (slot >> call->plan.tile_shift);
+    piece.number = tile - (unit >> call->args.tile_shift);
     piece.start = start + sf_max(piece.number, 0) * longest;
     const bool exists = piece.number == 0 || (piece.number > 0 && piece.start < end);
     piece.length = exists ? (int)sf_min(end - piece.start, longest) : -1;
-    piece.slot = (int)slot & ((1 << call->plan.tile_shift) - 1);
+    piece.unit = (int)unit & ((1 << call->args.tile_shift) - 1);
     piece.whole = end - start <= longest;
     return piece;
 }
