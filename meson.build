@@ -21,7 +21,7 @@ add_project_arguments(
 )
 
 public_include = include_directories('include')
-private_include = include_directories('include', 'src')
+private_include = include_directories('include', 'src', 'kernels')
 math_dep = cc.find_library('m', required: false)
 
 # Each folder adds its own to these.
@@ -51,6 +51,7 @@ samefold_dep = declare_dependency(link_with: libsamefold, include_directories: p
 # For tests and tools that reach past the public interface.
 samefold_private_dep = declare_dependency(
   link_with: libsamefold.get_static_lib(),
+  sources: kernel_names,
   include_directories: private_include,
   dependencies: library_deps,
 )

@@ -6,7 +6,9 @@
 
 #include "core/base/error.h"
 #include "core/base/numbers.h"
-#include "core/planner/recipe.h"
+#include "core/reader/reader.h"
+#include "core/schedules/table.h"
+#include "core/source/assembly.h"
 #include "fuzz.h"
 
 /* One past each of the library's limits. */
@@ -226,10 +228,10 @@ static sf_capabilities some_device(void)
     static const int64_t compute_units[] = {132, 1, 2, 60};
     const bool cuda = below(2);
     sf_capabilities device = {
-        .dialect = cuda ? "dialect/cuda.cl" : "dialect/opencl.cl",
+        .dialect = cuda ? SF_FILE_DIALECT_CUDA : SF_FILE_DIALECT_OPENCL,
         .denormals = true,
         .exact_divide = true,
-        .shuffles = cuda,
+        .subgroup_size = cuda ? 32 : 0,
         .forward_progress = cuda,
         .ptx_architecture = cuda ? 90 : 0,
         .max_group_count = INT32_MAX,
@@ -255,7 +257,9 @@ static void check_recipe(const sf_recipe *recipe, const sf_capabilities *device)
         REQUIRE(pass->group_count >= 1 && pass->group_count <= device->max_group_count);
         REQUIRE(pass->word_count <= SF_MAX_WORDS);
         REQUIRE(pass->word_count * 8 <= device->max_argument_size);
-        REQUIRE(pass->source.length > 0);
+        sf_text text = {0};
+        REQUIRE(sf_assemble(&pass->spec, &text) == SAMEFOLD_OK);
+        sf_text_free(&text);
     }
 }
 
@@ -265,7 +269,7 @@ static samefold_status plan(const sf_problem *problem, const sf_capabilities *de
     sf_place places[SF_MAX_OPERANDS];
     for (int i = 0; i < problem->operand_count; i++)
         places[i] = problem->operands[i].place;
-    (void)sf_check_places(problem, places, device->shuffles);
+    (void)sf_check_places(problem, places, device->dialect == SF_FILE_DIALECT_CUDA);
 
     uint64_t read, written;
     sf_problem_traffic(problem, &read, &written);

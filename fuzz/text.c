@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/problem/names.h"
+#include "core/reader/reader.h"
 #include "core/source/readings.h"
 #include "fuzz.h"
 

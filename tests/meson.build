@@ -95,6 +95,8 @@ foreach path : test_programs
   endif
 endforeach
 
+test('layers', find_program('layers.py'), args: libsamefold.get_static_lib(), suite: 'structure')
+
 subdir('bench')
 subdir('portability')
 subdir('scans')

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/numbers.h"
+#include "core/reader/reader.h"
 
 static samefold_array device_array(samefold_type type, int rank, const int64_t *shape)
 {

@@ -6,6 +6,7 @@
 
 #include "core/base/numbers.h"
 #include "core/measure/meter.h"
+#include "core/reader/reader.h"
 #include "core/runtime/plan/plan.h"
 
 enum { DEFAULT_RUNS = 9 };

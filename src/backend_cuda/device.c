@@ -81,12 +81,12 @@ samefold_status sf_cuda_describe(int number, sf_description *description)
     *description = (sf_description){
         .gpu = true, .flat_addresses = true, .rounds_to_nearest = true, .infinities = true};
     description->capabilities = (sf_capabilities){
-        .dialect = "dialect/cuda.cl",
+        .dialect = SF_FILE_DIALECT_CUDA,
         .gpu = true,
         .fp64 = true,
         .denormals = true,
         .exact_divide = true,
-        .shuffles = true,
+        .subgroup_size = 32,
         .forward_progress = true,
         .early_starts =
             target.architecture >= EARLY_START_ARCHITECTURE && driver >= EARLY_START_DRIVER,

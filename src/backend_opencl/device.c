@@ -196,12 +196,12 @@ static sf_capabilities read_capabilities(cl_device_id id)
     /* All of a launch's work-items must be countable in the device's size_t. */
     const bool wide = query_uint(id, CL_DEVICE_ADDRESS_BITS) >= 64;
     return (sf_capabilities){
-        .dialect = "dialect/opencl.cl",
+        .dialect = SF_FILE_DIALECT_OPENCL,
         .gpu = !is_cpu(id) || cuts_loops_short(id),
         .fp64 = has_extension(id, "cl_khr_fp64"),
         .denormals = reals_have(id, CL_FP_DENORM),
         .exact_divide = divides_exactly(id),
-        .shuffles = architecture > 0,
+        .subgroup_size = architecture > 0 ? 32 : 0,
         .ptx_architecture = architecture,
         .compute_units = query_uint(id, CL_DEVICE_MAX_COMPUTE_UNITS),
         /* NVIDIA then limits every kernel to 256, which would be learnt only after its build. */

@@ -6,16 +6,19 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "kernel_names.h"
+
 typedef struct sf_capabilities {
-    const char *dialect; /* The file under kernels/ that adapts the source to its language. */
-    bool gpu;            /* Wants many small work-items; otherwise a few large ones. */
+    sf_file dialect; /* Adapts the kernels to its language. */
+    bool gpu;        /* Wants many small work-items; otherwise a few large ones. */
     bool fp64;
     bool denormals;
     bool exact_divide;
-    bool shuffles;         /* Lanes run in warps of 32 that can exchange registers. */
-    bool forward_progress; /* A running group may wait for one that started before it. */
-    bool early_starts;     /* A kernel can start before the last has ended, and wait for it. */
-    int ptx_architecture;  /* 90 for sm_90, if the compiler accepts inline PTX; else 0. */
+    int subgroup_size; /* Neighbouring lanes that can exchange registers, as a warp can; or 0. */
+    bool emulates_subgroups; /* They do so through local memory, which only tests ask for. */
+    bool forward_progress;   /* A running group may wait for one that started before it. */
+    bool early_starts;       /* A kernel can start before the last has ended, and wait for it. */
+    int ptx_architecture;    /* 90 for sm_90, if the compiler accepts inline PTX; else 0. */
     int64_t compute_units;
     int64_t max_group_size;
     int64_t max_group_count;

@@ -1,6 +1,7 @@
 /* The plans that an H100 gets, checked with no device. */
 #include <string.h>
 
+#include "core/reader/reader.h"
 #include "reference/values.h"
 #include "support/cases.h"
 
@@ -124,7 +125,7 @@ static void assert_same_kernels(const char *line, const char *other_line)
     const sf_recipe *other = plan(other_line);
     REQUIRE(one->pass_count == other->pass_count);
     for (int i = 0; i < one->pass_count; i++)
-        REQUIRE(strcmp(one->passes[i].source.data, other->passes[i].source.data) == 0);
+        REQUIRE(strcmp(test_source(&one->passes[i]), test_source(&other->passes[i])) == 0);
 }
 
 static void equivalent_layouts_get_the_same_kernels(void **state)
@@ -144,9 +145,8 @@ static void a_new_size_rarely_needs_a_new_kernel(void **state)
     const char *sources[SIZES];
     int distinct = 0;
     for (int i = 0; i < SIZES; i++) {
-        sources[i] = plan(test_format("sum f32 %dx%d axes=1", 3000 + 7 * i, 5000 + 13 * i))
-                         ->passes[0]
-                         .source.data;
+        sources[i] = test_source(
+            plan(test_format("sum f32 %dx%d axes=1", 3000 + 7 * i, 5000 + 13 * i))->passes);
         int earlier = 0;
         while (strcmp(sources[earlier], sources[i]) != 0)
             earlier++;
@@ -157,7 +157,7 @@ static void a_new_size_rarely_needs_a_new_kernel(void **state)
 
 static bool defines(const char *line, const char *name)
 {
-    return strstr(plan(line)->passes[0].source.data, test_format("#define %s 1\n", name)) != NULL;
+    return strstr(test_source(&plan(line)->passes[0]), test_format("#define %s 1\n", name)) != NULL;
 }
 
 static void only_inputs_that_outgrow_the_cache_get_advice(void **state)

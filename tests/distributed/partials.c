@@ -1,7 +1,7 @@
 /* A reduction that is cut anywhere and put together again keeps its bits. */
 #include <string.h>
 
-#include "core/planner/partials/subtrees.h"
+#include "core/problem/subtrees.h"
 #include "distributed/sample.h"
 
 static samefold_partial compute(const samefold_problem *problem, const samefold_block *block)

@@ -30,7 +30,7 @@ static float on_host(int operation, float a)
 static const char *in_dialect(const char *text)
 {
     return test_format("#define SF_GROUP_SIZE %d\n#define SF_FP64 0\n%s\n%s", GROUP_SIZE,
-                       sf_kernel_file(test_context()->capabilities.dialect), text);
+                       sf_files[test_context()->capabilities.dialect].text, text);
 }
 
 static void release_probe(void *kernel)

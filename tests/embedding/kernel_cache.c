@@ -86,9 +86,8 @@ static bool use_numbered(sf_kernel_cache *cache, int number)
 
 static bool in_memory(sf_kernel_cache *cache, const char *source)
 {
-    const sf_program *kernel = sf_kernel_find(cache, source, "main");
-    sf_kernel_release(cache, kernel);
-    return kernel != NULL;
+    const int64_t before = sf_kernel_cache_counts(cache).from_memory;
+    return use(cache, source, "main") && sf_kernel_cache_counts(cache).from_memory > before;
 }
 
 static void idle_kernels_are_bounded_and_held_ones_stay(void **state)

@@ -193,8 +193,9 @@ static void a_built_in_operators_file_works_as_a_callers(void **state)
         test_case_problem(test_parse_case("logsumexp,sum f32 9x1001 axes=1"));
     const samefold_problem *expected = test_expected(built_in);
     const samefold_result *copied =
-        SAMEFOLD_RESULT(.custom = TEST_OPERATOR(.state_size = 8,
-                                                .source = sf_kernel_file("operators/logsumexp.cl")),
+        SAMEFOLD_RESULT(.custom =
+                            TEST_OPERATOR(.state_size = 8,
+                                          .source = sf_files[SF_FILE_OPERATORS_LOGSUMEXP].text),
                         .axes = SAMEFOLD_AXIS(1), .output = built_in->results[0]->output);
     const samefold_problem *problem = SAMEFOLD_PROBLEM(
         SAMEFOLD_INPUTS(built_in->inputs[0]), SAMEFOLD_RESULTS(copied, built_in->results[1]));

@@ -69,7 +69,7 @@ static void indices_widen_before_slots_could_overflow(void **state)
     (void)state;
     const sf_recipe *recipe = recipe_of("sum f32 2000000000 segments=2000000000");
     for (int i = 0; i < recipe->pass_count; i++)
-        assert_non_null(strstr(recipe->passes[i].source.data, "#define SF_INDEX_BITS 64"));
+        assert_non_null(strstr(test_source(&recipe->passes[i]), "#define SF_INDEX_BITS 64"));
 }
 
 int main(void)

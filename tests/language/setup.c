@@ -5,6 +5,9 @@
 #include "core/base/numbers.h"
 #include "core/runtime/api/context.h"
 
+/* Each lane needs a word of local memory. */
+enum { LARGEST_EMULATING_GROUP = 1024 };
+
 sf_capabilities test_masked(const sf_capabilities *device, const test_setup *setup)
 {
     sf_capabilities masked = *device;
@@ -20,8 +23,14 @@ sf_capabilities test_masked(const sf_capabilities *device, const test_setup *set
         masked.fp64 = false;
     if (setup->waits && !device->gpu)
         masked.forward_progress = true;
+    if (setup->subgroup_size && !device->subgroup_size) {
+        masked.subgroup_size = setup->subgroup_size;
+        masked.emulates_subgroups = true;
+        masked.max_group_size = sf_min(masked.max_group_size, LARGEST_EMULATING_GROUP);
+        masked.local_memory_size -= masked.max_group_size * (int64_t)sizeof(uint32_t);
+    }
     if (setup->portable) {
-        masked.shuffles = false;
+        masked.subgroup_size = 0;
         masked.forward_progress = false;
         masked.early_starts = false;
         masked.ptx_architecture = 0;
@@ -39,9 +48,5 @@ void test_set_up(samefold_context *context, const test_setup *setup)
 
 bool test_uses_schedule(const sf_recipe *recipe, const char *schedule)
 {
-    for (int i = 0; i < recipe->pass_count; i++) {
-        if (strcmp(recipe->passes[i].schedule, schedule) == 0)
-            return true;
-    }
-    return false;
+    return recipe->schedule && strcmp(recipe->schedule, schedule) == 0;
 }

@@ -2,7 +2,7 @@
 #ifndef TEST_SETUP_H
 #define TEST_SETUP_H
 
-#include "core/planner/recipe.h"
+#include "core/schedules/table.h"
 
 typedef enum test_style { TEST_OWN_STYLE, TEST_GPU_STYLE, TEST_CPU_STYLE } test_style;
 
@@ -10,11 +10,11 @@ typedef enum test_style { TEST_OWN_STYLE, TEST_GPU_STYLE, TEST_CPU_STYLE } test_
 typedef struct test_setup {
     test_style style; /* Plan as for a GPU or a CPU, whatever the device is. */
     int max_group_size;
-    int subgroup_size; /* Has no effect. */
+    int subgroup_size; /* Sub-groups of this size, emulated, on a device that has none. */
     int compute_units;
     int cache_size;
     bool no_fp64;
-    bool portable; /* No shuffles, inline PTX or waiting between groups. */
+    bool portable; /* No sub-groups, inline PTX or waiting between groups. */
     bool waits;    /* Let a CPU's groups wait for earlier ones: its threads run each to its end. */
     sf_overrides overrides;
 } test_setup;
@@ -25,7 +25,7 @@ sf_capabilities test_masked(const sf_capabilities *device, const test_setup *set
 /* Puts a setup in place of the context's last one. */
 void test_set_up(samefold_context *context, const test_setup *setup);
 
-/* Whether any pass runs a schedule. One that is forced may still decline the problem. */
+/* Whether a schedule took the problem. One that is forced may still decline the problem. */
 bool test_uses_schedule(const sf_recipe *recipe, const char *schedule);
 
 #endif

@@ -38,7 +38,7 @@ const char *const sample_cases[] = {
     ("sum f32 701 bins=300 spread=skewed drop tight schedule=sort group=64 width=4 rounds=2 "
      "steps=16"),
     "argmax u8 9x31 strides=40,1 bins=9 key-type=u16 tight schedule=cpu_sort",
-    "sum f32 701 bins=9 drop prepared cache=1 lanes=5 tight schedule=cpu_sort",
+    "sum f32 701 bins=9 drop prepared cache=1 lanes=5 tight schedule=cpu_prepared",
     "sum i32 701 bins=9 spread=patchy tight schedule=atomics style=gpu group=32",
     "max,count f32 701 bins=4100 spread=skewed drop tight schedule=atomics style=gpu group=32",
     NULL,

@@ -2,8 +2,9 @@
  * each distinct answer. A new operator, type or shortcut therefore joins the list by itself. */
 #include <string.h>
 
-#include "core/planner/folds.h"
+#include "core/folds/folds.h"
 #include "core/problem/types.h"
+#include "core/reader/reader.h"
 #include "routes/routes.h"
 
 enum { MOST_FORMS = 512 };
@@ -25,7 +26,7 @@ typedef struct survey {
 static const char *describe(const sf_fold *fold)
 {
     const sf_type_info *value = sf_type(fold->value_type);
-    return test_format("%s scales=%d state=%d real=%d complex=%d", fold->form.file,
+    return test_format("%s scales=%d state=%d real=%d complex=%d", sf_files[fold->form.file].name,
                        fold->form.scales, fold->state_size, value->kind == SF_REAL,
                        value->kind == SF_COMPLEX);
 }
@@ -53,7 +54,7 @@ static bool is_new(survey *found, const char *line)
     const sf_fold *fold = &direct.folds[0];
     const bool new_operator = add_form(found, samefold_op_name(problem.results[0].op));
     const bool new_tally =
-        fold->tallied && add_form(found, test_format("%s tallied", fold->form.file));
+        fold->tallied && add_form(found, test_format("%s tallied", sf_files[fold->form.file].name));
     return add_form(found, test_format("%s; %s", describe(fold), describe(&partial.folds[0]))) ||
            new_operator || new_tally;
 }

@@ -2,6 +2,7 @@
  * command line, it takes those instead. */
 #include <inttypes.h>
 
+#include "core/reader/reader.h"
 #include "reference/values.h"
 #include "routes/routes.h"
 

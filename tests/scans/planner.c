@@ -82,9 +82,9 @@ static void scratch_is_under_one_percent_of_the_input(void **state)
 static void small_sizes_share_a_kernel(void **state)
 {
     (void)state;
-    const char *source = last_pass(plan("sum f32 100 scan"))->source.data;
+    const char *source = test_source(last_pass(plan("sum f32 100 scan")));
     for (int length = 104; length < 8000; length += 996)
-        assert_string_equal(last_pass(plan(test_format("sum f32 %d scan", length)))->source.data,
+        assert_string_equal(test_source(last_pass(plan(test_format("sum f32 %d scan", length)))),
                             source);
 }
 

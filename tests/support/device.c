@@ -2,15 +2,17 @@
 
 #include <string.h>
 
+#include "core/reader/reader.h"
 #include "core/runtime/api/context.h"
+#include "core/source/assembly.h"
 
 const sf_capabilities test_h100 = {
-    .dialect = "dialect/cuda.cl",
+    .dialect = SF_FILE_DIALECT_CUDA,
     .gpu = true,
     .fp64 = true,
     .denormals = true,
     .exact_divide = true,
-    .shuffles = true,
+    .subgroup_size = 32,
     .forward_progress = true,
     .early_starts = true,
     .ptx_architecture = 90,
@@ -205,6 +207,16 @@ const sf_recipe *test_recipe(const samefold_problem *problem)
     return test_recipe_for(problem, &test_context()->capabilities, &test_context()->overrides);
 }
 
+const char *test_source(const sf_pass *pass)
+{
+    sf_text text = {0};
+    const samefold_status status = sf_assemble(&pass->spec, &text);
+    const char *source = test_format("%s", status == SAMEFOLD_OK ? text.data : "");
+    sf_text_free(&text);
+    assert_ok(status);
+    return source;
+}
+
 /* ---- Comparing ------------------------------------------------------------------------------- */
 
 const samefold_problem *test_copy_outputs(const samefold_problem *problem)
@@ -224,7 +236,7 @@ const samefold_problem *test_copy_outputs(const samefold_problem *problem)
 static void check_copy(const samefold_problem *problem, const samefold_array *const *expected)
 {
     const samefold_problem *copy = test_copy_outputs(problem);
-    const char *label = test_format("on %s, result", test_recipe(copy)->passes[0].schedule);
+    const char *label = test_format("on %s, result", test_recipe(copy)->schedule);
     test_check_status(test_compute(copy), SAMEFOLD_OK, "", label, 0);
     for (uint32_t i = 0; i < copy->result_count; i++)
         test_check_bits(copy->results[i]->output, expected[i], label, (int)i);

@@ -38,6 +38,9 @@ const sf_recipe *test_recipe_for(const samefold_problem *problem, const sf_capab
                                  const sf_overrides *overrides);
 const sf_recipe *test_recipe(const samefold_problem *problem);
 
+/* The text of a pass's kernel. */
+const char *test_source(const sf_pass *pass);
+
 /* A copy of a problem that writes to copies of its outputs. */
 const samefold_problem *test_copy_outputs(const samefold_problem *problem);
 

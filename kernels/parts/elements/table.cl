@@ -1,15 +1,19 @@
 /* A table, which expressions index freely. A template; SF_AXES(X) applies X to each axis. */
 
+//! template sf_array
+//! parameters SF_NUMBER SF_BUFFER SF_TYPE:type SF_VALUE_TYPE:type SF_AXES:count
+//! arguments shape:unsigned[] strides:unsigned[]
+
 #define SF_READS_TABLES
 #define SF_INDEX_PARAMETER(axis) , i64 index##axis
 #define SF_ADD_INDEX(axis)                                                                         \
-    inside &= (u64)index##axis < (u64)call->plan.THIS(shape)[axis];                                \
-    offset += (sf_unsigned)index##axis * call->plan.THIS(strides)[axis];
+    inside &= (u64)index##axis < (u64)call->args.THIS(shape)[axis];                                \
+    offset += (sf_unsigned)index##axis * call->args.THIS(strides)[axis];
 
 /* Finds the first index that is out of range. */
 #define SF_BLAME_INDEX(axis)                                                                       \
     culprit = innocent ? (u64)index##axis : culprit;                                               \
-    innocent &= (u64)index##axis < (u64)call->plan.THIS(shape)[axis];
+    innocent &= (u64)index##axis < (u64)call->args.THIS(shape)[axis];
 
 FUNCTION SF_VALUE_TYPE THIS(at)(sf_call *call SF_AXES(SF_INDEX_PARAMETER))
 {
@@ -24,8 +28,8 @@ FUNCTION SF_VALUE_TYPE THIS(at)(sf_call *call SF_AXES(SF_INDEX_PARAMETER))
         bool innocent = true;
         u64 culprit = 0;
         SF_AXES(SF_BLAME_INDEX)
-        call->bad_table = u32_min(call->bad_table, SF_BUFFER);
-        call->bad_indices[SF_BUFFER] = u64_min(call->bad_indices[SF_BUFFER], culprit);
+        call->bad_table = u32_min(call->bad_table, SF_NUMBER);
+        call->bad_indices[SF_NUMBER] = u64_min(call->bad_indices[SF_NUMBER], culprit);
     }
     return SF_JOIN(sf_load_, SF_TYPE)(element);
 }

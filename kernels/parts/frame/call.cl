@@ -1,27 +1,35 @@
-/* One work-item's view of its launch. The library declares sf_plan just before this file, with a
- * field for each value that the planner passes. */
+/* One lane's view of its launch. Every other file may use this one, and all that it needs. */
+
+//! needs dialect/ptx.cl types/half.cl parts/frame/arguments.cl
+//! settings SF_RANGED
 
 #define SF_NO_ERROR 0xffffffffu
 #define SF_NO_POSITION (~(sf_unsigned)0)
 enum { SF_BAD_TABLE_INDEX, SF_BAD_KEY, SF_BAD_OFFSET, SF_BAD_VALUE };
 
 typedef struct {
-    sf_plan plan;
+    sf_arguments args;
     GLOBAL u8 *buffers[SF_BUFFER_COUNT]; /* Each points at its element 0. */
     /* These are reported once, as the kernel ends, which keeps atomics out of its loops. */
     sf_unsigned bad_key;              /* The lowest position of one. */
-    u32 bad_table;                    /* The lowest buffer of a table that was misread. */
+    u32 bad_table;                    /* The lowest number of a table that was misread. */
     u64 bad_indices[SF_BUFFER_COUNT]; /* The lowest for each table, taken as unsigned. */
     u32 bad_result;                   /* The lowest whose value did not fit its type. */
     /* Operators that can rebase see positions counted from here, which within a patch makes them
      * constants. Whoever sets it calls sf_rebase() afterwards. */
     sf_index origin;
+#if SF_EMULATES_SUBGROUPS
+    LOCAL u32 *exchange; /* A word for each lane. */
+#endif
 #if SF_RANGED
     /* The piece in hand, of parts/partials/pieces.cl: its positions, and where its root goes. */
     sf_index start, length, chunk;
     int node;
 #endif
 } sf_call;
+
+/* This lane's number in the whole launch. */
+FUNCTION i64 sf_launch_lane(void) { return (i64)sf_group() * SF_GROUP_SIZE + sf_lane(); }
 
 /* `offset` is in bytes. */
 FUNCTION GLOBAL u8 *sf_scratch(const sf_call *call, i64 offset)
@@ -55,15 +63,15 @@ FUNCTION void sf_report(const sf_call *call, int kind, i64 place, u64 value)
         sf_atomic_min(&error->bytes[i], ticket << 8 | (u32)(value >> 8 * i & 0xff));
 }
 
-/* A bad index has no position, so its place is its table's buffer, above 27 bits that stand for the
+/* A bad index has no position, so its place is its table's number, above 27 bits that stand for the
  * index: its own low bits, mixed with the others if those are more than a sign. */
 FUNCTION void sf_report_index(const sf_call *call)
 {
     /* A mask, since a choice would become an indexed load and move `call` out of registers. */
     u64 index = 0;
     UNROLL
-    for (int buffer = 0; buffer < SF_BUFFER_COUNT; buffer++)
-        index |= call->bad_indices[buffer] & -(u64)(call->bad_table == buffer);
+    for (int table = 0; table < SF_BUFFER_COUNT; table++)
+        index |= call->bad_indices[table] & -(u64)(call->bad_table == table);
     const u64 mixed = index + (((index + (1 << 26)) >> 27) * 0x9e3779b97f4a7c15 >> 37);
     sf_report(call, SF_BAD_TABLE_INDEX, (i64)call->bad_table << 27 | mixed % (1 << 27), index);
 }

@@ -15,9 +15,6 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include "core/base/log.h"
 
 #define SUFFIX ".kernel"
@@ -26,14 +23,6 @@ enum { KEY_DIGITS = 32, NAME_SIZE = 80 };
 typedef struct file_name {
     char text[NAME_SIZE];
 } file_name;
-
-sf_digest sf_digest_add(sf_digest earlier, const void *bytes, size_t length)
-{
-    const XXH128_hash_t added = XXH3_128bits(bytes, length);
-    const uint64_t both[] = {earlier.high, earlier.low, added.high64, added.low64};
-    const XXH128_hash_t result = XXH3_128bits(both, sizeof both);
-    return (sf_digest){result.high64, result.low64};
-}
 
 void sf_disk_cache_locate(const char *option, bool by_default, sf_text *directory)
 {

@@ -5,20 +5,8 @@
 
 #include <stdint.h>
 
+#include "core/base/digest.h"
 #include "core/base/text.h"
-
-typedef struct sf_digest {
-    uint64_t high;
-    uint64_t low;
-} sf_digest;
-
-/* The digest of all that `earlier` stands for, followed by these bytes. Start from zeros. */
-sf_digest sf_digest_add(sf_digest earlier, const void *bytes, size_t length);
-
-static inline bool sf_digest_equal(sf_digest a, sf_digest b)
-{
-    return a.high == b.high && a.low == b.low;
-}
 
 /* Room for thousands of kernels. */
 #define SF_DISK_CACHE_LIMIT (INT64_C(256) << 20)

@@ -7,6 +7,7 @@
 #include "core/base/structs.h"
 #include "core/host/floats.h"
 #include "core/measure/guards.h"
+#include "core/reader/reader.h"
 #include "core/runtime/plan/plan.h"
 
 enum { DEFAULT_RUNS = 30, MAX_RUNS = 1 << 20, MAX_ARRAYS = 64 };

@@ -205,7 +205,7 @@ static samefold_status load_kernels(samefold_meter *meter, sf_plain_kernel *fill
     samefold_context *context = meter->context;
     char definitions[96];
     sf_plain_source source = {.definitions = definitions,
-                              .text = sf_kernel_file("measure/ceiling.cl")};
+                              .text = sf_files[SF_FILE_MEASURE_CEILING].text};
     for (int i = 0; i < SF_READERS; i++) {
         snprintf(definitions, sizeof definitions,
                  "#define LOADS %d\n#define VECTORS %d\n#define NEEDLE %d\n#define AHEAD %d",
@@ -216,7 +216,7 @@ static samefold_status load_kernels(samefold_meter *meter, sf_plain_kernel *fill
     SF_TRY(sf_plain_load(fill, context, &source, "fill", 1));
 
     snprintf(definitions, sizeof definitions, "#define MAX_RANK %d", SAMEFOLD_MAX_RANK);
-    source.text = sf_kernel_file("measure/guards.cl");
+    source.text = sf_files[SF_FILE_MEASURE_GUARDS].text;
     SF_TRY(sf_plain_load(&meter->poison, context, &source, "poison", 1));
     SF_TRY(sf_plain_load(&meter->find_poison, context, &source, "find_poison", 3));
     return sf_plain_load(&meter->find_change, context, &source, "find_change", 3);

@@ -30,8 +30,8 @@ samefold_status sf_plain_load(sf_plain_kernel *kernel, samefold_context *context
                    "#define SF_FP64 %d\n#define SF_GROUP_SIZE %d\n#define SF_STEPS %d\n"
                    "#define SF_WORD_COUNT %d\n%s\n%s%s#line 1\n%s",
                    device->fp64, group_size, steps, SF_PLAIN_WORDS,
-                   source->definitions ? source->definitions : "", sf_kernel_file(device->dialect),
-                   sf_kernel_file("measure/plain.cl"), source->text);
+                   source->definitions ? source->definitions : "", sf_files[device->dialect].text,
+                   sf_files[SF_FILE_MEASURE_PLAIN].text, source->text);
     const samefold_status status =
         text.failed ? SF_OUT_OF_HOST_MEMORY()
                     : sf_kernel_acquire(context->kernels, text.data, entry, &kernel->program);

@@ -4,8 +4,9 @@
 #include <inttypes.h>
 
 #include "core/base/structs.h"
-#include "core/planner/partials/subtrees.h"
-#include "core/problem/reader.h"
+#include "core/problem/layouts.h"
+#include "core/problem/subtrees.h"
+#include "core/reader/reader.h"
 #include "core/runtime/api/compute.h"
 #include "core/runtime/part.h"
 

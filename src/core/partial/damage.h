@@ -3,7 +3,7 @@
 #ifndef SF_DAMAGE_H
 #define SF_DAMAGE_H
 
-#include "core/planner/folds.h"
+#include "core/folds/folds.h"
 
 /* A node of format version 1. */
 typedef struct sf_old_node {

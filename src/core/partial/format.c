@@ -7,9 +7,9 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "core/planner/partials/partials.h"
-#include "core/planner/partials/subtrees.h"
-#include "core/problem/reader.h"
+#include "core/folds/folds.h"
+#include "core/problem/layouts.h"
+#include "core/problem/subtrees.h"
 #include "core/runtime/part.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "partials are little-endian");

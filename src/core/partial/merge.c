@@ -6,7 +6,8 @@
 
 #include "core/partial/block.h"
 #include "core/partial/version1.h"
-#include "core/planner/partials/subtrees.h"
+#include "core/problem/subtrees.h"
+#include "core/reader/reader.h"
 #include "core/runtime/api/compute.h"
 #include "core/runtime/part.h"
 

@@ -4,10 +4,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/folds/folds.h"
 #include "core/host/floats.h"
 #include "core/partial/damage.h"
-#include "core/planner/folds.h"
-#include "core/planner/partials/subtrees.h"
+#include "core/problem/subtrees.h"
 #include "core/problem/types.h"
 #include "core/source/comparisons.h"
 

@@ -50,16 +50,16 @@ static int64_t align_along(int64_t alignment, const sf_axes *axes, int operand, 
     const int64_t hop =
         crosses ? common_alignment(block_length & -block_length, inner->extent) : block_length;
     if (inner->extent > hop)
-        alignment = common_alignment(alignment, inner->steps[operand] * size * hop);
+        alignment = common_alignment(alignment, inner->strides[operand] * size * hop);
     for (int axis = 1; axis < axes->rank; axis++)
-        alignment = common_alignment(alignment, axes->axes[axis].steps[operand] * size);
+        alignment = common_alignment(alignment, axes->axes[axis].strides[operand] * size);
     return alignment;
 }
 
 /* Lays out a block. Returns false if its elements lie too far apart to be worth moving as one. */
 static bool lay_out(sf_access *access, int64_t size, bool written)
 {
-    const int64_t down = sf_abs(access->step_down), across = sf_abs(access->step_across);
+    const int64_t down = sf_abs(access->stride_down), across = sf_abs(access->stride_across);
     if (down > LARGEST_SPANS || across > LARGEST_SPANS)
         return false;
     const int64_t rows = down != 0 ? access->block_height : 1;
@@ -67,8 +67,8 @@ static bool lay_out(sf_access *access, int64_t size, bool written)
     if (down != 0 && across != 0 && down < columns * across && across < rows * down)
         return false;
 
-    access->first = (access->step_down < 0 ? (rows - 1) * down : 0) +
-                    (access->step_across < 0 ? (columns - 1) * across : 0);
+    access->first = (access->stride_down < 0 ? (rows - 1) * down : 0) +
+                    (access->stride_across < 0 ? (columns - 1) * across : 0);
     access->span_size = ((rows - 1) * down + (columns - 1) * across + 1) * size;
     /* A span with gaps still pays if each widest access brings two elements. */
     return access->span_size == rows * columns * size ||
@@ -92,14 +92,14 @@ static bool choose_unit(sf_access *access, int64_t alignment, samefold_type type
     return access->unit >= 4;
 }
 
-sf_access sf_choose_access(const sf_job *job, const sf_geometry *geometry, sf_patch patch,
-                           int operand)
+sf_access sf_choose_access(const sf_job *job, sf_patch patch, int operand)
 {
+    const sf_geometry *geometry = job->geometry;
     const sf_operand *array = &job->problem->operands[operand];
     const int64_t size = sf_type(array->layout.type)->size;
     const bool crosses = sf_crosses_lines(geometry, patch);
     const bool tall_blocks =
-        !crosses || (sf_step_down(geometry, operand) != 0 &&
+        !crosses || (sf_stride_down(geometry, operand) != 0 &&
                      geometry->reduced.axes[0].extent >= SF_LONG_LINE_PATCHES * patch.height);
 
     /* Patches start at multiples of their height among the positions of the whole. */
@@ -109,8 +109,8 @@ sf_access sf_choose_access(const sf_job *job, const sf_geometry *geometry, sf_pa
     for (int shape = tall_blocks ? 0 : 2; shape < 4; shape++) {
         sf_access access = {.block_height = shape < 2 ? patch.height : 1,
                             .block_width = shape % 2 == 0 ? patch.width : 1};
-        access.step_down = access.block_height > 1 ? sf_step_down(geometry, operand) : 0;
-        access.step_across = access.block_width > 1 ? sf_step_across(geometry, operand) : 0;
+        access.stride_down = access.block_height > 1 ? sf_stride_down(geometry, operand) : 0;
+        access.stride_across = access.block_width > 1 ? sf_stride_across(geometry, operand) : 0;
         const int64_t blocks =
             patch.height / access.block_height * (patch.width / access.block_width);
         if (!lay_out(&access, size, array->role == SF_OUTPUT) ||
@@ -121,7 +121,7 @@ sf_access sf_choose_access(const sf_job *job, const sf_geometry *geometry, sf_pa
         int64_t alignment = common_alignment(
             SF_VECTOR_SIZE,
             sf_misalignment(&array->place) -
-                (access.first + lag * access.step_down - geometry->origins[operand]) * size);
+                (access.first + lag * access.stride_down - geometry->origins[operand]) * size);
         alignment =
             align_along(alignment, &geometry->kept, operand, size, access.block_width, false);
         alignment = align_along(alignment, &geometry->reduced, operand, size,

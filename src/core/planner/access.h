@@ -21,12 +21,12 @@ typedef struct sf_patch {
 } sf_patch;
 
 typedef struct sf_access {
-    int64_t block_height, block_width; /* Each is the patch's, or 1. */
-    int64_t step_down, step_across;    /* Within a block. */
-    int64_t first;                     /* Elements from the span's start to the block's first. */
-    int64_t span_size;                 /* In bytes. */
-    int64_t unit;                      /* Bytes in each access; 0 for single elements. */
-    bool shifts;                       /* The span need not start at a multiple of `unit`. */
+    int64_t block_height, block_width;  /* Each is the patch's, or 1. */
+    int64_t stride_down, stride_across; /* Within a block. */
+    int64_t first;                      /* Elements from the span's start to the block's first. */
+    int64_t span_size;                  /* In bytes. */
+    int64_t unit;                       /* Bytes in each access; 0 for single elements. */
+    bool shifts;                        /* The span need not start at a multiple of `unit`. */
 } sf_access;
 
 int64_t sf_pack_count(const sf_geometry *geometry, sf_patch patch);
@@ -39,7 +39,6 @@ bool sf_crosses_lines(const sf_geometry *geometry, sf_patch patch);
  * elements. */
 bool sf_stays_inside(const sf_problem *problem);
 
-sf_access sf_choose_access(const sf_job *job, const sf_geometry *geometry, sf_patch patch,
-                           int operand);
+sf_access sf_choose_access(const sf_job *job, sf_patch patch, int operand);
 
 #endif

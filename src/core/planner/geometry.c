@@ -11,11 +11,11 @@ void sf_axes_reset(sf_axes *axes, int64_t extent)
     axes->axes[0] = (sf_axis){.extent = extent};
 }
 
-int sf_closest_axis(const sf_axes *axes, int first, int stream)
+int sf_closest_axis(const sf_axes *axes, int first, int track)
 {
     int closest = first;
     for (int axis = first + 1; axis < axes->rank; axis++)
-        if (sf_abs(axes->axes[axis].steps[stream]) < sf_abs(axes->axes[closest].steps[stream]))
+        if (sf_abs(axes->axes[axis].strides[track]) < sf_abs(axes->axes[closest].strides[track]))
             closest = axis;
     return closest;
 }
@@ -34,7 +34,7 @@ static int find_lead(const sf_problem *problem)
     uint64_t most = 0;
     for (int i = 0; i < problem->array_count; i++) {
         const uint64_t bytes = sf_layout_traffic(&problem->operands[i].layout);
-        if (sf_is_streamed(problem, &problem->operands[i]) && (lead < 0 || bytes > most)) {
+        if (sf_is_per_element(problem, &problem->operands[i]) && (lead < 0 || bytes > most)) {
             lead = i;
             most = bytes;
         }
@@ -42,61 +42,42 @@ static int find_lead(const sf_problem *problem)
     return lead >= 0 ? lead : problem->results[0].output;
 }
 
-/* Lists the chosen axes that are longer than 1, the last first. Returns how many there are. */
-static int list_axes(const sf_problem *problem, uint32_t chosen, bool column_major, int *list)
-{
-    int count = 0;
-    for (int i = 0; i < problem->rank; i++) {
-        const int axis = column_major ? i : problem->rank - 1 - i;
-        if ((chosen & SAMEFOLD_AXIS(axis)) && problem->shape[axis] != 1)
-            list[count++] = axis;
-    }
-    return count;
-}
-
-/* By rising absolute step; ties keep their order. */
-static void sort_axes(int *list, int count, const int64_t *steps)
-{
-    for (int sorted = 1; sorted < count; sorted++) {
-        const int axis = list[sorted];
-        int i = sorted;
-        for (; i > 0 && sf_abs(steps[list[i - 1]]) > sf_abs(steps[axis]); i--)
-            list[i] = list[i - 1];
-        list[i] = axis;
-    }
-}
-
-/* Whether `outer` carries on, in every stream, where `inner` ends. */
+/* Whether `outer` carries on, in every track, where `inner` ends. */
 static bool continues(const sf_axis *inner, const sf_axis *outer)
 {
-    for (int stream = 0; stream < SF_MAX_STREAMS; stream++)
-        if (outer->steps[stream] != inner->steps[stream] * inner->extent)
+    for (int track = 0; track < SF_MAX_TRACKS; track++)
+        if (outer->strides[track] != inner->strides[track] * inner->extent)
             return false;
     return true;
 }
 
-/* The axes in `reversed` are run from their far end, to which `origins` are moved. */
+/* `list` has the slowest axis first. The axes in `reversed` are run from their far end, to which
+ * `origins` are moved. */
 static void fuse_axes(sf_axes *axes, const sf_problem *problem, const int *list, int count,
                       uint32_t reversed, int64_t *origins)
 {
     sf_axes_reset(axes, 1);
-    for (int i = 0; i < count; i++) {
+    bool is_first = true;
+    for (int i = count - 1; i >= 0; i--) {
+        if (problem->shape[list[i]] == 1)
+            continue;
         sf_axis next = {.extent = problem->shape[list[i]]};
         for (int array = 0; array < problem->array_count; array++)
-            next.steps[array] = problem->operands[array].steps[list[i]];
-        next.steps[SF_INDEX_STREAM + list[i]] = problem->index_axes >> list[i] & 1;
-        for (int stream = 0; stream < SF_MAX_STREAMS && (reversed >> list[i] & 1); stream++) {
-            origins[stream] += next.steps[stream] * (next.extent - 1);
-            next.steps[stream] = -next.steps[stream];
+            next.strides[array] = problem->operands[array].strides[list[i]];
+        next.strides[SF_INDEX_TRACK + list[i]] = problem->index_axes >> list[i] & 1;
+        for (int track = 0; track < SF_MAX_TRACKS && (reversed >> list[i] & 1); track++) {
+            origins[track] += next.strides[track] * (next.extent - 1);
+            next.strides[track] = -next.strides[track];
         }
 
         axes->count *= next.extent;
-        if (i == 0)
+        if (is_first)
             axes->axes[0] = next;
         else if (continues(&axes->axes[axes->rank - 1], &next))
             axes->axes[axes->rank - 1].extent *= next.extent;
         else
             axes->axes[axes->rank++] = next;
+        is_first = false;
     }
     if (axes->count == 0)
         sf_axes_reset(axes, 0);
@@ -105,21 +86,19 @@ static void fuse_axes(sf_axes *axes, const sf_problem *problem, const int *list,
 void sf_geometry_make(sf_geometry *geometry, const sf_problem *problem, bool commute)
 {
     geometry->lead = find_lead(problem);
-    const int64_t *lead_steps = problem->operands[geometry->lead].steps;
+    geometry->band = 0;
+    const int64_t *strides = problem->operands[geometry->lead].strides;
     int list[SAMEFOLD_MAX_RANK];
     memset(geometry->origins, 0, sizeof geometry->origins);
 
-    int count = list_axes(problem, ~problem->axes, false, list);
-    sort_axes(list, count, lead_steps);
+    int count = sf_order_axes(problem, ~problem->axes, false, strides, list);
     fuse_axes(&geometry->kept, problem, list, count, 0, geometry->origins);
 
-    count = list_axes(problem, problem->axes, problem->order == SAMEFOLD_COLUMN_MAJOR, list);
-    if (commute)
-        sort_axes(list, count, lead_steps);
-    else if (problem->order == SAMEFOLD_MEMORY_ORDER && problem->operands[0].role == SF_INPUT)
-        sort_axes(list, count, problem->operands[0].steps);
+    const bool column_major = problem->order == SAMEFOLD_COLUMN_MAJOR;
+    count = commute ? sf_order_axes(problem, problem->axes, column_major, strides, list)
+                    : sf_folded_axes(problem, list);
     uint32_t reversed = 0;
     for (int axis = 0; commute && axis < problem->rank; axis++)
-        reversed |= lead_steps[axis] < 0 ? SAMEFOLD_AXIS(axis) : 0;
+        reversed |= strides[axis] < 0 ? SAMEFOLD_AXIS(axis) : 0;
     fuse_axes(&geometry->reduced, problem, list, count, reversed, geometry->origins);
 }

@@ -9,12 +9,6 @@
 
 #include "core/problem/problem.h"
 
-/* Flags of an sf_problem that are not the caller's to set. */
-enum {
-    SF_MAKES_GROUPING = 1 << 29, /* It only groups its keys, at the start of the scratch. */
-    SF_ROUTED = 1 << 30          /* The grouping has a route. */
-};
-
 typedef enum sf_grouping_list {
     SF_BIN_OFFSETS,      /* Where each bin begins among the sorted positions, and the last ends. */
     SF_SORTED_POSITIONS, /* This and the rest have an entry for each good key. */
@@ -44,13 +38,5 @@ struct samefold_grouping {
     samefold_order order;
     sf_layout keys;
 };
-
-/* Adds the problem's grouping, if it has one, as its next operand. */
-samefold_status sf_add_grouping(sf_problem *problem);
-
-/* Checks it against the problem's shape, order and bins, and against the context in use. */
-samefold_status sf_check_grouping(const sf_problem *problem);
-samefold_status sf_check_grouping_context(const sf_problem *problem,
-                                          const samefold_context *context);
 
 #endif

@@ -4,7 +4,6 @@
 
 #include "core/base/numbers.h"
 #include "core/problem/names.h"
-#include "core/problem/reader.h"
 #include "core/problem/types.h"
 
 /* An expression beyond these is left unread, to spare the caller's stack and time. */

@@ -29,9 +29,10 @@ static void add_part(sf_text *key, const sf_problem *problem)
 
 void sf_problem_key(const sf_problem *problem, sf_text *key)
 {
-    const int64_t header[] = {problem->kind,         problem->order, problem->flags,
-                              problem->rank,         problem->axes,  problem->result_count,
-                              problem->operand_count};
+    const int64_t header[] = {
+        problem->kind,          problem->order,          problem->flags,
+        problem->rank,          problem->axes,           problem->result_count,
+        problem->operand_count, problem->makes_grouping, problem->routed};
     add_numbers(key, header, SF_LENGTH(header));
     add_numbers(key, problem->shape, (size_t)problem->rank);
     add_part(key, problem);
@@ -55,7 +56,7 @@ void sf_problem_key(const sf_problem *problem, sf_text *key)
         const sf_layout *layout = &operand->layout;
         const int64_t fields[] = {
             operand->role, layout->type, layout->rank, operand->place.memory,
-            sf_is_streamed(problem, operand) ? sf_misalignment(&operand->place) : 0};
+            sf_is_per_element(problem, operand) ? sf_misalignment(&operand->place) : 0};
         add_numbers(key, fields, SF_LENGTH(fields));
         add_numbers(key, layout->shape, (size_t)layout->rank);
         add_numbers(key, layout->strides, (size_t)layout->rank);

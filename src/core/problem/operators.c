@@ -6,24 +6,70 @@
 
 enum { PICKS = SF_ORDERS | SF_NEEDS_ELEMENT | SF_EXACT };
 
+#define FORM(name, ...)                                                                            \
+    {                                                                                              \
+        .file = SF_FILE_OPERATORS_##name, __VA_ARGS__                                              \
+    }
+#define FORM_IF(needed, name, ...) FORM(name, .conditions = (needed), __VA_ARGS__)
+
 // clang-format off
+/* `more` counts the scales, beyond its own, at which the sum of squares is held for full range. */
+#define SPREAD_FORMS(more) { \
+    FORM_IF(SF_IF_INTEGERS | SF_IF_SQUARES_FIT, VARIANCE, .values = 1, .reals = 2, .ordinals = 1, .scales = 1), \
+    FORM_IF(SF_IF_SQUARES_FIT, VARIANCE, .values = 2, .reals = 1, .ordinals = 1, .scales = 1), \
+    FORM_IF(SF_IF_INTEGERS, VARIANCE, .values = 1, .reals = 3, .ordinals = 1, .scales = 2), \
+    FORM(VARIANCE, .values = 2, .reals = 1 + (more), .ordinals = 1, .scales = 1 + (more))}
+
+#define POSITION_FORMS { \
+    FORM_IF(SF_IF_POSITIONS_PACK, ARG_PACKED, .ordinals = 2, .rebases = true), \
+    FORM(ARG_EXTREME, .values = 1, .ordinals = 1, .rebases = true)}
+
 static const sf_operator_info operators[] = {
-    [SAMEFOLD_SUM]       = {"sum",       0, SF_TOTAL,    SF_SCANS,             SAMEFOLD_SUM,       {"sum", .values = 1}},
-    [SAMEFOLD_PROD]      = {"prod",      0, SF_TOTAL,    SF_SCANS,             SAMEFOLD_PROD,      {"prod", .reals = 1, .exponents = 1}},
-    [SAMEFOLD_MEAN]      = {"mean",      0, SF_AVERAGE,  SF_USES_COUNT,        SAMEFOLD_NO_OP,     {"mean", .values = 2}},
-    [SAMEFOLD_VAR]       = {"var",       0, SF_MEASURE,  SF_DIFFERENCES,       SAMEFOLD_NO_OP,     {"variance", .values = 2, .reals = 2, .ordinals = 1, .scales = 2}},
-    [SAMEFOLD_STD]       = {"std",       1, SF_MEASURE,  SF_DIFFERENCES,       SAMEFOLD_NO_OP,     {"variance", .values = 2, .reals = 3, .ordinals = 1, .scales = 3}},
-    [SAMEFOLD_MIN]       = {"min",       0, SF_ELEMENT,  PICKS | SF_SCANS,     SAMEFOLD_MIN,       {"extreme", .values = 1}},
-    [SAMEFOLD_MAX]       = {"max",       1, SF_ELEMENT,  PICKS | SF_SCANS,     SAMEFOLD_MAX,       {"extreme", .values = 1}},
-    [SAMEFOLD_ARGMIN]    = {"argmin",    0, SF_POSITION, PICKS,                SAMEFOLD_NO_OP,     {"arg_extreme", .values = 1, .ordinals = 1}},
-    [SAMEFOLD_ARGMAX]    = {"argmax",    1, SF_POSITION, PICKS,                SAMEFOLD_NO_OP,     {"arg_extreme", .values = 1, .ordinals = 1}},
-    [SAMEFOLD_ANY]       = {"any",       0, SF_TRUTH,    SF_EXACT,             SAMEFOLD_ANY,       {.file = "truth"}},
-    [SAMEFOLD_ALL]       = {"all",       1, SF_TRUTH,    SF_EXACT,             SAMEFOLD_ALL,       {.file = "truth"}},
-    [SAMEFOLD_COUNT]     = {"count",     0, SF_NUMBER,   SF_EXACT,             SAMEFOLD_SUM,       {"count", .ordinals = 1}},
-    [SAMEFOLD_NORM1]     = {"norm1",     0, SF_MEASURE,  0,                    SAMEFOLD_NORM1,     {"magnitude", .reals = 1}},
-    [SAMEFOLD_NORM2]     = {"norm2",     0, SF_MEASURE,  0,                    SAMEFOLD_NORM2,     {"norm2", .reals = 3}},
-    [SAMEFOLD_NORMINF]   = {"norminf",   1, SF_MEASURE,  SF_EXACT,             SAMEFOLD_NORMINF,   {"magnitude", .reals = 1}},
-    [SAMEFOLD_LOGSUMEXP] = {"logsumexp", 0, SF_MEASURE,  SF_ORDERS | SF_SCANS, SAMEFOLD_LOGSUMEXP, {"logsumexp", .reals = 2}},
+    [SAMEFOLD_SUM] = {"sum", SF_TOTAL, SF_SCANS,
+        .combiner = SAMEFOLD_SUM, .in_bool = SAMEFOLD_ANY, .encoding = SF_ADDS,
+        .forms = {FORM(SUM, .values = 1)}},
+    [SAMEFOLD_PROD] = {"prod", SF_TOTAL, SF_SCANS,
+        .combiner = SAMEFOLD_PROD, .in_bool = SAMEFOLD_ALL,
+        .forms = {FORM_IF(SF_IF_INTEGERS, PROD_INTEGER, .values = 1),
+                  /* Multiplying an infinity by 1 + 0i makes a NaN. */
+                  FORM_IF(SF_IF_COMPLEX, PROD_COMPLEX, .values = 1, .exponents = 2, .needs_tally = true),
+                  FORM(PROD, .reals = 1, .exponents = 1)}},
+    [SAMEFOLD_MEAN] = {"mean", SF_AVERAGE, SF_USES_COUNT, .encoding = SF_ADDS,
+        .forms = {FORM_IF(SF_IF_MIXED, MEAN_MIXED, .reals = 2, .ordinals = 1, .wide_ordinals = true),
+                  FORM_IF(SF_IF_INTEGERS, MEAN_PLAIN, .values = 1),
+                  FORM_IF(SF_IF_SQUARES_FIT, MEAN_PLAIN, .values = 1),
+                  FORM(MEAN, .values = 2)}},
+    [SAMEFOLD_VAR] = {"var", SF_MEASURE, SF_DIFFERENCES, .forms = SPREAD_FORMS(1)},
+    [SAMEFOLD_STD] = {"std", SF_MEASURE, SF_DIFFERENCES, .variant = 1, .forms = SPREAD_FORMS(2)},
+    [SAMEFOLD_MIN] = {"min", SF_ELEMENT, PICKS | SF_SCANS,
+        .combiner = SAMEFOLD_MIN, .encoding = SF_KEEPS_LEAST,
+        .forms = {FORM(EXTREME, .values = 1)}},
+    [SAMEFOLD_MAX] = {"max", SF_ELEMENT, PICKS | SF_SCANS, .variant = 1,
+        .combiner = SAMEFOLD_MAX, .encoding = SF_KEEPS_GREATEST,
+        .forms = {FORM(EXTREME, .values = 1)}},
+    [SAMEFOLD_ARGMIN] = {"argmin", SF_POSITION, PICKS, .forms = POSITION_FORMS},
+    [SAMEFOLD_ARGMAX] = {"argmax", SF_POSITION, PICKS, .variant = 1, .forms = POSITION_FORMS},
+    [SAMEFOLD_ANY] = {"any", SF_TRUTH, SF_EXACT,
+        .combiner = SAMEFOLD_ANY, .encoding = SF_KEEPS_GREATEST,
+        .forms = {FORM(TRUTH, .values = 0)}},
+    /* Its state says whether any element is zero. */
+    [SAMEFOLD_ALL] = {"all", SF_TRUTH, SF_EXACT, .variant = 1,
+        .combiner = SAMEFOLD_ALL, .encoding = SF_KEEPS_GREATEST,
+        .forms = {FORM(TRUTH, .values = 0)}},
+    [SAMEFOLD_COUNT] = {"count", SF_NUMBER, SF_EXACT,
+        .combiner = SAMEFOLD_SUM, .encoding = SF_ADDS,
+        .forms = {FORM(COUNT, .ordinals = 1, .absorbs = true)}},
+    [SAMEFOLD_NORM1] = {"norm1", SF_MEASURE, .combiner = SAMEFOLD_NORM1,
+        .forms = {FORM(MAGNITUDE, .reals = 1)}},
+    [SAMEFOLD_NORM2] = {"norm2", SF_MEASURE, .combiner = SAMEFOLD_NORM2,
+        .forms = {FORM_IF(SF_IF_SQUARES_FIT, NORM2_PLAIN, .reals = 1),
+                  FORM(NORM2, .reals = 3)}},
+    [SAMEFOLD_NORMINF] = {"norminf", SF_MEASURE, SF_EXACT, .variant = 1,
+        .combiner = SAMEFOLD_NORMINF, .encoding = SF_KEEPS_GREATEST,
+        .forms = {FORM(MAGNITUDE, .reals = 1)}},
+    [SAMEFOLD_LOGSUMEXP] = {"logsumexp", SF_MEASURE, SF_ORDERS | SF_SCANS,
+        .combiner = SAMEFOLD_LOGSUMEXP,
+        .forms = {FORM(LOGSUMEXP, .reals = 2)}},
 };
 // clang-format on
 

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+#include "kernel_names.h"
 #include "samefold.h"
 
 /* Which outputs an operator can give, and so how its elements are converted. */
@@ -26,23 +27,46 @@ enum {
     SF_DIFFERENCES = 1 << 5 /* It subtracts elements, so integers must not be rounded first. */
 };
 
+/* What is known of a fold when its form is chosen. A shortcut, which gives the same bits from a
+ * smaller state, is only for states that stay inside one plan: a partial result's format has none.
+ */
+enum {
+    SF_IF_INTEGERS = 1 << 0, /* Its value type is one of these. */
+    SF_IF_COMPLEX = 1 << 1,
+    SF_IF_MIXED = 1 << 2,       /* See sf_result.mixes_integers. */
+    SF_IF_SQUARES_FIT = 1 << 3, /* A shortcut: no sum of squares can leave its real type's range. */
+    SF_IF_POSITIONS_PACK = 1 << 4 /* A shortcut: a value has 16 bits at most, and a position 32. */
+};
+
 /* One way to hold and combine an operator's state. */
 typedef struct sf_form {
-    const char *file; /* In kernels/operators/. */
+    sf_file file;
+    unsigned conditions; /* All of these must hold. */
     /* The state's members, in order: this many of its value type, its real type, i32 and the
-     * ordinal type. With none, it is one byte. */
+     * ordinal type. With none, it is one byte. This alone decides the state's size, and the kernel
+     * fails to compile if the file's `state` is larger. */
     int values, reals, exponents, ordinals;
     int scales;         /* SF_SCALES, for files that can hold a sum at several scales. */
     bool wide_ordinals; /* It needs ordinals of 64 bits, however few elements there are. */
+    bool rebases;       /* The file has rebase(), which moves a state's positions. */
+    bool absorbs;       /* The file has absorb(); see kernels/parts/trees/fold.cl. */
+    bool needs_tally;   /* Its identity could change a result, so it must be kept from combine(). */
 } sf_form;
+
+/* How integer atomics can combine two states, where that is exact. */
+typedef enum sf_encoding { SF_NO_ATOMICS, SF_ADDS, SF_KEEPS_LEAST, SF_KEEPS_GREATEST } sf_encoding;
+
+enum { SF_MAX_FORMS = 4 };
 
 typedef struct sf_operator_info {
     const char *name;
-    int variant; /* SF_VARIANT, for files that serve two operators. */
     sf_family family;
     unsigned traits;
-    samefold_op merger; /* What combines two finished results, if anything can. */
-    sf_form form;       /* The usual one. planner/forms.c has those for particular types. */
+    int variant;          /* SF_VARIANT, for files that serve two operators. */
+    samefold_op combiner; /* What combines two finished results, if anything can. */
+    samefold_op in_bool;  /* What it becomes for an output of bool, if that differs. */
+    sf_encoding encoding;
+    sf_form forms[SF_MAX_FORMS]; /* The first that applies is used. The last has no conditions. */
 } sf_operator_info;
 
 bool sf_is_operator(int op);

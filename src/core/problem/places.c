@@ -3,27 +3,8 @@
 #include <string.h>
 
 #include "core/base/numbers.h"
-#include "core/problem/reader.h"
+#include "core/problem/layouts.h"
 #include "core/problem/types.h"
-
-/* Each axis must step over all that the smaller ones span. That also refuses a few exotic layouts
- * whose axes interleave without touching. */
-bool sf_overlaps_itself(const sf_layout *layout, int64_t twin_distance)
-{
-    if (layout->end == 0)
-        return false;
-    sf_stride strides[SAMEFOLD_MAX_RANK + 1];
-    int count = sf_sort_strides(layout, strides);
-    if (twin_distance != 0)
-        sf_insert_stride(strides, count++, (sf_stride){sf_abs(twin_distance), 2});
-    int64_t span = sf_type(layout->type)->size;
-    for (int i = 0; i < count; i++) {
-        if (strides[i].bytes < span)
-            return true;
-        span += strides[i].bytes * (strides[i].extent - 1);
-    }
-    return false;
-}
 
 static bool same_element_size(const sf_operand *a, const sf_operand *b)
 {
@@ -35,11 +16,11 @@ static bool may_meet(const sf_problem *problem, const sf_operand *output, const 
                      int64_t distance)
 {
     if (output->role != SF_OUTPUT || !same_element_size(output, other) ||
-        memcmp(output->steps, other->steps, sizeof output->steps) != 0)
+        memcmp(output->strides, other->strides, sizeof output->strides) != 0)
         return false;
     /* Outputs may interleave, as the x and y of a vector do. */
     if (other->role == SF_OUTPUT)
-        return distance != 0 && output->bin_step == other->bin_step &&
+        return distance != 0 && output->bin_stride == other->bin_stride &&
                !sf_overlaps_itself(output->layout.end - output->layout.begin >
                                            other->layout.end - other->layout.begin
                                        ? &output->layout

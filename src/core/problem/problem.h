@@ -13,6 +13,8 @@ typedef enum sf_role {
     SF_MASK,
     SF_TABLE,
     SF_OFFSETS,
+    SF_POSITIONS, /* In a sub-problem, offsets may cut up this list, rather than the input itself.
+                   */
     SF_KEYS,
     SF_GROUPING,
     SF_OUTPUT,
@@ -56,8 +58,9 @@ typedef struct sf_operand {
     sf_place place;
     /* Strides along the iteration shape: 0 where it is broadcast, and where an output has folded
      * the axis. Tables, offsets and selected outputs do not follow that shape, and hold zeros. */
-    int64_t steps[SAMEFOLD_MAX_RANK];
-    int64_t bin_step; /* An output's stride from one segment, bin or selected value to the next. */
+    int64_t strides[SAMEFOLD_MAX_RANK];
+    int64_t
+        bin_stride; /* An output's stride from one segment, bin or selected value to the next. */
 } sf_operand;
 
 /* How the kernel makes sure that converting a value to its value_type loses nothing. */
@@ -134,6 +137,8 @@ typedef struct sf_problem {
     uint32_t index_axes; /* The axes whose index some expression uses. */
     int64_t bin_count;   /* Segments or bins. */
     const samefold_grouping *grouping;
+    bool makes_grouping; /* It only groups its keys, at the start of the scratch. */
+    bool routed;         /* The grouping that it uses or makes has a route; see grouping.h. */
     const char *source;
     const char *body;
     const char *where;
@@ -144,21 +149,6 @@ typedef struct sf_problem {
     int operand_count;
     sf_operand operands[SF_MAX_OPERANDS];
 } sf_problem;
-
-/* Checks everything about `given` that depends neither on the device nor on addresses. `data` may
- * still be NULL; sf_check_places() is the check before a run. */
-samefold_status sf_problem_read(sf_problem *problem, const samefold_problem *given);
-
-/* The same in two steps, for a block whose outputs have `count` positions in the whole. */
-samefold_status sf_problem_read_block(sf_problem *problem, const samefold_problem *given);
-samefold_status sf_check_position_count(const sf_problem *problem, int64_t count);
-
-/* Checks one array on its own: its type, its sizes, and its view against `buffer_size`. */
-samefold_status sf_array_read(const samefold_array *given, const char *what, sf_layout *layout,
-                              sf_place *place, const char **name);
-
-/* Checks that an array is a scalar, and copies its value into `place`. */
-samefold_status sf_scalar_read(const sf_layout *layout, sf_place *place, const char *what);
 
 /* Checks the addresses of a run: present, and with no forbidden overlap. `places` has
  * one entry for each operand. `flat_addresses` says that a device buffer is a plain address, as in
@@ -176,8 +166,18 @@ uint64_t sf_layout_traffic(const sf_layout *layout);
 /* The product of the extents of `axes`. */
 int64_t sf_element_count(const int64_t *shape, int rank, uint32_t axes);
 
+/* List axes, the slowest first, and return how many there are. The first gives the folded axes in
+ * the order that numbers the positions. The second sorts the `chosen` ones by falling absolute
+ * stride, if it is given `strides`, and leaves ties in row-major or column-major order. */
+int sf_folded_axes(const sf_problem *problem, int *axes);
+int sf_order_axes(const sf_problem *problem, uint32_t chosen, bool column_major,
+                  const int64_t *strides, int *axes);
+
 /* The first operand with this role, or -1. */
 int sf_find_operand(const sf_problem *problem, sf_role role);
+
+/* The input type of the highest kind, and of those the largest; SAMEFOLD_NO_TYPE with no input. */
+samefold_type sf_widest_input(const sf_problem *problem);
 
 /* Such as "input 1" or "the mask", for messages. */
 typedef struct sf_label {
@@ -225,7 +225,7 @@ static inline bool sf_is_input_or_mask(const sf_operand *operand)
 }
 
 /* Whether an operand is read, or written, once for each element. */
-static inline bool sf_is_streamed(const sf_problem *problem, const sf_operand *operand)
+static inline bool sf_is_per_element(const sf_problem *problem, const sf_operand *operand)
 {
     return sf_is_input_or_mask(operand) || operand->role == SF_KEYS ||
            sf_is_elementwise(problem, operand);

@@ -1,7 +1,7 @@
 /* The bytes that a problem must move. */
 
 #include "core/base/numbers.h"
-#include "core/problem/reader.h"
+#include "core/problem/layouts.h"
 #include "core/problem/types.h"
 
 enum { SECTOR = 32 };

@@ -8,10 +8,12 @@
 #include "core/base/log.h"
 #include "core/device/disk_cache.h"
 #include "core/host/floats.h"
+#include "core/source/assembly.h"
 
 typedef struct cached_kernel {
     sf_program program; /* First, so that a holder's pointer leads back here. */
-    sf_digest key;
+    sf_digest key;      /* Of its text and the compiler. */
+    sf_digest identity; /* Of the last specification that gave that text, if any did. */
     int64_t holders;
     bool ready; /* Until then, its one holder is building it. */
     struct cached_kernel *next;
@@ -217,18 +219,19 @@ static sf_digest key_of(const sf_kernel_cache *cache, const char *source, const 
     return sf_digest_add(named, source, strlen(source));
 }
 
-const sf_program *sf_kernel_find(sf_kernel_cache *cache, const char *source, const char *entry)
+const sf_program *sf_kernel_find(sf_kernel_cache *cache, const sf_spec *spec)
 {
-    const sf_digest key = key_of(cache, source, entry);
+    const sf_digest identity = sf_spec_identity(spec);
     pthread_mutex_lock(&cache->lock);
-    cached_kernel *kernel = find(cache, key);
-    const bool ready = kernel && kernel->ready;
-    if (ready)
+    cached_kernel *kernel = cache->kernels;
+    while (kernel && !sf_digest_equal(kernel->identity, identity))
+        kernel = kernel->next;
+    if (kernel)
         add_holder(cache, kernel);
     pthread_mutex_unlock(&cache->lock);
-    if (!ready)
+    if (!kernel)
         return NULL;
-    sf_log("kernel %s: memory cache hit", entry);
+    sf_log("kernel " SF_KERNEL_NAME ": memory cache hit");
     return &kernel->program;
 }
 
@@ -247,6 +250,23 @@ samefold_status sf_kernel_acquire(sf_kernel_cache *cache, const char *source, co
     else
         SF_TRY(build(cache, source, entry, held));
     *kernel = &held->program;
+    return SAMEFOLD_OK;
+}
+
+samefold_status sf_kernel_acquire_specified(sf_kernel_cache *cache, const sf_spec *spec,
+                                            const sf_program **kernel)
+{
+    sf_text text = {0};
+    samefold_status status = sf_assemble(spec, &text);
+    if (status == SAMEFOLD_OK)
+        status = sf_kernel_acquire(cache, text.data, SF_KERNEL_NAME, kernel);
+    sf_text_free(&text);
+    SF_TRY(status);
+
+    /* Only now that it is ready may sf_kernel_find() see it. */
+    pthread_mutex_lock(&cache->lock);
+    ((cached_kernel *)*kernel)->identity = sf_spec_identity(spec);
+    pthread_mutex_unlock(&cache->lock);
     return SAMEFOLD_OK;
 }
 

@@ -4,6 +4,7 @@
 #define SF_KERNEL_CACHE_H
 
 #include "core/backend.h"
+#include "core/source/spec.h"
 
 typedef struct sf_kernel_cache sf_kernel_cache;
 
@@ -21,8 +22,11 @@ void sf_kernel_cache_destroy(sf_kernel_cache *cache);
 /* Gives the kernel `entry` of `source`, which stays loaded until its last holder releases it. */
 samefold_status sf_kernel_acquire(sf_kernel_cache *cache, const char *source, const char *entry,
                                   const sf_program **kernel);
-/* Acquires the kernel only if that takes no building or waiting; else gives NULL. */
-const sf_program *sf_kernel_find(sf_kernel_cache *cache, const char *source, const char *entry);
+/* The same for the text that a specification assembles to. */
+samefold_status sf_kernel_acquire_specified(sf_kernel_cache *cache, const sf_spec *spec,
+                                            const sf_program **kernel);
+/* Acquires that kernel only if it takes no assembling, building or waiting; else gives NULL. */
+const sf_program *sf_kernel_find(sf_kernel_cache *cache, const sf_spec *spec);
 /* Accepts NULL. */
 void sf_kernel_release(sf_kernel_cache *cache, const sf_program *kernel);
 

@@ -4,27 +4,8 @@
 #include <string.h>
 
 #include "core/base/numbers.h"
-#include "core/planner/partials/partials.h"
-#include "core/problem/reader.h"
-
-int sf_folded_axes(const sf_problem *problem, int *axes)
-{
-    const sf_operand *first = &problem->operands[0];
-    const bool by_stride = problem->order == SAMEFOLD_MEMORY_ORDER && first->role == SF_INPUT;
-    int count = 0;
-    for (int i = 0; i < problem->rank; i++) {
-        const int axis = problem->order == SAMEFOLD_COLUMN_MAJOR ? problem->rank - 1 - i : i;
-        if (!(problem->axes & SAMEFOLD_AXIS(axis)))
-            continue;
-        int at = count++;
-        for (;
-             by_stride && at > 0 && sf_abs(first->steps[axes[at - 1]]) < sf_abs(first->steps[axis]);
-             at--)
-            axes[at] = axes[at - 1];
-        axes[at] = axis;
-    }
-    return count;
-}
+#include "core/folds/folds.h"
+#include "core/problem/layouts.h"
 
 static int word_axis(const sf_problem *problem)
 {
@@ -43,10 +24,10 @@ static void complete(const sf_problem *problem, sf_operand *operand)
             layout->strides[axis] = 0;
         const int64_t reach = (layout->shape[axis] - 1) * layout->strides[axis] * size;
         *(reach < 0 ? &layout->begin : &layout->end) += reach;
-        operand->steps[axis] = layout->strides[axis];
+        operand->strides[axis] = layout->strides[axis];
     }
     if (operand->role == SF_NODES)
-        operand->steps[word_axis(problem)] = 0;
+        operand->strides[word_axis(problem)] = 0;
     if (sf_element_count(layout->shape, layout->rank, SAMEFOLD_ALL_AXES) == 0)
         sf_hide_operand(operand);
 }
@@ -104,9 +85,9 @@ static void crop_operand(const sf_problem *problem, sf_operand *operand, const i
     for (int axis = 0; axis < problem->rank; axis++) {
         if (operand->role == SF_NODES && axis == word_axis(problem))
             continue;
-        layout->strides[axis] = operand->steps[axis];
-        layout->shape[axis] = operand->steps[axis] != 0 ? problem->shape[axis] : 1;
-        operand->place.offset += (uint64_t)(first[axis] * operand->steps[axis] * size);
+        layout->strides[axis] = operand->strides[axis];
+        layout->shape[axis] = operand->strides[axis] != 0 ? problem->shape[axis] : 1;
+        operand->place.offset += (uint64_t)(first[axis] * operand->strides[axis] * size);
     }
     complete(problem, operand);
 }

@@ -4,9 +4,6 @@
 
 #include "core/problem/problem.h"
 
-/* Lists the folded axes in the problem's order, the slowest first. Returns how many there are. */
-int sf_folded_axes(const sf_problem *problem, int *axes);
-
 /* Gives the problem its SF_NODES operand, in place of any that it has: for each output, in
  * row-major order, room for `count` nodes. As an array it is u32, with the words of an output's
  * nodes along the first folded axis. */

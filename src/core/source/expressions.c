@@ -6,10 +6,18 @@
 #include "core/problem/names.h"
 #include "core/problem/types.h"
 #include "core/source/comparisons.h"
+#include "core/source/operators.h"
 #include "core/source/readings.h"
 
 #define ELEMENT_PARAMETERS                                                                         \
     "sf_call *sf_this, const sf_inputs *sf_in, sf_index sf_output, sf_index sf_position"
+
+typedef struct writer {
+    const sf_problem *problem;
+    const sf_folds *folds;
+    bool absorbs;
+    sf_text *text;
+} writer;
 
 typedef struct snippet {
     char text[160];
@@ -36,87 +44,95 @@ static snippet convert(const char *variable, samefold_type from, samefold_type t
 }
 
 /* Rounds `variable`, once, into the result's output. */
-static void store(sf_draft *draft, const sf_result *result, const char *variable,
+static void store(const writer *self, const sf_result *result, const char *variable,
                   samefold_type from)
 {
-    const samefold_type to = draft->job->problem->operands[result->output].layout.type;
+    const samefold_type to = self->problem->operands[result->output].layout.type;
     const bool narrows_twice = from == SAMEFOLD_F64 && sf_type(to)->arithmetic != to;
-    sf_text_format(&draft->body, "sf_out->sf_array%d = sf_store_%s(%s(%s));\n", result->output,
+    sf_text_format(self->text, "sf_out->sf_array%d = sf_store_%s(%s(%s));\n", result->output,
                    sf_type(to)->name, narrows_twice ? "sf_round_to_odd" : "",
                    narrows_twice ? variable : convert(variable, from, to).text);
 }
 
 /* The caller's text, on lines of its own so that errors point into it. */
-static void add_callers_text(sf_draft *draft, const char *field, int number, const char *text)
+static void add_callers_text(const writer *self, const char *field, int number, const char *text)
 {
     sf_text safe = {0};
     if (strcmp(field, "value") == 0)
-        sf_add_value_text(&safe, draft->job->problem, number);
+        sf_add_value_text(&safe, self->problem, number);
     else
-        sf_add_with_safe_comparisons(&safe, draft->job->problem, text);
-    sf_include_text(draft, sf_field_name(field, number).text, safe.failed ? "" : safe.data);
-    draft->body.failed |= safe.failed;
+        sf_add_with_safe_comparisons(&safe, self->problem, text);
+    sf_add_named_text(self->text, sf_field_name(field, number).text, safe.failed ? "" : safe.data);
+    self->text->failed |= safe.failed;
     sf_text_free(&safe);
 }
 
-static void quote(sf_draft *draft, const char *field, int number, const char *expression)
+static void quote(const writer *self, const char *field, int number, const char *expression)
 {
-    sf_text_add(&draft->body, "(");
-    add_callers_text(draft, field, number, expression);
-    sf_text_add(&draft->body, ")");
+    sf_text_add(self->text, "(");
+    add_callers_text(self, field, number, expression);
+    sf_text_add(self->text, ")");
 }
 
-static void declare_scalars(sf_draft *draft)
+static void declare_scalars(const writer *self)
 {
-    const sf_problem *problem = draft->job->problem;
+    const sf_problem *problem = self->problem;
     for (int i = problem->array_count; i < problem->operand_count; i++) {
         const sf_operand *scalar = &problem->operands[i];
-        sf_text_format(&draft->body, "const %s %s = sf_load_%s(sf_scalar%d(sf_this));\n",
+        sf_text_format(self->text, "const %s %s = sf_load_%s(sf_scalar%d_stored(sf_this));\n",
                        arithmetic_name(scalar->layout.type), scalar->name,
                        sf_type(scalar->layout.type)->name, scalar->number);
     }
 }
 
 /* A table is a macro, so that it can pass the call along. */
-static void bind_table(sf_draft *draft, const sf_operand *table, int operand)
+static void define_table(const writer *self, const sf_operand *table, int operand)
 {
-    char indices[SAMEFOLD_MAX_RANK * 8] = "", name[sizeof indices + SAMEFOLD_MAX_NAME + 2];
+    char indices[SAMEFOLD_MAX_RANK * 8] = "";
     for (int axis = 0, length = 0; axis < table->layout.rank; axis++)
         length += snprintf(indices + length, sizeof indices - (size_t)length, "%ssf_%d",
                            axis > 0 ? "," : "", axis);
-    snprintf(name, sizeof name, "%s(%s)", table->name, indices);
-    sf_bind(draft, name, "sf_array%d_at(sf_this, %s)", operand, indices);
+    sf_text_format(self->text, "#define %s(%s) sf_array%d_at(sf_this, %s)\n", table->name, indices,
+                   operand, indices);
 }
 
-/* Declares every name that an element's expressions can use, until the next sf_unbind(). */
-static void declare_names(sf_draft *draft)
+static void forget_tables(const writer *self)
 {
-    const sf_problem *problem = draft->job->problem;
+    for (int i = 0; i < self->problem->array_count; i++)
+        if (self->problem->operands[i].role == SF_TABLE)
+            sf_text_format(self->text, "#undef %s\n", self->problem->operands[i].name);
+}
+
+/* Declares every name that an element's expressions can use, until forget_tables(). */
+static void declare_names(const writer *self)
+{
+    const sf_problem *problem = self->problem;
     for (int axis = 0; axis < problem->rank; axis++) {
         if (!(problem->index_axes & SAMEFOLD_AXIS(axis)))
             continue;
-        sf_text_format(&draft->body, "const i64 index%d = ", axis);
+        sf_text_format(self->text, "const i64 index%d = ", axis);
         if (problem->part.cropped)
-            sf_text_format(&draft->body, "sf_this->plan.origins[%d] + ", axis);
-        sf_text_format(&draft->body, "sf_axis%d_offset(sf_this, sf_output, sf_position);\n", axis);
+            sf_text_format(self->text, "sf_this->args.origins[%d] + ", axis);
+        sf_text_format(self->text, "sf_array%d_offset(sf_this, sf_output, sf_position);\n",
+                       SF_INDEX_TRACK + axis);
     }
-    declare_scalars(draft);
+    declare_scalars(self);
     for (int i = 0; i < problem->array_count; i++) {
         const sf_operand *array = &problem->operands[i];
         if (array->role == SF_INPUT)
-            sf_text_format(&draft->body, "const %s %s = sf_load_%s(sf_in->sf_array%d);\n",
+            sf_text_format(self->text, "const %s %s = sf_load_%s(sf_in->sf_array%d);\n",
                            arithmetic_name(array->layout.type), array->name,
                            sf_type(array->layout.type)->name, i);
         else if (array->role == SF_TABLE)
-            bind_table(draft, array, i);
+            define_table(self, array, i);
     }
 }
 
 /* Whether this result is the one that works out its value: others may share its fold. */
-static bool evaluates(const sf_job *job, int number)
+static bool evaluates(const writer *self, int number)
 {
-    const int fold = job->folds.of_result[number];
-    return fold < 0 || job->folds.folds[fold].result == &job->problem->results[number];
+    const int fold = self->folds->of_result[number];
+    return fold < 0 || self->folds->folds[fold].result == &self->problem->results[number];
 }
 
 /* A check converts the value a second time, to this type, and compares the two. */
@@ -127,45 +143,45 @@ static const char *witness_type(const sf_result *result)
 }
 
 /* A value with a return statement becomes a function of its own, for each type that it is given. */
-static void add_value_function(sf_draft *draft, int number, const char *type, const char *variable)
+static void add_value_function(const writer *self, int number, const char *type,
+                               const char *variable)
 {
-    sf_text_format(&draft->body, "FUNCTION %s %s%d(" ELEMENT_PARAMETERS ")\n{\n", type, variable,
+    sf_text_format(self->text, "FUNCTION %s %s%d(" ELEMENT_PARAMETERS ")\n{\n", type, variable,
                    number);
-    declare_names(draft);
-    sf_text_add(&draft->body, "{");
-    add_callers_text(draft, "value", number, draft->job->problem->results[number].value);
-    sf_text_add(&draft->body, "}");
-    sf_add_closing_brace(&draft->body, draft->job->problem->results[number].value);
-    sf_unbind(draft);
+    declare_names(self);
+    sf_text_add(self->text, "{");
+    add_callers_text(self, "value", number, self->problem->results[number].value);
+    sf_text_add(self->text, "}");
+    sf_add_closing_brace(self->text, self->problem->results[number].value);
+    forget_tables(self);
 }
 
-static void declare_value(sf_draft *draft, int number, const char *type, const char *variable)
+static void declare_value(const writer *self, int number, const char *type, const char *variable)
 {
-    const sf_problem *problem = draft->job->problem;
+    const sf_problem *problem = self->problem;
     const sf_result *result = &problem->results[number];
-    sf_text_format(&draft->body, "const %s %s = ", type, variable);
+    sf_text_format(self->text, "const %s %s = ", type, variable);
     if (result->value_operand >= 0 && result->check == SF_NO_CHECK)
-        sf_text_add(&draft->body,
+        sf_text_add(self->text,
                     convert(result->value, problem->operands[result->value_operand].layout.type,
                             result->value_type)
                         .text);
     else if (sf_returns(result->value))
-        sf_text_format(&draft->body, "%s%d(sf_this, sf_in, sf_output, sf_position)", variable,
+        sf_text_format(self->text, "%s%d(sf_this, sf_in, sf_output, sf_position)", variable,
                        number);
     else
-        quote(draft, "value", number, result->value);
-    sf_text_add(&draft->body, ";\n");
+        quote(self, "value", number, result->value);
+    sf_text_add(self->text, ";\n");
 }
 
-static void check_value(sf_draft *draft, const sf_result *result, int number)
+static void check_value(const writer *self, const sf_result *result, int number)
 {
     const char *test = result->check == SF_CHECK_RANGE      ? "SF_EQUALS_INTEGER"
                        : sf_is_floating(result->value_type) ? "SF_KEEPS_INTEGER"
                                                             : "SF_EQUALS_REAL";
-    declare_value(draft, number, witness_type(result), "sf_witness");
-    sf_text_format(&draft->body,
-                   "if (!%s(%s, sf_value, sf_witness)) sf_reject_value(sf_this, %d);\n", test,
-                   sf_type(result->value_type)->name, number);
+    declare_value(self, number, witness_type(result), "sf_witness");
+    sf_text_format(self->text, "if (!%s(%s, sf_value, sf_witness)) sf_reject_value(sf_this, %d);\n",
+                   test, sf_type(result->value_type)->name, number);
 }
 
 /* A selection of an input in its own type keeps even a NaN's sign and payload. */
@@ -177,11 +193,11 @@ static bool copies_bits(const sf_problem *problem, const sf_result *result)
            type == result->value_type && type != SAMEFOLD_BOOL;
 }
 
-static void add_value(sf_draft *draft, const sf_result *result, int number)
+static void add_value(const writer *self, const sf_result *result, int number)
 {
-    sf_text *body = &draft->body;
-    const int fold = draft->job->folds.of_result[number];
-    if (copies_bits(draft->job->problem, result)) {
+    sf_text *body = self->text;
+    const int fold = self->folds->of_result[number];
+    if (copies_bits(self->problem, result)) {
         sf_text_format(body, "sf_out->sf_array%d = sf_in->sf_array%d;\n", result->output,
                        result->value_operand);
         return;
@@ -189,92 +205,94 @@ static void add_value(sf_draft *draft, const sf_result *result, int number)
     if (result->value_as_given) {
         sf_text_format(body, "sf_leaf->sf_fold%d = sf_fold%d_tallied(sf_fold%d_lift(", fold, fold,
                        fold);
-        quote(draft, "value", number, result->value);
+        quote(self, "value", number, result->value);
         sf_text_add(body, ", sf_whole_position(sf_this, sf_position)), 1);\n");
         return;
     }
 
     sf_text_add(body, "{\n");
-    declare_value(draft, number, arithmetic_name(result->value_type), "sf_value");
+    declare_value(self, number, arithmetic_name(result->value_type), "sf_value");
     if (result->check != SF_NO_CHECK)
-        check_value(draft, result, number);
+        check_value(self, result, number);
 
     if (fold < 0)
-        store(draft, result, "sf_value", result->value_type);
+        store(self, result, "sf_value", result->value_type);
     else
         sf_text_format(
             body,
-            "sf_fold%d_set_leaf(&sf_leaf->sf_fold%d, %s, sf_whole_position(sf_this, sf_position), "
+            "sf_fold%d_%s(&sf_leaf->sf_fold%d, %s, sf_whole_position(sf_this, sf_position), "
             "sf_this->origin);\n",
-            fold, fold,
-            convert("sf_value", result->value_type, draft->job->folds.folds[fold].value_type).text);
+            fold, self->absorbs ? "take_in" : "set_leaf", fold,
+            convert("sf_value", result->value_type, self->folds->folds[fold].value_type).text);
     sf_text_add(body, "}\n");
 }
 
-void sf_add_evaluate(sf_draft *draft)
+void sf_write_evaluate(sf_spec *spec, const sf_problem *problem, const sf_folds *folds,
+                       bool absorbs)
 {
-    const sf_problem *problem = draft->job->problem;
-    sf_text *body = &draft->body;
-    if (sf_checks_values(problem))
-        sf_include(draft, "parts/elements/checks.cl");
+    sf_text *body = sf_spec_write(spec, SF_FILE_PARTS_ELEMENTS_EVALUATE, SF_NO_INSTANCE);
+    const writer *self = &(writer){problem, folds, absorbs, body};
     for (int i = 0; i < problem->result_count; i++) {
         const sf_result *result = &problem->results[i];
-        if (!evaluates(draft->job, i) || !sf_returns(result->value))
+        if (!evaluates(self, i) || !sf_returns(result->value))
             continue;
-        add_value_function(draft, i, arithmetic_name(result->value_type), "sf_value");
+        add_value_function(self, i, arithmetic_name(result->value_type), "sf_value");
         if (result->check != SF_NO_CHECK)
-            add_value_function(draft, i, witness_type(result), "sf_witness");
+            add_value_function(self, i, witness_type(result), "sf_witness");
     }
 
-    sf_include_text(draft, "evaluate",
-                    "FUNCTION bool sf_evaluate(" ELEMENT_PARAMETERS
-                    ", sf_state *sf_leaf, sf_outputs *sf_out)\n{");
+    sf_add_named_text(self->text, "evaluate",
+                      "FUNCTION bool sf_evaluate(" ELEMENT_PARAMETERS
+                      ", sf_state *sf_leaf, sf_outputs *sf_out)\n{");
     const int mask = sf_find_operand(problem, SF_MASK);
     if (mask >= 0)
         sf_text_format(body, "if (!sf_in->sf_array%d) return false;\n", mask);
-    declare_names(draft);
+    declare_names(self);
     if (problem->where) {
         sf_text_add(body, "if (!");
-        quote(draft, "where", 0, problem->where);
+        quote(self, "where", 0, problem->where);
         sf_text_add(body, ") return false;\n");
     }
     if (problem->body)
-        add_callers_text(draft, "body", 0, problem->body);
+        add_callers_text(self, "body", 0, problem->body);
     for (int i = 0; i < problem->result_count; i++)
-        if (evaluates(draft->job, i))
-            add_value(draft, &problem->results[i], i);
+        if (evaluates(self, i))
+            add_value(self, &problem->results[i], i);
     sf_text_add(body, "return true;\n}\n");
-    sf_unbind(draft);
+    forget_tables(self);
 }
 
+/* The fold that combines result i with its output's old value has this number, plus i. */
+enum { FIRST_COMBINER = SAMEFOLD_MAX_RESULTS };
+
 /* Combines sf_final, of `type`, with the output's old value, and stores the two. */
-static void accumulate(sf_draft *draft, const sf_result *result, int number, samefold_type type)
+static void accumulate(const writer *self, const sf_result *result, int number, samefold_type type)
 {
-    const samefold_type output = draft->job->problem->operands[result->output].layout.type;
-    sf_text_format(&draft->body, "const %s sf_old = sf_load_%s(sf_out->sf_array%d);\n",
+    const samefold_type output = self->problem->operands[result->output].layout.type;
+    sf_text_format(self->text, "const %s sf_old = sf_load_%s(sf_out->sf_array%d);\n",
                    arithmetic_name(output), sf_type(output)->name, result->output);
     if (result->custom_source) {
-        sf_text_format(&draft->body, "const %s sf_both = sf_fold%d_combine(sf_old, sf_final);\n",
-                       arithmetic_name(output), draft->job->folds.of_result[number]);
-        store(draft, result, "sf_both", output);
+        sf_text_format(self->text, "const %s sf_both = sf_fold%d_combine(sf_old, sf_final);\n",
+                       arithmetic_name(output), self->folds->of_result[number]);
+        store(self, result, "sf_both", output);
         return;
     }
-    const sf_fold merger = sf_merger(&draft->job->folds, result);
+    const sf_fold combiner = sf_combiner(self->folds, result);
     /* An integer output's 256 is true, which narrowing it to the fold's byte would lose. */
     const samefold_type merged =
-        merger.finish_type == SAMEFOLD_BOOL ? SAMEFOLD_BOOL : merger.value_type;
-    sf_text_format(&draft->body, "const %s sf_both = sf_merger%d_pair(%s, %s);\n",
-                   arithmetic_name(merger.finish_type), number,
+        combiner.finish_type == SAMEFOLD_BOOL ? SAMEFOLD_BOOL : combiner.value_type;
+    sf_text_format(self->text, "const %s sf_both = sf_fold%d_pair(%s, %s);\n",
+                   arithmetic_name(combiner.finish_type), FIRST_COMBINER + number,
                    convert("sf_old", output, merged).text, convert("sf_final", type, merged).text);
-    store(draft, result, "sf_both", merger.finish_type);
+    store(self, result, "sf_both", combiner.finish_type);
 }
 
 /* A product takes in the output's old value while its exponent is still held apart. */
-static void accumulate_product(sf_draft *draft, const sf_result *result, int fold)
+static void accumulate_product(const writer *self, const sf_result *result, int fold)
 {
-    const sf_fold *own = &draft->job->folds.folds[fold];
-    const samefold_type output = draft->job->problem->operands[result->output].layout.type;
-    sf_text_format(&draft->body,
+    const sf_fold *own = &self->folds->folds[fold];
+    const samefold_type output = self->problem->operands[result->output].layout.type;
+    sf_text_format(self->text,
                    "{\nconst %s sf_old = sf_load_%s(sf_out->sf_array%d);\n"
                    "const %s sf_both = sf_fold%d_finish(sf_fold%d_combine(sf_fold%d_lift(%s, 0), "
                    "sf_root.sf_fold%d%s), 2);\n",
@@ -282,19 +300,19 @@ static void accumulate_product(sf_draft *draft, const sf_result *result, int fol
                    arithmetic_name(own->finish_type), fold, fold, fold,
                    convert("sf_old", output, own->value_type).text, fold,
                    own->tallied ? ".total" : "");
-    store(draft, result, "sf_both", own->finish_type);
-    sf_text_add(&draft->body, "}\n");
+    store(self, result, "sf_both", own->finish_type);
+    sf_text_add(self->text, "}\n");
 }
 
-static void add_finished(sf_draft *draft, const sf_result *result, int number)
+static void add_finished(const writer *self, const sf_result *result, int number)
 {
-    sf_text *body = &draft->body;
-    const int fold = draft->job->folds.of_result[number];
-    const samefold_type output = draft->job->problem->operands[result->output].layout.type;
-    samefold_type type = draft->job->folds.folds[fold].finish_type;
+    sf_text *body = self->text;
+    const int fold = self->folds->of_result[number];
+    const samefold_type output = self->problem->operands[result->output].layout.type;
+    samefold_type type = self->folds->folds[fold].finish_type;
     if (result->op == SAMEFOLD_PROD && (result->flags & SAMEFOLD_ACCUMULATE) && !result->finish &&
         sf_is_floating(type)) {
-        accumulate_product(draft, result, fold);
+        accumulate_product(self, result, fold);
         return;
     }
     if (result->custom_source)
@@ -309,33 +327,32 @@ static void add_finished(sf_draft *draft, const sf_result *result, int number)
         (result->finish && (type != SAMEFOLD_F64 || sf_type(output)->kind != SF_REAL)))
         type = output;
     sf_text_format(body, "const %s sf_final = ", arithmetic_name(type));
-    quote(draft, "finish", number, result->finish ? result->finish : "result");
+    quote(self, "finish", number, result->finish ? result->finish : "result");
     sf_text_add(body, ";\n");
     if (result->flags & SAMEFOLD_ACCUMULATE)
-        accumulate(draft, result, number, type);
+        accumulate(self, result, number, type);
     else
-        store(draft, result, "sf_final", type);
+        store(self, result, "sf_final", type);
     sf_text_add(body, "}\n");
 }
 
-void sf_add_finish(sf_draft *draft)
+void sf_write_finish(sf_spec *spec, const sf_problem *problem, const sf_folds *folds)
 {
-    const sf_problem *problem = draft->job->problem;
     for (int i = 0; i < problem->result_count; i++) {
         const sf_result *result = &problem->results[i];
         if ((result->flags & SAMEFOLD_ACCUMULATE) && !result->custom_source) {
-            const sf_fold merger = sf_merger(&draft->job->folds, result);
-            char prefix[32];
-            snprintf(prefix, sizeof prefix, "sf_merger%d", i);
-            sf_add_fold(draft, &merger, prefix);
+            const sf_fold combiner = sf_combiner(folds, result);
+            sf_instantiate_fold(spec, &combiner, FIRST_COMBINER + i, folds->ordinal_size);
         }
     }
-    sf_include_text(draft, "finish",
-                    "FUNCTION void sf_finish(const sf_call *sf_this, sf_state sf_root, "
-                    "sf_ordinal sf_count, sf_outputs *sf_out)\n{");
-    declare_scalars(draft);
+    sf_text *body = sf_spec_write(spec, SF_FILE_PARTS_ELEMENTS_FINISH, SF_NO_INSTANCE);
+    const writer *self = &(writer){.problem = problem, .folds = folds, .text = body};
+    sf_add_named_text(self->text, "finish",
+                      "FUNCTION void sf_finish(const sf_call *sf_this, sf_state sf_root, "
+                      "sf_ordinal sf_count, sf_outputs *sf_out)\n{");
+    declare_scalars(self);
     for (int i = 0; i < problem->result_count; i++)
         if (sf_is_folded(&problem->results[i]))
-            add_finished(draft, &problem->results[i], i);
-    sf_text_add(&draft->body, "}\n");
+            add_finished(self, &problem->results[i], i);
+    sf_text_add(self->text, "}\n");
 }

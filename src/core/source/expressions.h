@@ -1,19 +1,19 @@
-/* The two functions that are written around the caller's expressions, and the folds they call. */
+/* The only generated code: the two functions that are written around the caller's expressions. */
 #ifndef SF_EXPRESSIONS_H
 #define SF_EXPRESSIONS_H
 
-#include "core/source/draft.h"
+#include "core/folds/folds.h"
+#include "core/source/spec.h"
 
-/* Instantiates an operator and parts/trees/fold.cl, with names that start with `prefix`. */
-void sf_add_fold(sf_draft *draft, const sf_fold *fold, const char *prefix);
+/* A track is anything with a value for each element. An array's has its operand's number, and that
+ * of the index that expressions see on axis `a` is SF_INDEX_TRACK + a. */
+enum { SF_INDEX_TRACK = SF_MAX_ARRAYS, SF_MAX_TRACKS = SF_INDEX_TRACK + SAMEFOLD_MAX_RANK };
 
-/* bool sf_evaluate(sf_call *, const sf_inputs *, sf_index output, sf_index position,
- *                  sf_state *leaf, sf_outputs *values)
- * Returns false, having set nothing, for an element that the mask leaves out. */
-void sf_add_evaluate(sf_draft *draft);
+/* See parts/elements/evaluate.cl, where `absorbs` is SF_ABSORBS. */
+void sf_write_evaluate(sf_spec *spec, const sf_problem *problem, const sf_folds *folds,
+                       bool absorbs);
 
-/* void sf_finish(const sf_call *, sf_state root, sf_ordinal count, sf_outputs *values)
- * An accumulating result's value must hold the output's old one. */
-void sf_add_finish(sf_draft *draft);
+/* See parts/elements/finish.cl. */
+void sf_write_finish(sf_spec *spec, const sf_problem *problem, const sf_folds *folds);
 
 #endif

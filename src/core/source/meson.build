@@ -1,10 +1,1 @@
-library_sources += files(
-  'arguments.c',
-  'comparisons.c',
-  'draft.c',
-  'expressions.c',
-  'operands.c',
-  'operators.c',
-  'patches.c',
-  'readings.c',
-)
+library_sources += files('assembly.c', 'comparisons.c', 'expressions.c', 'operators.c', 'readings.c', 'spec.c')

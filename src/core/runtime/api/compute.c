@@ -2,6 +2,7 @@
 #include "core/runtime/api/compute.h"
 
 #include "core/base/log.h"
+#include "core/reader/reader.h"
 #include "core/runtime/enqueue/backlogs.h"
 #include "core/runtime/plan/cache.h"
 #include "core/runtime/plan/data_errors.h"

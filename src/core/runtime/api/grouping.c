@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "core/reader/reader.h"
 #include "core/runtime/plan/plan.h"
 #include "core/runtime/plan/transfer.h"
 
@@ -28,7 +29,8 @@ static samefold_status read_problem(sf_problem *problem, const samefold_grouping
     SF_TRY(sf_problem_read(
         problem, SAMEFOLD_PROBLEM(.kind = SAMEFOLD_KEYS, .order = grouping->order, .flags = flags,
                                   .keys = keys, SAMEFOLD_INPUTS(keys), SAMEFOLD_RESULTS(count))));
-    problem->flags |= SF_MAKES_GROUPING | (grouping->routed ? SF_ROUTED : 0);
+    problem->makes_grouping = true;
+    problem->routed = grouping->routed;
     return SAMEFOLD_OK;
 }
 

@@ -3,6 +3,7 @@
 
 #include "core/base/numbers.h"
 #include "core/base/structs.h"
+#include "core/reader/reader.h"
 #include "core/runtime/plan/data_errors.h"
 #include "core/runtime/plan/plan.h"
 #include "core/runtime/streaming/streaming.h"

@@ -8,7 +8,7 @@
 #include "core/runtime/plan/transfer.h"
 
 enum { BAD_TABLE_INDEX, BAD_KEY, BAD_OFFSET, BAD_VALUE, ERROR_KINDS };
-enum { INDEX_BITS = 27 }; /* In the place of a bad index, below its table's buffer. */
+enum { INDEX_BITS = 27 }; /* In the place of a bad index, below its table's number. */
 
 /* The record has one of these for each kind, as kernels/parts/frame/call.cl explains. */
 typedef struct data_error {
@@ -100,7 +100,8 @@ samefold_status sf_data_errors_report(const sf_problem *problem, const void *cop
                        "floating type, or set its value_type to convert the values as C does",
                        found[BAD_VALUE].place,
                        samefold_type_name(problem->results[found[BAD_VALUE].place].value_type));
-    const sf_operand *table = &problem->operands[index->place >> INDEX_BITS];
+    const sf_operand *table = &problem->operands[(uint32_t)sf_find_operand(problem, SF_TABLE) +
+                                                 (index->place >> INDEX_BITS)];
     return SF_FAIL(
         SAMEFOLD_ERROR_DATA,
         "the index %s into table %d, \"%s\", of shape %s, was out of range and read as 0",

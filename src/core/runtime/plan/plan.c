@@ -9,8 +9,10 @@
 #include "core/base/structs.h"
 #include "core/host/floats.h"
 #include "core/problem/grouping.h"
+#include "core/reader/reader.h"
 #include "core/runtime/plan/data_errors.h"
 #include "core/runtime/plan/staging_limit.h"
+#include "core/source/assembly.h"
 
 enum { MAX_STRINGS = 3 + 3 * SAMEFOLD_MAX_RESULTS + SF_MAX_OPERANDS };
 
@@ -236,10 +238,13 @@ static samefold_status write_texts(samefold_plan *plan)
         return SAMEFOLD_OK;
     explain(plan, &plan->explanation);
     sf_text_add(&plan->source, "");
-    for (int i = 0; i < plan->routine.recipe.pass_count; i++)
-        sf_text_format(&plan->source, "/* Pass %d */\n%s\n", i + 1,
-                       plan->routine.recipe.passes[i].source.data);
-    if (!plan->explanation.failed && !plan->source.failed)
+    samefold_status status = SAMEFOLD_OK;
+    for (int i = 0; i < plan->routine.recipe.pass_count && status == SAMEFOLD_OK; i++) {
+        sf_text_format(&plan->source, "/* Pass %d */\n", i + 1);
+        status = sf_assemble(&plan->routine.recipe.passes[i].spec, &plan->source);
+        sf_text_add(&plan->source, "\n");
+    }
+    if (status == SAMEFOLD_OK && !plan->explanation.failed && !plan->source.failed)
         return SAMEFOLD_OK;
     sf_text_free(&plan->explanation);
     sf_text_free(&plan->source);

@@ -1,5 +1,4 @@
 #include "core/runtime/plan/routine.h"
-#include "core/problem/names.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -7,8 +6,10 @@
 
 #include "core/base/numbers.h"
 #include "core/host/task.h"
+#include "core/problem/names.h"
 #include "core/runtime/kernel_cache.h"
 #include "core/runtime/plan/texts.h"
+#include "core/schedules/table.h"
 
 /* One kernel to compile. It has a thread of its own, since the caller's stack may be small. */
 typedef struct build {
@@ -21,7 +22,7 @@ typedef struct build {
 static samefold_status run_build(void *argument)
 {
     const build *job = argument;
-    return sf_kernel_acquire(job->cache, job->pass->source.data, job->pass->entry, job->kernel);
+    return sf_kernel_acquire_specified(job->cache, &job->pass->spec, job->kernel);
 }
 
 /* Runs the builds side by side, and reports the first failure. */
@@ -68,7 +69,7 @@ static samefold_status acquire_kernels(sf_routine *routine, sf_kernel_cache *cac
     int missing = 0;
     for (int i = 0; i < pass_count; i++) {
         const sf_pass *pass = &routine->recipe.passes[i];
-        routine->kernels[i] = sf_kernel_find(cache, pass->source.data, pass->entry);
+        routine->kernels[i] = sf_kernel_find(cache, &pass->spec);
         if (!routine->kernels[i])
             jobs[missing++] = (build){.cache = cache, .pass = pass, .kernel = &routine->kernels[i]};
     }
@@ -128,20 +129,27 @@ void sf_problem_places(const sf_problem *problem, sf_place *places)
         places[i] = problem->operands[i].place;
 }
 
-/* Gives each of the problem's arrays its buffer and offset for one pass. */
-static void locate_arrays(const sf_pass *pass, const sf_problem *problem, const sf_place *places,
-                          const sf_workspace *workspace, void **buffers, int64_t *words)
+/* Gives the pass its buffers, and fills in the head of its words. Returns the head's length. */
+static int fill_head(const sf_pass *pass, const sf_problem *problem, const sf_place *places,
+                     const sf_workspace *workspace, void **buffers, int64_t *words)
 {
-    for (int i = 0; i < problem->array_count; i++) {
-        const bool present = places[i].memory == SAMEFOLD_DEVICE;
-        buffers[i] = present ? places[i].data : NULL;
-        words[i] = present ? (int64_t)places[i].offset : 0;
+    const sf_place scratch = {
+        .memory = SAMEFOLD_DEVICE, .data = workspace->scratch, .offset = workspace->scratch_offset};
+    int count = 0;
+    for (; count < pass->array_count; count++) {
+        const sf_home *home = &pass->homes[count];
+        const sf_place *place = home->array == SF_IN_SCRATCH ? &scratch : &places[home->array];
+        const bool present = place->memory == SAMEFOLD_DEVICE;
+        buffers[count] = present ? place->data : NULL;
+        words[count] = present ? (int64_t)place->offset + home->offset : 0;
     }
-    for (int i = 0; i < pass->stand_in_count; i++) {
-        const sf_stand_in *stand_in = &pass->stand_ins[i];
-        buffers[stand_in->operand] = workspace->scratch;
-        words[stand_in->operand] = (int64_t)workspace->scratch_offset + stand_in->offset;
-    }
+    buffers[count] = scratch.data;
+    words[count++] = (int64_t)scratch.offset;
+    buffers[count] = workspace->errors;
+    words[count++] = 0;
+    for (int i = problem->array_count; i < problem->operand_count; i++, count += 2)
+        memcpy(&words[count], places[i].value, sizeof places[i].value);
+    return count;
 }
 
 samefold_status sf_routine_enqueue(const sf_routine *routine, const samefold_context *context,
@@ -150,17 +158,9 @@ samefold_status sf_routine_enqueue(const sf_routine *routine, const samefold_con
 {
     void *buffers[SF_MAX_BUFFERS];
     int64_t words[SF_MAX_WORDS];
-    buffers[sf_scratch_buffer(problem)] = workspace->scratch;
-    words[sf_scratch_buffer(problem)] = (int64_t)workspace->scratch_offset;
-    buffers[sf_error_buffer(problem)] = workspace->errors;
-    words[sf_error_buffer(problem)] = 0;
-    int head = sf_buffer_count(problem);
-    for (int i = problem->array_count; i < problem->operand_count; i++, head += 2)
-        memcpy(&words[head], places[i].value, sizeof places[i].value);
-
     for (int i = 0; i < routine->recipe.pass_count; i++) {
         const sf_pass *pass = &routine->recipe.passes[i];
-        locate_arrays(pass, problem, places, workspace, buffers, words);
+        const int head = fill_head(pass, problem, places, workspace, buffers, words);
         memcpy(&words[head], &pass->words[head], (size_t)(pass->word_count - head) * sizeof *words);
         const sf_launch launch = {
             .group_count = pass->group_count,
@@ -168,7 +168,7 @@ samefold_status sf_routine_enqueue(const sf_routine *routine, const samefold_con
             .words = words,
             .buffers = buffers,
             .word_count = pass->word_count,
-            .buffer_count = sf_buffer_count(problem),
+            .buffer_count = pass->array_count + SF_OWN_BUFFERS,
             .may_start_early = pass->starts_early,
         };
         SF_TRY(context->backend->launch(context->device, stream, routine->kernels[i], &launch));

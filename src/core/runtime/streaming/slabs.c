@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/base/numbers.h"
-#include "core/planner/partials/partials.h"
+#include "core/folds/folds.h"
 #include "core/runtime/part.h"
 #include "core/runtime/plan/staging.h"
 
@@ -21,7 +21,7 @@ static double share_size(const sf_problem *problem, const sf_operand *operand,
 {
     double size = (double)samefold_type_size(operand->layout.type);
     for (int axis = 0; axis < problem->rank; axis++) {
-        if (operand->steps[axis] != 0)
+        if (operand->strides[axis] != 0)
             size *= (double)extents[axis];
         else if (operand->role == SF_NODES && (problem->axes & SAMEFOLD_AXIS(axis)))
             size *= (double)operand->layout.shape[axis];
@@ -126,7 +126,7 @@ samefold_status sf_slabs_choose(sf_slabs *slabs, const sf_problem *problem,
             slabs->stack_depth = stack > 0 ? stack_depth(problem) : 0;
             break;
         }
-        const int axis = choose_axis(problem, extents, largest->steps, limits);
+        const int axis = choose_axis(problem, extents, largest->strides, limits);
         if (axis < 0)
             return SF_FAIL(SAMEFOLD_ERROR_UNSUPPORTED,
                            "streaming this problem needs %.0f bytes of staging memory, but only "
@@ -136,7 +136,7 @@ samefold_status sf_slabs_choose(sf_slabs *slabs, const sf_problem *problem,
         extents[axis] = sf_ceil_power_of_two(extents[axis]) / 2;
     }
 
-    order_visit(slabs, problem, largest->steps);
+    order_visit(slabs, problem, largest->strides);
     for (int axis = 0; axis < problem->rank; axis++)
         slabs->count *= slabs_along(slabs, problem, axis);
     return SAMEFOLD_OK;

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "core/base/log.h"
+#include "core/folds/folds.h"
 #include "core/host/floats.h"
-#include "core/planner/partials/partials.h"
-#include "core/planner/partials/subtrees.h"
+#include "core/problem/subtrees.h"
 #include "core/runtime/part.h"
 #include "core/runtime/streaming/channel.h"
 #include "core/runtime/streaming/slabs.h"

@@ -1,0 +1,1 @@
+library_sources += files('folds.c', 'forms.c', 'types.c')

@@ -1,0 +1,148 @@
+#include "core/planner/job.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "core/problem/types.h"
+
+/* 32-bit indices stop short of 2^31, to leave room for the tiles that hang over an edge. */
+#define NARROW_INDEX_LIMIT ((INT64_C(1) << 31) - (INT64_C(1) << 24))
+
+/* Each part of the scratch starts on a cache line of its own. */
+enum { SCRATCH_ALIGNMENT = 128 };
+
+samefold_status sf_reserve_scratch(const sf_job *job, int64_t count, int64_t item_size,
+                                   int64_t *offset)
+{
+    *offset = sf_round_up(job->recipe->scratch_size, SCRATCH_ALIGNMENT);
+    if (count > (job->device->largest_buffer - *offset) / item_size)
+        return SF_FAIL(SAMEFOLD_ERROR_MEMORY,
+                       "the problem needs more scratch than the device's largest buffer, %" PRId64
+                       " bytes",
+                       job->device->largest_buffer);
+    job->recipe->scratch_size = *offset + count * item_size;
+    return SAMEFOLD_OK;
+}
+
+int64_t sf_group_size(const sf_job *job, int64_t wanted)
+{
+    return sf_floor_power_of_two(
+        sf_min(sf_override(job->overrides->group_size, wanted), job->device->max_group_size));
+}
+
+/* ---- Choosing a schedule ---- */
+
+static bool can_serve(const sf_schedule *schedule, const sf_job *job)
+{
+    return (schedule->kinds & job->kind) && (!schedule->can_serve || schedule->can_serve(job));
+}
+
+static bool suits(const sf_schedule *schedule, const sf_job *job)
+{
+    const bool in_style = schedule->style == job->style || schedule->style == SF_GENERAL_STYLE ||
+                          (schedule->style == SF_EITHER_STYLE && job->style != SF_GENERAL_STYLE);
+    return in_style && can_serve(schedule, job) && (!schedule->suits || schedule->suits(job));
+}
+
+static const sf_schedule *choose(const sf_job *job, const char *forced)
+{
+    for (const sf_schedule *const *row = job->schedules; forced && *row; row++)
+        if (strcmp((*row)->name, forced) == 0 && can_serve(*row, job))
+            return *row;
+    const sf_schedule *const *row = job->schedules;
+    while (*row && !suits(*row, job))
+        row++;
+    return *row;
+}
+
+/* Only the first job of a recipe can be forced. The others follow its style. */
+static samefold_status plan(sf_job job)
+{
+    const bool is_first = !job.schedule;
+    const bool may_force = is_first && job.style != SF_GENERAL_STYLE;
+    job.schedule = choose(&job, may_force ? job.overrides->schedule : NULL);
+    if (!job.schedule)
+        return SF_FAIL(SAMEFOLD_ERROR_UNSUPPORTED, "no schedule serves this kind of problem");
+    if (job.schedule->style != SF_EITHER_STYLE)
+        job.style = job.schedule->style;
+    if (is_first)
+        job.recipe->schedule = job.schedule->name;
+    return job.schedule->plan(&job);
+}
+
+/* ---- Making jobs ---- */
+
+static sf_job_kind kind_of(const sf_problem *problem, const sf_geometry *geometry)
+{
+    switch (problem->kind) {
+    case SAMEFOLD_SCAN:
+        return SF_SCAN_JOB;
+    case SAMEFOLD_SELECT:
+        return SF_SELECT_JOB;
+    case SAMEFOLD_SEGMENTS:
+        return SF_SEGMENTS_JOB;
+    case SAMEFOLD_KEYS:
+        return problem->makes_grouping ? SF_GROUPING_JOB
+               : problem->grouping     ? SF_PREPARED_JOB
+                                       : SF_KEYS_JOB;
+    default:
+        if (problem->part.goal == SF_MERGE_NODES || problem->part.goal == SF_FINISH_NODES)
+            return SF_MERGE_JOB;
+        return geometry->reduced.count == 0 ? SF_EMPTY_JOB : SF_FOLD_JOB;
+    }
+}
+
+static bool fits_narrow_indices(const sf_problem *problem, const sf_geometry *geometry)
+{
+    int64_t largest = sf_max(geometry->kept.count, geometry->reduced.count);
+    for (int i = 0; i < problem->array_count; i++) {
+        const sf_layout *layout = &problem->operands[i].layout;
+        largest = sf_max(largest, (layout->end - layout->begin) / sf_type(layout->type)->size);
+        /* A table with a stride of 0 can be indexed further than it spans. */
+        for (int axis = 0; axis < layout->rank; axis++)
+            largest = sf_max(largest, layout->shape[axis]);
+    }
+    /* Kernels count the positions and the bins together, and for all outputs. */
+    const bool has_bins = problem->kind == SAMEFOLD_SEGMENTS || problem->kind == SAMEFOLD_KEYS;
+    if (has_bins && geometry->reduced.count + problem->bin_count >=
+                        NARROW_INDEX_LIMIT / sf_max(geometry->kept.count, 1))
+        return false;
+    return largest < NARROW_INDEX_LIMIT;
+}
+
+samefold_status sf_plan_problem(const sf_job *parent, const sf_problem *problem,
+                                const sf_home *homes)
+{
+    const bool wide = parent->overrides->wide_indices;
+    sf_folds folds;
+    sf_geometry geometry;
+    sf_folds_make(&folds, problem,
+                  wide ? INT64_MAX
+                       : sf_element_count(problem->shape, problem->rank, problem->axes));
+    sf_geometry_make(&geometry, problem, folds.commute && problem->kind == SAMEFOLD_REDUCE);
+
+    sf_job job = *parent;
+    job.kind = kind_of(problem, &geometry);
+    job.problem = problem;
+    job.homes = homes;
+    job.folds = &folds;
+    job.geometry = &geometry;
+    job.index_size = !wide && fits_narrow_indices(problem, &geometry) ? 4 : 8;
+    /* A merge's positions are gone: it has only their nodes. */
+    if (job.kind == SF_MERGE_JOB)
+        sf_axes_reset(&geometry.reduced, 1);
+    return plan(job);
+}
+
+samefold_status sf_plan_roots(const sf_job *parent, sf_job_kind kind, const sf_roots *roots)
+{
+    sf_geometry geometry = *parent->geometry;
+    sf_axes_reset(&geometry.reduced, roots->count);
+    geometry.band = 0;
+
+    sf_job job = *parent;
+    job.kind = kind;
+    job.geometry = &geometry;
+    job.roots = *roots;
+    return plan(job);
+}

@@ -1,0 +1,149 @@
+#include "core/planner/operands.h"
+
+#include "core/problem/names.h"
+#include "core/problem/types.h"
+#include "core/source/operators.h"
+
+static void add_divisors(sf_draft *draft, sf_argument argument, const sf_axes *axes)
+{
+    int64_t sizes[SAMEFOLD_MAX_RANK];
+    for (int axis = 0; axis < axes->rank; axis++)
+        sizes[axis] = sf_inner_count(axes, axis + 1);
+    sf_add_argument(draft, argument, SF_NO_INSTANCE, sizes, axes->rank);
+}
+
+void sf_add_geometry(sf_draft *draft)
+{
+    const sf_geometry *geometry = draft->job->geometry;
+    SF_SET(draft, SF_KEPT_RANK, geometry->kept.rank);
+    SF_SET(draft, SF_REDUCED_RANK, geometry->reduced.rank);
+    add_divisors(draft, SF_ARGUMENT_kept, &geometry->kept);
+    add_divisors(draft, SF_ARGUMENT_reduced, &geometry->reduced);
+}
+
+void sf_add_folds(sf_draft *draft)
+{
+    const sf_problem *problem = draft->job->problem;
+    const sf_folds *folds = draft->job->folds;
+    sf_spec *spec = &draft->pass.spec;
+    if (problem->source)
+        sf_add_named_text(sf_spec_write(spec, SF_FILE_PARTS_ELEMENTS_SOURCE, SF_NO_INSTANCE),
+                          "source", problem->source);
+    for (int i = problem->array_count; i < problem->operand_count; i++) {
+        const sf_operand *scalar = &problem->operands[i];
+        SF_INSTANTIATE(spec, SF_FILE_PARTS_ELEMENTS_SCALAR, scalar->number,
+                       SF_WITH(SF_NUMBER, scalar->number), SF_WITH(SF_TYPE, scalar->layout.type));
+    }
+    for (int i = 0; i < folds->count; i++)
+        sf_instantiate_fold(spec, &folds->folds[i], i, folds->ordinal_size);
+    SF_SET(draft, SF_FOLDS, folds->count);
+    SF_SET(draft, SF_FOLD_COUNT, folds->count);
+    SF_SET(draft, SF_STATE_BYTES, folds->state_size);
+    SF_SET(draft, SF_EXACT, folds->exact);
+    SF_SET(draft, SF_USES_ABS, sf_mentions_abs(problem));
+    SF_SET(draft, SF_USER_CODE, sf_has_user_code(problem));
+}
+
+/* See kernels/parts/elements/geometry.cl. */
+static void add_weights(sf_draft *draft, sf_argument argument, int track, const sf_axes *axes)
+{
+    int64_t weights[SAMEFOLD_MAX_RANK];
+    int64_t gone = 0;
+    for (int axis = 0; axis < axes->rank; axis++) {
+        weights[axis] = axes->axes[axis].strides[track] - gone;
+        gone = axes->axes[axis].strides[track] * axes->axes[axis].extent;
+    }
+    sf_add_argument(draft, argument, track, weights, axes->rank);
+}
+
+void sf_add_track(sf_draft *draft, int track)
+{
+    const sf_geometry *geometry = draft->job->geometry;
+    add_weights(draft, SF_ARGUMENT_kept_weights, track, &geometry->kept);
+    add_weights(draft, SF_ARGUMENT_reduced_weights, track, &geometry->reduced);
+    if (geometry->origins[track] != 0)
+        SF_PASS_FOR(draft, track, origin, geometry->origins[track]);
+
+    const bool is_array = track < SF_INDEX_TRACK;
+    const int64_t down = sf_stride_down(geometry, track),
+                  across = sf_stride_across(geometry, track);
+    const bool fixed_down = sf_abs(down) <= draft->constants.down;
+    const bool fixed_across = sf_abs(across) <= draft->constants.across;
+    // clang-format off
+    SF_INSTANTIATE(&draft->pass.spec, SF_FILE_PARTS_ELEMENTS_TRACK, track,
+                   SF_WITH(SF_BUFFER, is_array ? track : -1),
+                   SF_WITH(SF_TYPE, is_array ? draft->job->problem->operands[track].layout.type
+                                             : SAMEFOLD_I64),
+                   SF_WITH(SF_HAS_ORIGIN, geometry->origins[track] != 0),
+                   SF_WITH(SF_FIXED_DOWN, fixed_down),
+                   SF_WITH(SF_STRIDE_DOWN, fixed_down ? down : 0),
+                   SF_WITH(SF_FIXED_ACROSS, fixed_across),
+                   SF_WITH(SF_STRIDE_ACROSS, fixed_across ? across : 0));
+    // clang-format on
+}
+
+static void add_table(sf_draft *draft, int operand)
+{
+    const sf_operand *table = &draft->job->problem->operands[operand];
+    const sf_layout *layout = &table->layout;
+    sf_add_argument(draft, SF_ARGUMENT_shape, operand, layout->shape, layout->rank);
+    sf_add_argument(draft, SF_ARGUMENT_strides, operand, layout->strides, layout->rank);
+    SF_INSTANTIATE(
+        &draft->pass.spec, SF_FILE_PARTS_ELEMENTS_TABLE, operand, SF_WITH(SF_NUMBER, table->number),
+        SF_WITH(SF_BUFFER, operand), SF_WITH(SF_TYPE, layout->type),
+        SF_WITH(SF_VALUE_TYPE, sf_type(layout->type)->arithmetic), SF_WITH(SF_AXES, layout->rank));
+}
+
+/* Returns its bit, for the lists of kernels/parts/elements/values.cl. */
+static int64_t add_array(sf_draft *draft, int operand)
+{
+    const sf_operand *array = &draft->job->problem->operands[operand];
+    sf_add_track(draft, operand);
+    if (!sf_is_per_element(draft->job->problem, array))
+        SF_PASS_FOR(draft, operand, bin_stride, array->bin_stride);
+    return INT64_C(1) << operand;
+}
+
+void sf_add_elements(sf_draft *draft)
+{
+    const sf_problem *problem = draft->job->problem;
+    int64_t read = 0, evaluated = 0;
+    for (int i = 0; i < problem->array_count; i++) {
+        const sf_operand *array = &problem->operands[i];
+        if (sf_is_input_or_mask(array))
+            read |= add_array(draft, i);
+        else if (array->role == SF_TABLE)
+            add_table(draft, i);
+        else if (array->role == SF_OUTPUT && !sf_is_folded(&problem->results[array->number]))
+            evaluated |= add_array(draft, i);
+    }
+    SF_SET(draft, SF_READ, read);
+    SF_SET(draft, SF_EVALUATED, evaluated);
+    SF_SET(draft, SF_MAPPED, problem->kind == SAMEFOLD_SELECT ? 0 : evaluated);
+
+    for (int axis = 0; axis < problem->rank; axis++)
+        if (problem->index_axes & SAMEFOLD_AXIS(axis))
+            sf_add_track(draft, SF_INDEX_TRACK + axis);
+    if (problem->part.cropped && problem->index_axes != 0)
+        SF_PASS_LIST(draft, origins, problem->part.origins, problem->rank);
+    if (sf_is_ranged(problem))
+        SF_PASS(draft, first_position, problem->part.first_position);
+    SF_SET(draft, SF_CHECKS_VALUES, sf_checks_values(problem));
+    SF_SET(draft, SF_ABSORBS, draft->absorbs);
+    sf_write_evaluate(&draft->pass.spec, problem, draft->job->folds, draft->absorbs);
+}
+
+void sf_add_results(sf_draft *draft)
+{
+    const sf_problem *problem = draft->job->problem;
+    int64_t finished = 0, accumulated = 0;
+    for (int i = 0; i < problem->result_count; i++) {
+        const sf_result *result = &problem->results[i];
+        const int64_t bit = sf_is_folded(result) ? add_array(draft, result->output) : 0;
+        finished |= bit;
+        accumulated |= result->flags & SAMEFOLD_ACCUMULATE ? bit : 0;
+    }
+    SF_SET(draft, SF_FINISHED, finished);
+    SF_SET(draft, SF_ACCUMULATED, accumulated);
+    sf_write_finish(&draft->pass.spec, problem, draft->job->folds);
+}

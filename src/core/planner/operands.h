@@ -1,0 +1,23 @@
+/* Gives a kernel its geometry, its operators, and the means to reach each operand. Each function
+ * supplies the settings and arguments of the files under kernels/parts/ that it names. */
+#ifndef SF_OPERANDS_H
+#define SF_OPERANDS_H
+
+#include "core/planner/draft.h"
+
+/* elements/geometry.cl. */
+void sf_add_geometry(sf_draft *draft);
+
+/* trees/state.cl, with the caller's source and scalars. */
+void sf_add_folds(sf_draft *draft);
+
+/* elements/evaluate.cl, with the inputs, the mask, the tables and the maps' outputs. */
+void sf_add_elements(sf_draft *draft);
+
+/* elements/finish.cl and results.cl, with the folded outputs. */
+void sf_add_results(sf_draft *draft);
+
+/* elements/track.cl for one more track, such as the keys. */
+void sf_add_track(sf_draft *draft, int track);
+
+#endif

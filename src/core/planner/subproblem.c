@@ -1,0 +1,88 @@
+#include "core/planner/subproblem.h"
+
+#include <string.h>
+
+#include "core/problem/types.h"
+
+void sf_subproblem_begin(sf_subproblem *sub, const sf_job *parent, samefold_kind kind)
+{
+    const sf_problem *whole = parent->problem;
+    sub->parent = parent;
+    sub->problem = (sf_problem){
+        .kind = kind,
+        .order = whole->order,
+        .rank = whole->rank,
+        .axes = whole->axes,
+        .index_axes = whole->index_axes,
+        .bin_count = whole->bin_count,
+        .source = whole->source,
+        .body = whole->body,
+        .where = whole->where,
+    };
+    memcpy(sub->problem.shape, whole->shape, sizeof whole->shape);
+}
+
+static sf_operand *add_array(sf_subproblem *sub, const sf_operand *array, sf_home home)
+{
+    sf_problem *problem = &sub->problem;
+    sub->homes[problem->array_count++] = home;
+    problem->operands[problem->operand_count] = *array;
+    return &problem->operands[problem->operand_count++];
+}
+
+void sf_subproblem_borrow(sf_subproblem *sub, sf_role role)
+{
+    const sf_problem *whole = sub->parent->problem;
+    sf_problem *problem = &sub->problem;
+    for (int i = 0; i < whole->array_count; i++) {
+        const sf_operand *array = &whole->operands[i];
+        if (array->role != role)
+            continue;
+        if (role == SF_OUTPUT) {
+            problem->results[problem->result_count] = whole->results[array->number];
+            problem->results[problem->result_count++].output = problem->operand_count;
+        }
+        add_array(sub, array, sub->parent->homes[i]);
+    }
+}
+
+static sf_operand list_of(sf_role role, samefold_type type, int64_t length, sf_home home)
+{
+    return (sf_operand){
+        .role = role,
+        .layout = {type, 1, {length}, {1}, .end = length * sf_type(type)->size},
+        .place.offset = (uint64_t)home.offset, /* For its alignment. */
+    };
+}
+
+void sf_subproblem_add_list(sf_subproblem *sub, sf_role role, samefold_type type, int64_t length,
+                            sf_home home)
+{
+    const sf_operand list = list_of(role, type, length, home);
+    add_array(sub, &list, home);
+}
+
+void sf_subproblem_add_input(sf_subproblem *sub, const sf_operand *like, sf_home home)
+{
+    const sf_problem *whole = sub->parent->problem;
+    const sf_operand list =
+        list_of(SF_INPUT, like->layout.type, sub->parent->geometry->reduced.count, home);
+    sf_operand *input = add_array(sub, &list, home);
+    input->number = like->number;
+    input->name = like->name;
+
+    int axes[SAMEFOLD_MAX_RANK];
+    int64_t stride = 1;
+    for (int i = sf_folded_axes(whole, axes) - 1; i >= 0; i--) {
+        input->strides[axes[i]] = whole->shape[axes[i]] == 1 ? 0 : stride;
+        stride *= whole->shape[axes[i]];
+    }
+}
+
+samefold_status sf_plan_subproblem(sf_subproblem *sub)
+{
+    const sf_problem *whole = sub->parent->problem;
+    for (int i = whole->array_count; i < whole->operand_count; i++)
+        sub->problem.operands[sub->problem.operand_count++] = whole->operands[i];
+    return sf_plan_problem(sub->parent, &sub->problem, sub->homes);
+}

@@ -1,0 +1,10 @@
+library_sources += files(
+  'array.c',
+  'grouping.c',
+  'operands.c',
+  'outputs.c',
+  'reader.c',
+  'results.c',
+  'shapes.c',
+  'values.c',
+)

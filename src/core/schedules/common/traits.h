@@ -1,0 +1,42 @@
+/* What schedules ask about a job when they choose. */
+#ifndef SF_TRAITS_H
+#define SF_TRAITS_H
+
+#include "core/planner/job.h"
+
+enum {
+    SF_GPU_CACHE_LINE = 128,
+    /* Bytes that a GPU's lane loads before it folds any. With half of a multiprocessor's lanes
+     * resident, that is twice what the memory's latency needs. */
+    SF_PATCH_BYTES = 64,
+    /* Local memory has this many banks, and SF_SPREAD() in kernels skips an entry after each row.
+     */
+    SF_BANK_COUNT = 32
+};
+
+/* Whether the lead's elements lie closer together down the positions than across the outputs. */
+bool sf_runs_down(const sf_geometry *geometry);
+
+/* The bytes from one of the lead's elements to the next, but at least one element's size. */
+int64_t sf_lead_reach(const sf_job *job, int64_t stride);
+
+/* The bytes of all the inputs' elements for one element of the lead: down if `down`, else across.
+ */
+int64_t sf_total_reach(const sf_job *job, bool down);
+
+/* Whether the problem is large enough to deserve kernels compiled for one of its extents. */
+bool sf_deserves_own_kernel(const sf_job *job);
+
+/* The room that SF_SPREAD() needs for `size` bytes or entries, and how many fit in `room`. */
+
+static inline int64_t sf_spread(int64_t size)
+{
+    return size + sf_divide_up(size, SF_BANK_COUNT);
+}
+
+static inline int64_t sf_unspread(int64_t room)
+{
+    return room * SF_BANK_COUNT / (SF_BANK_COUNT + 1);
+}
+
+#endif

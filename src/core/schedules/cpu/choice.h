@@ -1,0 +1,23 @@
+/* Which way a CPU goes through a problem. */
+#ifndef SF_CPU_CHOICE_H
+#define SF_CPU_CHOICE_H
+
+#include "core/schedules/common/traits.h"
+
+/* Compilers turn loads into shuffles only where they repeat within this many elements. */
+enum { SF_LONGEST_PATTERN = 8 };
+
+/* Whether a work-item does better to go down the positions than across the outputs. */
+bool sf_cpu_goes_down(const sf_job *job);
+
+/* The outputs that are taken together on the way down: a whole line, if that is a few channels
+ * interleaved in memory, or else 1. */
+int64_t sf_cpu_channels(const sf_job *job);
+
+/* Whether the states are small enough for cpu_rows and cpu_long_rows. */
+bool sf_allows_strands(const sf_job *job);
+
+/* Whether they are, and the problem is also large enough to repay compiling vector loops. */
+bool sf_deserves_strands(const sf_job *job);
+
+#endif

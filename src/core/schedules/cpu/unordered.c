@@ -1,0 +1,61 @@
+/* Plans kernels/schedules/cpu/unordered.cl. */
+
+#include "core/schedules/cpu/tile.h"
+
+enum {
+    READERS = 8, /* Places in a line that are read at once. */
+    /* With fewer, the readers' addresses cost as much as adding narrow elements to wide totals. */
+    FEWEST_LANES = 16,
+    /* From this many bytes in a line, adding up a vector's lanes hardly counts. */
+    SHORTEST_LINE_BYTES = 2048,
+    /* A shorter line has no room for several readers to get going, so it has one. */
+    SHARED_LINE_BYTES = 16384
+};
+
+/* Channels share a vector only if every track moves evenly through channels and positions. */
+static bool can_serve(const sf_job *job)
+{
+    const sf_problem *problem = job->problem;
+    const int64_t channels = sf_cpu_channels(job);
+    bool continues = problem->index_axes == 0;
+    for (int i = 0; i < problem->array_count; i++)
+        if (sf_is_per_element(problem, &problem->operands[i]))
+            continues &=
+                sf_stride_down(job->geometry, i) == channels * sf_stride_across(job->geometry, i);
+    return job->folds->commute && (channels == 1 || continues);
+}
+
+static bool suits(const sf_job *job)
+{
+    /* Strands get their bytes as words, which the compiler adds in 32 bits before it widens them.
+     */
+    const bool widens = job->folds->alignment >= 8 * sf_lead_reach(job, 1);
+    return sf_line_bytes(job) >= SHORTEST_LINE_BYTES && !widens;
+}
+
+static samefold_status plan(const sf_job *job)
+{
+    const sf_patch patch = {.width = sf_cpu_channels(job),
+                            .height = SF_CACHE_LINE / sf_lead_reach(job, 1)};
+    sf_cpu_tile tile = sf_tile_down(job, patch, READERS, 1);
+    tile.lanes = sf_max(sf_vector_lanes(job, patch.height), sf_min(FEWEST_LANES, patch.height));
+    const bool single = sf_line_bytes(job) < SHARED_LINE_BYTES;
+    if (single)
+        tile.ahead *= 2 * READERS;
+
+    sf_draft draft;
+    sf_begin_cpu_pass(&draft, job, &tile);
+    SF_SET(&draft, SF_READERS, READERS);
+    SF_PASS(&draft, longest_run, single ? READERS * patch.height : tile.positions);
+    sf_add_nodes(&draft, patch.width * patch.height, SF_PRIVATE_VECTORS);
+    return sf_finish_cpu_pass(&draft, &tile, SF_FILE_SCHEDULES_CPU_UNORDERED);
+}
+
+const sf_schedule sf_cpu_unordered = {
+    .name = "cpu_unordered",
+    .kinds = SF_FOLD_JOB,
+    .style = SF_CPU_STYLE,
+    .can_serve = can_serve,
+    .suits = suits,
+    .plan = plan,
+};

@@ -1,0 +1,56 @@
+#include "core/schedules/gpu/bands.h"
+
+#include "core/problem/types.h"
+
+enum {
+    /* An output that is written on its own costs about as much as reading this many bytes. */
+    SCATTERED_WRITE_BYTES = 64,
+    /* It is worth saving from one part in this many of the whole. */
+    NOTICEABLE_SHARE = 16
+};
+
+static int first_folded_output(const sf_problem *problem)
+{
+    int number = 0;
+    while (!sf_is_folded(&problem->results[number]))
+        number++;
+    return problem->results[number].output;
+}
+
+sf_job sf_with_bands(const sf_job *job, sf_geometry *arranged)
+{
+    if (!sf_reads_inputs(job) || job->folds->count == 0 || sf_is_ranged(job->problem))
+        return *job;
+    const int output = first_folded_output(job->problem);
+    const int outside = sf_closest_axis(&job->geometry->kept, 0, output);
+    if (outside == 0 || !sf_deserves_own_kernel(job) ||
+        job->geometry->reduced.count >
+            SCATTERED_WRITE_BYTES * NOTICEABLE_SHARE / sf_lead_reach(job, 1))
+        return *job;
+
+    *arranged = *job->geometry;
+    sf_axes *kept = &arranged->kept;
+    for (int axis = outside; axis < kept->rank; axis++) {
+        const int closest = sf_closest_axis(kept, axis, output);
+        const sf_axis displaced = kept->axes[axis];
+        kept->axes[axis] = kept->axes[closest];
+        kept->axes[closest] = displaced;
+    }
+    arranged->band = sf_inner_count(kept, outside);
+    sf_job banded = *job;
+    banded.geometry = arranged;
+    return banded;
+}
+
+int64_t sf_neighbouring_bands(const sf_job *job)
+{
+    const sf_problem *problem = job->problem;
+    const sf_axes *kept = &job->geometry->kept;
+    const int output = first_folded_output(problem);
+    int axis = sf_closest_axis(kept, 0, output);
+    const int64_t stride = sf_abs(kept->axes[axis].strides[output]);
+    int64_t run = 1;
+    for (; axis < kept->rank && sf_abs(kept->axes[axis].strides[output]) == run * stride; axis++)
+        run *= kept->axes[axis].extent;
+    return sf_min(run, SF_GPU_CACHE_LINE / sf_type(problem->operands[output].layout.type)->size);
+}

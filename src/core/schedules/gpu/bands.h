@@ -1,0 +1,16 @@
+/* Folds whose output is, in effect, a transpose of their input. */
+#ifndef SF_BANDS_H
+#define SF_BANDS_H
+
+#include "core/schedules/common/traits.h"
+
+/* Where much is written, and the output lies in another order than the lead, a tile must be a
+ * rectangle that has neighbours in both. The job returned then has the geometry `arranged`, which
+ * keeps the lead's innermost kept axes as a band, and sorts the others by the output's strides. Its
+ * `band` counts the outputs in one. Any other job is returned as it is. */
+sf_job sf_with_bands(const sf_job *job, sf_geometry *arranged);
+
+/* How many bands in a row are neighbours in the output, up to a cache line's worth. */
+int64_t sf_neighbouring_bands(const sf_job *job);
+
+#endif

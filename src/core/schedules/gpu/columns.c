@@ -1,0 +1,129 @@
+/* The GPU strategies for outputs that are neighbours in memory. */
+
+#include "core/schedules/gpu/tiles.h"
+
+enum {
+    /* Rows in a patch, so that enough loads are in flight: of spans, of spans that take more
+     * registers because they must be shifted, and of single elements. */
+    SPAN_HEIGHT = 8,
+    SHIFTED_HEIGHT = 4,
+    ELEMENT_HEIGHT = 16,
+    LARGE_STATE_ROW_BYTES = 8,
+    /* Rows shorter than this put each warp on several. */
+    NARROW_ROW_BYTES = 512,
+    /* Channels whose rows are closer than this are read as one span, rows and all. */
+    CHANNEL_ROW_BYTES = 32,
+    LONG_LINE_OF_ROWS = 64
+};
+
+/* Whether the outputs are a few channels, interleaved in memory. */
+static bool has_channels(const sf_job *job)
+{
+    const sf_geometry *geometry = job->geometry;
+    const int64_t row = sf_lead_reach(job, sf_stride_down(geometry, geometry->lead));
+    /* Many nodes for each patch are dear. But in the columns schedule the lanes of a warp would be
+     * far apart, unless they can interleave their patches. */
+    const bool unbroken =
+        geometry->reduced.rank == 1 || geometry->reduced.axes[0].extent >= LONG_LINE_OF_ROWS;
+    const int64_t most = sf_widest_patch(job) / (unbroken && !job->folds->commute ? 1 : 2);
+    return !sf_runs_down(geometry) && sf_deserves_own_kernel(job) && row <= CHANNEL_ROW_BYTES &&
+           geometry->kept.axes[0].extent <= most;
+}
+
+static samefold_status plan_channels(const sf_job *job)
+{
+    const sf_geometry *geometry = job->geometry;
+    const int64_t row = sf_lead_reach(job, sf_stride_down(geometry, geometry->lead));
+    sf_patch patch = {
+        .width = sf_min(geometry->kept.axes[0].extent, sf_widest_patch(job)),
+        .height = sf_max(sf_floor_power_of_two(SF_PATCH_BYTES / row), 2),
+        .restarts = job->folds->exact && geometry->reduced.rank > 1,
+    };
+    /* Each patch writes a node for each channel to local memory. Where a small patch reads no more
+     * than twice those bytes, a taller one halves that traffic. */
+    if (patch.height * row <= sf_min(2 * patch.width * job->folds->state_size, SF_PATCH_BYTES - 1))
+        patch.height *= 2;
+    if (geometry->reduced.count < 2 * patch.height)
+        patch.height = geometry->reduced.count;
+    return sf_plan_tiles(job, patch, true);
+}
+
+static int64_t choose_width(const sf_job *job)
+{
+    const sf_geometry *geometry = job->geometry;
+    const int64_t line = geometry->kept.axes[0].extent;
+    const int64_t lead = sf_lead_reach(job, sf_stride_across(geometry, geometry->lead));
+    int64_t width = sf_min(SF_VECTOR_SIZE / lead, 2 * SF_VECTOR_SIZE / sf_total_reach(job, false));
+    width = sf_floor_power_of_two(sf_min(width, sf_widest_patch(job)));
+    /* A stack of large nodes leaves room for few warps, and their arithmetic needs many. */
+    const sf_folds *folds = job->folds;
+    if (sf_has_large_state(job) ? geometry->reduced.count >= 2 * SPAN_HEIGHT
+                                : !folds->exact && folds->state_size >= 4 * lead)
+        width = sf_min(width, sf_floor_power_of_two(LARGE_STATE_ROW_BYTES / lead));
+    if (lead == 2 && folds->state_size > SF_LARGE_STATE && !folds->exact)
+        width = sf_min(width, 2);
+    /* The last pack of each line may be mostly empty. */
+    while (width > 1 && 4 * line < 3 * sf_round_up(line, width))
+        width /= 2;
+    return width;
+}
+
+/* For outputs whose short lines of positions lie side by side. */
+static sf_patch choose_lines(const sf_job *job)
+{
+    const int64_t line = job->geometry->reduced.axes[0].extent;
+    /* So short a line would not be worth a large node. */
+    const bool too_short = line <= 2 && sf_has_large_state(job) && !job->folds->exact;
+    if (too_short || !sf_takes_whole_lines(job))
+        return (sf_patch){.width = 1,
+                          .height = sf_lead_reach(job, 1) <= 2 ? ELEMENT_HEIGHT : SPAN_HEIGHT};
+    return (sf_patch){.width = sf_fill_width(job, line * sf_total_reach(job, true)),
+                      .height = line,
+                      .restarts = job->folds->exact};
+}
+
+static samefold_status plan_columns(const sf_job *job)
+{
+    const sf_geometry *geometry = job->geometry;
+    const bool tailored = sf_deserves_own_kernel(job);
+    if (tailored && geometry->reduced.rank > 1 && sf_runs_down(geometry))
+        return sf_plan_tiles(job, choose_lines(job), false);
+
+    sf_patch patch = {.width = choose_width(job), .height = SPAN_HEIGHT};
+    const sf_access access = sf_choose_access(job, patch, geometry->lead);
+    const int64_t size = sf_lead_reach(job, 1);
+    const bool aligned = !access.shifts && access.unit >= sf_min(access.span_size, SF_VECTOR_SIZE);
+    /* Several loads for one span each touch every row that the warp is on. */
+    if (!aligned && size >= 4 && geometry->kept.axes[0].extent * size < NARROW_ROW_BYTES)
+        patch.width = 1;
+
+    const int64_t row_bytes = patch.width * sf_total_reach(job, false);
+    if (row_bytes < SF_VECTOR_SIZE / 2)
+        patch.height = ELEMENT_HEIGHT;
+    else if (row_bytes >= SF_VECTOR_SIZE && !aligned)
+        patch.height = SHIFTED_HEIGHT;
+    /* Such nodes leave room for few warps, so each needs more loads in flight. */
+    if (tailored && aligned && job->folds->state_size >= 2 * SF_LARGE_STATE &&
+        row_bytes < SF_VECTOR_SIZE && geometry->reduced.count >= LONG_LINE_OF_ROWS)
+        patch.height *= 2;
+    if (geometry->reduced.count <
+            2 * sf_max(patch.height, row_bytes < SF_VECTOR_SIZE ? SPAN_HEIGHT : 0) &&
+        tailored)
+        patch.height = geometry->reduced.count;
+    return sf_plan_tiles(job, patch, false);
+}
+
+const sf_schedule sf_channels = {
+    .name = "channels",
+    .kinds = SF_FOLD_JOB,
+    .style = SF_GPU_STYLE,
+    .suits = has_channels,
+    .plan = plan_channels,
+};
+
+const sf_schedule sf_columns = {
+    .name = "columns",
+    .kinds = SF_FOLD_JOB,
+    .style = SF_GPU_STYLE,
+    .plan = plan_columns,
+};

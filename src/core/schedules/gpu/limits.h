@@ -1,0 +1,30 @@
+/* What the size of a job's state allows a GPU's lane. */
+#ifndef SF_GPU_LIMITS_H
+#define SF_GPU_LIMITS_H
+
+#include "core/planner/access.h"
+#include "core/schedules/common/traits.h"
+
+/* The bytes of registers that a node fills: each member takes at least one. */
+int64_t sf_node_registers(const sf_job *job);
+
+/* Whether nodes are so large, and so dear to join, that registers and arithmetic set the pace. */
+enum { SF_LARGE_STATE = 12 };
+bool sf_has_large_state(const sf_job *job);
+
+/* Whether they are larger still, in themselves or beside the elements that they stand for. */
+bool sf_has_bulky_state(const sf_job *job);
+
+/* From this size, a few nodes fill 64 registers. */
+enum { SF_HUGE_STATE = 32 };
+
+/* The most outputs whose nodes a lane can afford to keep. */
+int64_t sf_widest_patch(const sf_job *job);
+
+/* Whether the order lets a patch be exactly one line of positions. */
+bool sf_takes_whole_lines(const sf_job *job);
+
+/* Enough neighbouring outputs to bring a patch of short columns up to its size. */
+int64_t sf_fill_width(const sf_job *job, int64_t column_bytes);
+
+#endif

@@ -1,0 +1,117 @@
+/* The GPU strategy for positions that are neighbours in memory, and for every later pass. */
+
+#include "core/schedules/common/trees.h"
+#include "core/schedules/gpu/tiles.h"
+
+enum {
+    /* A line up to this long is one lane's work: no holes, and nothing to fold between lanes. */
+    WHOLE_LINE_BYTES = 80,
+    /* If an output has several lines, and those of this many outputs lie side by side, each at most
+     * this far from the last, lanes are better placed across the outputs. */
+    FEWEST_LINES = 8,
+    SHORT_LINE_BYTES = 40,
+    SHORT_SPAN_BYTES = 112, /* Likewise, where each line is read as one span. */
+    /* Elements that are read singly: few enough in a row that a warp stays on a few cache lines,
+     * and enough side by side that they share the arithmetic of their offsets. */
+    GATHER_HEIGHT = 4,
+    GATHER_WIDTH = 4,
+    /* An element fills at least a register. Narrow ones would leave it half empty, or more. */
+    REGISTER_BYTES = 4,
+    NARROW_BYTES = 2,
+    TINY_PROBLEM = 1024, /* In elements: a short patch for each lane of one group. */
+    /* A later pass's patch of roots, when lanes run down and when they run across. */
+    ROOTS_BYTES = 32,
+    ROOTS_HEIGHT_ACROSS = 8
+};
+
+static bool suits(const sf_job *job)
+{
+    if (!sf_reads_inputs(job))
+        return true;
+    const sf_geometry *geometry = job->geometry;
+    const sf_axes *reduced = &geometry->reduced;
+    const int lead = geometry->lead;
+    const int64_t across = sf_lead_reach(job, sf_stride_across(geometry, lead));
+    if (!sf_runs_down(geometry)) {
+        /* Lanes across outputs that are far apart share nothing, whatever the positions do. */
+        const sf_axis *closest = &reduced->axes[sf_closest_axis(reduced, 0, lead)];
+        return across > SHORT_LINE_BYTES && sf_lead_reach(job, closest->strides[lead]) < across;
+    }
+    /* An output's next line may be closer than the next output's. */
+    if (reduced->rank == 1 || geometry->kept.axes[0].extent < FEWEST_LINES ||
+        sf_lead_reach(job, reduced->axes[1].strides[lead]) < across)
+        return true;
+    return across > (sf_takes_whole_lines(job) ? SHORT_SPAN_BYTES : SHORT_LINE_BYTES);
+}
+
+/* Halves a height that would leave more than a third of the patches' places empty. */
+static int64_t fit_height(int64_t height, int64_t line)
+{
+    return height > 2 && 3 * line < 2 * sf_round_up(line, height) ? height / 2 : height;
+}
+
+/* For several short lines, where the order cuts patches without regard to their ends. */
+static sf_patch choose_for_crossing(const sf_job *job, int64_t line, int64_t reach)
+{
+    const int64_t factor = line & -line;
+    if (factor * reach >= SF_VECTOR_SIZE && (factor >= GATHER_HEIGHT || !sf_has_large_state(job)))
+        return (sf_patch){.width = sf_fill_width(job, factor * reach), .height = factor};
+
+    const bool several = job->geometry->kept.axes[0].extent >= GATHER_WIDTH;
+    /* Narrow elements fill a taller patch, if it crosses the end of one line at most. */
+    const bool tall = reach <= NARROW_BYTES && line >= 4 * GATHER_HEIGHT &&
+                      (!several || job->folds->state_size <= REGISTER_BYTES);
+    const int64_t height = reach <= REGISTER_BYTES && !several ? 2 * GATHER_HEIGHT : GATHER_HEIGHT;
+    return (sf_patch){.width = sf_fill_width(job, height * sf_max(reach, REGISTER_BYTES)),
+                      .height = tall ? 2 * height : height};
+}
+
+static sf_patch choose_patch(const sf_job *job)
+{
+    const sf_axes *reduced = &job->geometry->reduced;
+    const int64_t line = reduced->axes[0].extent, reach = sf_total_reach(job, true);
+    const bool exact = job->folds->exact;
+    sf_patch patch = {.width = 1,
+                      .height = sf_floor_power_of_two(
+                          sf_clamp(SF_PATCH_BYTES / reach, GATHER_HEIGHT, SF_MAX_PATCH)),
+                      .restarts = exact && reduced->rank > 1};
+    /* A tiny problem's time goes in fetching its code, and a short patch has less. */
+    if (reduced->count * job->geometry->kept.count <= TINY_PROBLEM)
+        patch.height = GATHER_HEIGHT;
+    if (!sf_deserves_own_kernel(job))
+        return patch;
+    /* A taller patch leaves fewer of these nodes to fold between lanes. */
+    if (job->folds->state_size > SF_HUGE_STATE && reach >= REGISTER_BYTES &&
+        line >= SF_LONG_LINE_PATCHES * 2 * patch.height)
+        patch.height *= 2;
+
+    if (reduced->rank == 1 || patch.restarts) {
+        const bool whole = line * reach <= WHOLE_LINE_BYTES && line <= SF_MAX_PATCH;
+        patch.height = whole ? line : fit_height(patch.height, line);
+    } else if (line < SF_LONG_LINE_PATCHES * patch.height && line % patch.height != 0) {
+        return choose_for_crossing(job, line, reach);
+    }
+    if (patch.height == line)
+        patch.width = sf_fill_width(job, patch.height * reach);
+    return patch;
+}
+
+static samefold_status plan(const sf_job *job)
+{
+    if (sf_reads_inputs(job))
+        return sf_plan_tiles(job, choose_patch(job), true);
+    const int64_t down =
+        sf_clamp(ROOTS_BYTES / job->folds->state_size, GATHER_HEIGHT, SF_TALLEST_ROOTS);
+    const sf_patch patch = {.width = 1,
+                            .height = job->roots.in_rows ? ROOTS_HEIGHT_ACROSS
+                                                         : sf_floor_power_of_two(down)};
+    return sf_plan_tiles(job, patch, !job->roots.in_rows);
+}
+
+const sf_schedule sf_rows = {
+    .name = "rows",
+    .kinds = SF_FOLD_JOB | SF_ROOTS_JOB,
+    .style = SF_GPU_STYLE,
+    .suits = suits,
+    .plan = plan,
+};

@@ -1,0 +1,20 @@
+/* What the schedules that fold by segment and by key share. */
+#ifndef SF_GROUPS_H
+#define SF_GROUPS_H
+
+#include "core/planner/operands.h"
+
+/* The type of listed positions, and of offsets among them. */
+samefold_type sf_position_type(const sf_job *job);
+
+/* Begins a draft, with groups/lists.cl. */
+void sf_begin_group_pass(sf_draft *draft, const sf_job *job, int64_t group_size);
+
+/* Likewise for a kernel with one task to a lane and no barriers, and its end. */
+void sf_begin_tasks(sf_draft *draft, const sf_job *job);
+samefold_status sf_finish_tasks(sf_draft *draft, sf_file main, int64_t task_count);
+
+/* Adds groups/keys.cl, but for its argument bin_count. */
+void sf_add_keys(sf_draft *draft);
+
+#endif

@@ -1,0 +1,267 @@
+/* Plans the kernels in kernels/groups/segments/; units.cl there explains the tiling. */
+
+#include <inttypes.h>
+
+#include "core/planner/patches.h"
+#include "core/schedules/common/traits.h"
+#include "core/schedules/groups/groups.h"
+
+enum {
+    GROUP_SIZE = 256,
+    /* Local memory for one group, so that eight fit in a multiprocessor. */
+    LOCAL_BYTES = 26 << 10,
+    SPARE_BYTES = 64, /* For what tiles.cl keeps there beside its nodes. */
+    MOST_TILE_NODES = 2048,
+    /* Elements that are read singly need the first-level cache, which local memory takes from. */
+    MOST_SINGLE_NODES = 1024,
+    /* What all the resident groups gather must stay in the last-level cache, with room to spare. */
+    MOST_GATHERED_UNITS = 512,
+    /* Tiles give a lane more than one run only once there are this many to a multiprocessor. */
+    TILES_PER_MULTIPROCESSOR = 16,
+    /* Lanes across a tile, so that a warp reads one unbroken run... */
+    LANES_ACROSS = 32,
+    /* ...unless pieces would be so short that their roots crowd the scratch. */
+    FEWEST_TILE_UNITS = 16,
+    /* The elements in a run that is read singly: one sf_fold_eight(). */
+    SINGLE_HEIGHT = 8,
+    /* A CPU's run down a single output: two levels of sf_fold_eight(). */
+    CPU_HEIGHT = 64,
+    /* The nodes of a CPU's pack stay in the first-level cache. */
+    CPU_PACK_BYTES = 1024,
+    /* Units of work for one work-item: enough to hide its dispatch, and few enough to share evenly.
+     */
+    CPU_DEPTH = 10,
+    GENERAL_DEPTH = 8,
+    MERGED = 64 /* Two levels of sf_fold_eight(). */
+};
+
+typedef struct tiling {
+    const sf_job *job;
+    int64_t height; /* Elements in a run. */
+    int64_t units;  /* In a tile. */
+    int64_t width;  /* Outputs in a tile. */
+    int64_t count;
+    int64_t borders, spoiled, roots; /* In the scratch. */
+} tiling;
+
+/* Whether the offsets cut up a list of positions, rather than the input itself. */
+static bool gathers(const tiling *tiles)
+{
+    return sf_find_operand(tiles->job->problem, SF_POSITIONS) >= 0;
+}
+
+static bool reads_patches(const tiling *tiles)
+{
+    return tiles->job->style == SF_GPU_STYLE && !gathers(tiles);
+}
+
+/* The nodes in a GPU's tile. Each needs an offset, and a twin for the pieces that run on. */
+static int64_t tile_nodes(const tiling *tiles)
+{
+    const sf_job *job = tiles->job;
+    const bool spans = reads_patches(tiles) && sf_runs_down(job->geometry);
+    const int64_t node_bytes = sf_spread(INT64_C(2) * job->folds->state_size) + job->index_size;
+    const int64_t bytes = sf_min(LOCAL_BYTES, job->device->local_memory_size - SPARE_BYTES);
+    return sf_floor_power_of_two(
+        sf_min(bytes / node_bytes, spans ? MOST_TILE_NODES : MOST_SINGLE_NODES));
+}
+
+static int64_t unit_count(const tiling *tiles)
+{
+    const sf_job *job = tiles->job;
+    return job->geometry->reduced.count / tiles->height + job->problem->bin_count;
+}
+
+/* As much as a lane can load at once, unless that is more than the average segment holds. */
+static int64_t patch_height(const sf_job *job)
+{
+    const int64_t average = job->geometry->reduced.count / job->problem->bin_count;
+    const int64_t wanted = sf_min(SF_PATCH_BYTES / sf_total_reach(job, true), average);
+    return sf_floor_power_of_two(
+        sf_min(sf_override(job->overrides->height, sf_max(wanted, SINGLE_HEIGHT)), SF_MAX_PATCH));
+}
+
+static void tile_for_gpu(tiling *tiles)
+{
+    const sf_job *job = tiles->job;
+    const int64_t outputs = job->geometry->kept.count, room = tile_nodes(tiles);
+    tiles->height = reads_patches(tiles) ? patch_height(job) : SINGLE_HEIGHT;
+    tiles->width = 1;
+    if (!sf_runs_down(job->geometry))
+        tiles->width = sf_clamp(LANES_ACROSS, 1, sf_min(outputs, room / FEWEST_TILE_UNITS));
+    const int64_t share =
+        unit_count(tiles) * outputs / (job->device->compute_units * TILES_PER_MULTIPROCESSOR);
+    const int64_t wanted = sf_clamp(sf_max(share, GROUP_SIZE) / tiles->width, FEWEST_TILE_UNITS,
+                                    gathers(tiles) ? MOST_GATHERED_UNITS : room);
+    tiles->units = sf_min(sf_override(job->overrides->steps, wanted), room / tiles->width);
+}
+
+static int serial_depth(const tiling *tiles)
+{
+    return tiles->job->style == SF_CPU_STYLE ? CPU_DEPTH : GENERAL_DEPTH;
+}
+
+static void tile_serially(tiling *tiles)
+{
+    const sf_job *job = tiles->job;
+    const int64_t units = INT64_C(1) << serial_depth(tiles);
+    tiles->units = sf_min(sf_override(job->overrides->steps, units), units);
+    tiles->width = tiles->height = 1;
+    if (tiles->job->style == SF_GENERAL_STYLE)
+        return;
+    if (!sf_runs_down(job->geometry))
+        tiles->width = sf_max(CPU_PACK_BYTES / job->folds->state_size, 1);
+    tiles->height = tiles->width > 1 ? SINGLE_HEIGHT : CPU_HEIGHT;
+}
+
+static samefold_status choose_tiling(tiling *tiles)
+{
+    const sf_job *job = tiles->job;
+    if (tiles->job->style == SF_GPU_STYLE)
+        tile_for_gpu(tiles);
+    else
+        tile_serially(tiles);
+    tiles->units = sf_floor_power_of_two(tiles->units);
+    tiles->count = sf_divide_up(unit_count(tiles), tiles->units);
+    if (tiles->count == 1)
+        return SAMEFOLD_OK;
+    SF_TRY(sf_reserve_scratch(job, tiles->count + 1, job->index_size, &tiles->borders));
+    SF_TRY(sf_reserve_scratch(job, 1, sizeof(uint32_t), &tiles->spoiled));
+    return sf_reserve_scratch(job, 2 * tiles->count * job->geometry->kept.count,
+                              job->folds->state_size, &tiles->roots);
+}
+
+static void add_units(sf_draft *draft, const tiling *tiles)
+{
+    const sf_job *job = draft->job;
+    const int offsets = sf_find_operand(job->problem, SF_OFFSETS);
+    const sf_layout *layout = &job->problem->operands[offsets].layout;
+    SF_SET(draft, SF_OFFSETS_BUFFER, offsets);
+    SF_PASS(draft, borders, tiles->borders);
+    SF_PASS(draft, spoiled, tiles->spoiled);
+    SF_PASS(draft, offset_stride, layout->strides[0]);
+    SF_PASS(draft, wide_offsets, layout->type == SAMEFOLD_I64);
+    SF_PASS(draft, position_count, job->geometry->reduced.count);
+    SF_PASS(draft, segment_count, job->problem->bin_count);
+    SF_PASS(draft, tile_count, tiles->count);
+    SF_PASS(draft, run_shift, sf_floor_log2(tiles->height));
+    SF_PASS(draft, tile_shift, sf_floor_log2(tiles->units));
+}
+
+static void add_roots(sf_draft *draft, const tiling *tiles)
+{
+    add_units(draft, tiles);
+    sf_add_geometry(draft);
+    sf_add_folds(draft);
+    sf_add_results(draft);
+    SF_PASS(draft, roots, tiles->roots);
+}
+
+static samefold_status plan_borders(const tiling *tiles)
+{
+    sf_draft draft;
+    sf_begin_tasks(&draft, tiles->job);
+    add_units(&draft, tiles);
+    sf_text_add(&draft.pass.summary, "finds each tile's first segment");
+    return sf_finish_tasks(&draft, SF_FILE_GROUPS_SEGMENTS_BORDERS, tiles->count + 1);
+}
+
+/* `patch` is what a lane takes at once. */
+static void add_runs(sf_draft *draft, const tiling *tiles, sf_patch patch, int64_t tiles_across)
+{
+    if (tiles->job->style == SF_CPU_STYLE && patch.width > 1)
+        draft->constants.across = 1;
+    add_roots(draft, tiles);
+    sf_add_elements(draft);
+    sf_add_windows(draft, patch, false);
+    if (reads_patches(tiles)) {
+        SF_SET(draft, SF_RAGGED, true);
+        sf_add_patches(draft, patch);
+    }
+    SF_SET(draft, SF_PATCHES, reads_patches(tiles));
+    SF_SET(draft, SF_GATHERS, gathers(tiles));
+    SF_SET(draft, SF_POSITIONS_BUFFER, sf_find_operand(tiles->job->problem, SF_POSITIONS));
+    SF_PASS(draft, tiles_across, tiles_across);
+    sf_text_format(
+        &draft->pass.summary, "%s tiles of %" PRId64 " outputs by %" PRId64 " runs of %" PRId64,
+        gathers(tiles) ? "gathers and folds" : "folds", tiles->width, tiles->units, tiles->height);
+}
+
+static samefold_status plan_gpu_pieces(const tiling *tiles)
+{
+    const sf_job *job = tiles->job;
+    const int64_t tiles_across = sf_divide_up(job->geometry->kept.count, tiles->width);
+    sf_draft draft;
+    sf_begin_group_pass(&draft, tiles->job, sf_group_size(job, GROUP_SIZE));
+    add_runs(&draft, tiles, (sf_patch){.width = 1, .height = tiles->height, .floats = true},
+             tiles_across);
+    SF_SET(&draft, SF_TILE_NODES, tile_nodes(tiles));
+    SF_SET(&draft, SF_ONE_OUTPUT, tiles->width == 1);
+    SF_PASS(&draft, tile_width, tiles->width);
+    return sf_draft_finish(&draft, SF_FILE_GROUPS_SEGMENTS_TILES, tiles->count * tiles_across);
+}
+
+static samefold_status plan_serial_pieces(const tiling *tiles)
+{
+    const sf_patch patch = {.width = tiles->width, .height = tiles->height};
+    const int64_t packs = sf_pack_count(tiles->job->geometry, patch);
+    sf_draft draft;
+    if (tiles->job->style == SF_CPU_STYLE)
+        sf_begin_group_pass(&draft, tiles->job, 1);
+    else
+        sf_begin_tasks(&draft, tiles->job);
+    add_runs(&draft, tiles, patch, packs);
+    SF_SET(&draft, SF_DEPTH, serial_depth(tiles));
+    return sf_finish_tasks(&draft, SF_FILE_GROUPS_SEGMENTS_SERIAL, tiles->count * packs);
+}
+
+static samefold_status plan_merge(const tiling *tiles, int64_t stride)
+{
+    const sf_job *job = tiles->job;
+    sf_draft draft;
+    sf_begin_tasks(&draft, tiles->job);
+    SF_SET(&draft, SF_MERGED, MERGED);
+    add_roots(&draft, tiles);
+    SF_PASS(&draft, stride, stride);
+    sf_text_format(&draft.pass.summary, "merges segments of up to %" PRId64 " pieces",
+                   stride * MERGED);
+    return sf_finish_tasks(&draft, SF_FILE_GROUPS_SEGMENTS_MERGE,
+                           2 * tiles->count * job->geometry->kept.count);
+}
+
+static samefold_status plan(const sf_job *job)
+{
+    if (job->problem->bin_count == 0)
+        return SAMEFOLD_OK;
+    tiling tiles = {.job = job};
+    SF_TRY(choose_tiling(&tiles));
+    if (tiles.count > 1)
+        SF_TRY(plan_borders(&tiles));
+    SF_TRY(job->style == SF_GPU_STYLE ? plan_gpu_pieces(&tiles) : plan_serial_pieces(&tiles));
+    const int64_t most_pieces =
+        sf_divide_up(job->geometry->reduced.count, tiles.units * tiles.height);
+    for (int64_t stride = 1; stride < most_pieces; stride *= MERGED)
+        SF_TRY(plan_merge(&tiles, stride));
+    return SAMEFOLD_OK;
+}
+
+const sf_schedule sf_segments = {
+    .name = "segments",
+    .kinds = SF_SEGMENTS_JOB,
+    .style = SF_GPU_STYLE,
+    .plan = plan,
+};
+
+const sf_schedule sf_cpu_segments = {
+    .name = "cpu_segments",
+    .kinds = SF_SEGMENTS_JOB,
+    .style = SF_CPU_STYLE,
+    .plan = plan,
+};
+
+const sf_schedule sf_general_segments = {
+    .name = "general",
+    .kinds = SF_SEGMENTS_JOB,
+    .style = SF_GENERAL_STYLE,
+    .plan = plan,
+};

@@ -1,0 +1,14 @@
+/* Turns a specification into a kernel's text. */
+#ifndef SF_ASSEMBLY_H
+#define SF_ASSEMBLY_H
+
+#include "core/source/spec.h"
+
+/* The kernel that every assembled text defines. */
+#define SF_KERNEL_NAME "samefold"
+
+/* Appends the settings, and then the frame and the main file, each after all that it needs. It
+ * fails, naming the file, if a setting or a parameter that one declares was not given. */
+samefold_status sf_assemble(const sf_spec *spec, sf_text *text);
+
+#endif

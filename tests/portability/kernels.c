@@ -1,0 +1,146 @@
+#include "portability/kernels.h"
+
+#include <string.h>
+
+#include "core/problem/grouping.h"
+#include "core/reader/reader.h"
+#include "core/runtime/part.h"
+
+enum { MOST_KERNELS = 1024 };
+
+typedef struct survey {
+    const sf_capabilities *device;
+    void (*check)(const char *text);
+    int count;
+    sf_digest seen[MOST_KERNELS];
+} survey;
+
+/* Many recipes share a pass, such as the one that folds an earlier pass's roots. */
+static bool is_new(survey *self, const char *text)
+{
+    const sf_digest digest = sf_digest_add((sf_digest){0}, text, strlen(text));
+    for (int i = 0; i < self->count; i++)
+        if (sf_digest_equal(self->seen[i], digest))
+            return false;
+    assert_true(self->count < MOST_KERNELS);
+    self->seen[self->count++] = digest;
+    return true;
+}
+
+static void visit_recipe(survey *self, const sf_recipe *recipe)
+{
+    for (int i = 0; i < recipe->pass_count; i++) {
+        const char *text = test_source(&recipe->passes[i]);
+        if (is_new(self, text))
+            self->check(text);
+    }
+}
+
+static void visit(survey *self, const samefold_problem *problem, const test_setup *setup)
+{
+    const sf_capabilities device = test_masked(self->device, setup);
+    visit_recipe(self, test_recipe_for(problem, &device, &setup->overrides));
+}
+
+static void visit_case(survey *self, const char *line)
+{
+    const test_case *parsed = test_parse_case(line);
+    visit(self, test_case_outline(parsed), &parsed->setup);
+}
+
+static void every_schedule(survey *self)
+{
+    for (int i = 0; sample_cases[i]; i++)
+        visit_case(self, sample_cases[i]);
+}
+
+static void expressions_on_every_schedule(survey *self)
+{
+    for (int i = 0; sample_problems[i]; i++) {
+        const samefold_problem *problem = sample_problems[i]();
+        for (int j = 0; sf_schedule_name(problem->kind, j); j++) {
+            test_describe("sample problem %d on %s", i, sf_schedule_name(problem->kind, j));
+            visit(self, problem,
+                  &(test_setup){.overrides.schedule = sf_schedule_name(problem->kind, j)});
+        }
+    }
+}
+
+static void every_operator_on_every_type(survey *self)
+{
+    for (samefold_type type = 1; samefold_type_name(type); type++) {
+        for (samefold_op first = 1; samefold_op_name(first); first += SAMEFOLD_MAX_RESULTS)
+            visit_case(self, test_format("%s %s 10x100 axes=1 schedule=general",
+                                         test_operators_of(type, first, SAMEFOLD_MAX_RESULTS),
+                                         samefold_type_name(type)));
+    }
+}
+
+static void several_passes_over_large_arrays(survey *self)
+{
+    visit_case(self, "sum f16 536870912");
+    visit_case(self, "argmin f64 16777216x4x4 axes=0");
+    visit_case(self, "var f32 8589934592");
+    visit_case(self, "var f32 134217728 segments=4194304");
+    visit_case(self, "argmax f64 2200000000 bins=1048576 key-type=u64");
+    visit_case(self, "sum,mean,min i16 4096x4100 bins=1048576 key-strides=8192,1");
+    visit_case(self, "sum f32 8589934592 scan");
+    visit_case(self, "sum f64 16384x16384 axes=0 scan");
+    visit_case(self, "select f32 268435456 mask");
+}
+
+static void partial_results(survey *self)
+{
+    sf_problem problem;
+    assert_ok(sf_problem_read(
+        &problem, test_case_outline(test_parse_case("sum,var,argmin f32 100000000 mask"))));
+    for (sf_goal goal = SF_FOLD_TO_NODES; goal <= SF_MERGE_NODES; goal++) {
+        problem.part = (sf_part){.goal = goal, .range_count = 1, .bounds = {3, 100000000}};
+        assert_ok(sf_set_nodes(&problem, 64, (sf_place){0}));
+        sf_recipe recipe;
+        assert_ok(sf_recipe_make(&recipe, &problem, self->device, NULL));
+        visit_recipe(self, &recipe);
+        sf_recipe_free(&recipe);
+    }
+}
+
+static void what_the_library_writes_into_expressions(survey *self)
+{
+    static const char *const values[] = {"k + big", "return abs(k) - big;", "*&big + k",
+                                         "min(abs(k), 3u) * (k < big) + (x > 0) * 0.1"};
+    static const char *const cases[] = {"mean,argmax,mean,sum:f64 i8 67",
+                                        "var,var,sum,sum:f64 f32 67"};
+    for (size_t i = 0; i < SF_LENGTH(cases); i++) {
+        samefold_problem problem = *test_case_outline(test_parse_case(cases[i]));
+        const samefold_array *scalars[] = {test_scalar("k", SAMEFOLD_I32, -1),
+                                           test_scalar("big", SAMEFOLD_U64, 500)};
+        problem.scalars = scalars;
+        problem.scalar_count = SF_LENGTH(scalars);
+        for (size_t j = 0; j < SF_LENGTH(values); j++)
+            ((samefold_result *)problem.results[j])->value = values[j];
+        visit(self, &problem, &(test_setup){0});
+    }
+}
+
+/* Planning needs only a grouping's description, which no device has to make. */
+static void a_routed_grouping(survey *self)
+{
+    const samefold_grouping grouping = {
+        .type = SAMEFOLD_I32, .routed = true, .bin_count = 9, .keys = {.rank = 1, .shape = {701}}};
+    samefold_problem problem = *test_case_outline(test_parse_case("sum f32 701 bins=9"));
+    problem.keys = NULL;
+    problem.grouping = &grouping;
+    visit(self, &problem, &(test_setup){0});
+}
+
+void sample_kernels(const sf_capabilities *device, void (*check)(const char *text))
+{
+    survey self = {.device = device, .check = check};
+    every_schedule(&self);
+    expressions_on_every_schedule(&self);
+    every_operator_on_every_type(&self);
+    several_passes_over_large_arrays(&self);
+    partial_results(&self);
+    a_routed_grouping(&self);
+    what_the_library_writes_into_expressions(&self);
+}

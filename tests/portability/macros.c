@@ -1,0 +1,55 @@
+/* No kernel tests a macro that nothing defines. The preprocessor would take it for 0, and a setting
+ * that a schedule forgot would then change results without a word. */
+#include <stdio.h>
+#include <string.h>
+
+#include "portability/kernels.h"
+
+static bool seen[SF_FILES];
+
+static bool preprocesses(const char *text)
+{
+    /* NOLINTNEXTLINE(cert-env33-c): the command is a constant. */
+    FILE *input = popen(TEST_COMPILER " -E -Werror=undef -x c -o /dev/null -", "w");
+    assert_non_null(input);
+    const bool written = fputs(text, input) >= 0;
+    return pclose(input) == 0 && written;
+}
+
+static void check(const char *text)
+{
+    assert_true(preprocesses(text));
+    for (int file = 0; file < SF_FILES; file++)
+        seen[file] |= strstr(text, test_format("#line 1 \"%s\"", sf_files[file].name)) != NULL;
+}
+
+static void an_undefined_macro_is_an_error(void **state)
+{
+    (void)state;
+    assert_false(preprocesses("#if SF_UNDEFINED_ON_PURPOSE\n#endif\n"));
+}
+
+static void every_file_is_free_of_them(void **state)
+{
+    (void)state;
+    sample_kernels(&test_h100, check);
+
+    const sf_capabilities plain = test_masked(&test_h100, &(test_setup){.portable = true});
+    sf_capabilities portable = test_masked(&plain, &(test_setup){.subgroup_size = 64});
+    portable.dialect = SF_FILE_DIALECT_OPENCL;
+    sample_kernels(&portable, check);
+
+    /* Those under measure/ are not assembled from declarations. */
+    for (int file = 0; file < SF_FILES; file++)
+        if (!seen[file] && !strstr(sf_files[file].name, "measure/"))
+            fail_msg("no sample uses kernels/%s", sf_files[file].name);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_undefined_macro_is_an_error),
+        cmocka_unit_test(every_file_is_free_of_them),
+    };
+    return TEST_ON_HOST(tests);
+}
