@@ -156,7 +156,7 @@ class Outputs(Files):
 
     def test_an_interrupted_run_changes_nothing(self):
         (self.folder / "out.npy").write_text("precious")
-        endless = "reduce sum a=f32:4000000x1 b=f32:4000000 --map 'a * b' --axis 1"
+        endless = "reduce sum a=f32:4000000x1 b=f32:4000000 --map 'a * b'"
         # NVRTC takes SIGTERM for itself while it compiles, so the kernels are compiled first.
         self.output("explain " + endless)
         self.output("reduce sum f32:4000000")
