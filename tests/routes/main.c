@@ -117,11 +117,11 @@ static void random_problems(void **state)
     enum { MEMBERS = 12, SMALL = 3000, LARGE = 300000 };
     test_random random = test_random_stream(0);
     int families = 0, problems = 0;
-    while (families < 2 * test_effort()) {
+    while (families <= test_effort()) {
         const size_t mark = test_mark();
         const family drawn = random_family(&random);
         const int before = problems;
-        for (int i = 0; i < MEMBERS * (test_effort() > 1 ? 2 : 1); i++) {
+        for (int i = 0; i < MEMBERS * test_effort(); i++) {
             const char *line = random_member(drawn, &random, i == 0 ? LARGE : SMALL);
             problems += is_valid(line) && test_check_routes(line, test_routes);
         }
