@@ -67,7 +67,7 @@ static samefold_status make_plan(bench_session *session)
     if (!schedule || test_uses_schedule(&session->plan->routine.recipe, schedule))
         return SAMEFOLD_OK;
     drop_plan(session);
-    return SF_REFUSE("the schedule '%s' declined the problem", schedule);
+    return SF_REFUSE("no schedule called '%s' can serve the problem", schedule);
 }
 
 static samefold_status make_general_plan(const bench_session *session, samefold_plan **plan)

@@ -24,7 +24,7 @@ typedef uint4 sf_u32x4;
 
 /* x86-64's usual convention packs a small struct into one register. Traces of that outlive the
  * inlining, and keep a loop from being vectorised. */
-#if defined(__clang__) && defined(__x86_64__) && SF_VECTOR_LANES > 1
+#if defined(__clang__) && defined(__x86_64__) && SF_VECTOR_LENGTH > 1
 #define FUNCTION static inline __attribute__((always_inline, regcall))
 #else
 #define FUNCTION static inline __attribute__((always_inline))
@@ -37,12 +37,12 @@ typedef uint4 sf_u32x4;
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
 
-/* For a loop whose iterations are independent, where a CPU's schedule has set SF_VECTOR_LANES. */
-#if defined(__clang__) && SF_VECTOR_LANES > 1
+/* For a loop whose iterations are independent, where a CPU's schedule has set SF_VECTOR_LENGTH. */
+#if defined(__clang__) && SF_VECTOR_LENGTH > 1
 #define SF_PRAGMA(text) _Pragma(#text)
 #define SF_VECTORISE(lanes)                                                                        \
     SF_PRAGMA(clang loop vectorize(assume_safety) vectorize_width(lanes) interleave_count(1))
-#define VECTORISE SF_VECTORISE(SF_VECTOR_LANES)
+#define VECTORISE SF_VECTORISE(SF_VECTOR_LENGTH)
 #else
 #define VECTORISE NO_UNROLL
 #endif
@@ -76,7 +76,7 @@ typedef uint4 sf_u32x4;
 
 /* The library's maths is linked in too late for a loop that calls it to be vectorised well. These
  * are the same exact operations, as the compiler's own. */
-#if defined(__clang__) && defined(__FMA__) && SF_VECTOR_LANES > 1
+#if defined(__clang__) && defined(__FMA__) && SF_VECTOR_LENGTH > 1
 #define SF_OVERLOAD static inline __attribute__((always_inline, overloadable))
 #define SF_BUILTINS(type, suffix)                                                                  \
     SF_OVERLOAD type sf_fma(type a, type b, type c) { return __builtin_fma##suffix(a, b, c); }     \

@@ -43,7 +43,7 @@ FUNCTION real REAL(squares_floor)(void) { return REAL(power_of_two)(SF_BITS == 3
  * `negligible`, which the caller chooses so that no bit of its sum changes. */
 FUNCTION real REAL(reduced)(real x, real negligible)
 {
-#if SF_VECTOR_LANES > 1
+#if SF_VECTOR_LENGTH > 1
     x = REAL(from_bits)(REAL(to_bits)(x) & (fabs(x) < negligible ? 0 : ~(real_bits)0));
 #endif
     return x * (1 / REAL(squares_scale)());

@@ -1,6 +1,14 @@
-/* sum. An operator's file is instantiated with `value`, the type of its elements; `real`, the
- * floating type that it works in; VALUE(name) and REAL(name), those types' functions; and
- * `ordinal`, the type of positions and counts. Integers arrive unsigned, so that they wrap. */
+/* sum. An operator's file is instantiated once for each fold that uses it, and can use:
+ *
+ * - `value`, the type of its elements. A sum's integers arrive unsigned, so that they wrap.
+ * - `real`, the floating type that it works in, and `ordinal`, the type of positions and counts.
+ * - VALUE(name) and REAL(name), those types' functions, such as zero, add, min and is_nan.
+ *   types/integer.cl has the set that every type has, and types/real.cl and math/ have more.
+ * - SF_VARIANT and SF_SCALES, from its row of the table of operators, and SF_DDOF.
+ * - SF_SKIP_NAN. NaNs then never reach lift(), and finish() may get a count of 0.
+ *
+ * Any function or type of its own must be named as THIS(helper), since instances share one scope.
+ */
 
 typedef value state;
 typedef value result;

@@ -12,7 +12,7 @@ FUNCTION f32 sf_load_f16(u16 x)
     f32 wide;
     asm("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(x));
     return wide;
-#elif defined(__F16C__) && SF_VECTOR_LANES > 1
+#elif defined(__F16C__) && SF_VECTOR_LENGTH > 1
     /* The mask changes nothing. Without it, the compiler would do comparisons and the like in
      * half precision, which such a processor must emulate. */
     return f32_from_bits(f32_to_bits(__builtin_load_halff((const half *)&x)) & ~1u);

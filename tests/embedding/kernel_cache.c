@@ -143,8 +143,8 @@ static bool work_beside_a_slow_compile(void *cache, int number)
     if (number > 0)
         return use(cache, "slow", "main");
     sem_wait(&slow_began);
-    const bool passed =
-        use(cache, "ready", "main") && use(cache, "new", "main") && !in_memory(cache, "slow");
+    const bool passed = use(cache, "ready", "main") && use(cache, "new", "main") &&
+                        sf_kernel_cache_counts(cache).compiled == 2;
     sem_post(&slow_may_end);
     return passed;
 }

@@ -2,6 +2,8 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 #include "reference/arithmetic.h"
 
@@ -393,7 +395,13 @@ ref_value ref_finish(const ref_operator *how, ref_state root)
         return root_of(precision(how), root.squares);
     case SAMEFOLD_LOGSUMEXP:
         return finish_exponentials(precision(how), root);
-    default:
+    case SAMEFOLD_ANY:
+    case SAMEFOLD_COUNT:
+    case SAMEFOLD_NORM1:
+    case SAMEFOLD_NORMINF:
         return root.count == 0 ? ref_integer(how->output, 0) : root.value;
+    default:
+        fprintf(stderr, "tests/reference/operators.c has no formula for operator %d\n", how->op);
+        abort();
     }
 }

@@ -175,7 +175,7 @@ static void check(const test_case *parsed)
         problem = test_prepared(problem);
     const char *schedule = parsed->setup.overrides.schedule;
     if (schedule && !test_uses_schedule(test_recipe(problem), schedule))
-        test_fail("the schedule \"%s\" declined the problem", schedule);
+        test_fail("no schedule called \"%s\" can serve the problem", schedule);
     assert_ok(parsed->host ? samefold_compute(test_context(), problem, NULL)
                            : test_compute(problem));
     test_check_outputs(problem, expected);

@@ -1,5 +1,5 @@
 /* A strand is a run of positions of one pack of SF_WIDTH outputs, and a bundle is eight strands,
- * one to each lane of a vector. A bundle is read a patch of SF_HEIGHT positions at a time, and
+ * one to each element of a vector. A bundle is read a patch of SF_HEIGHT positions at a time, and
  * transposed. So every join is between whole vectors, whatever the operator's state, and memory
  * is read in eight places at once, which it serves faster than one. */
 

@@ -7,7 +7,8 @@
  * An operator that is exact in any bracketing may also define absorb(state *total, value x, ordinal
  * position), and then has SF_HAS_ABSORB. It adds an element in place, with no state made for it. */
 
-/* If this fails, the state is larger than the operator's state_size says. */
+/* If this fails, the state is larger than a caller's state_size says, or than the members of a
+ * built-in operator's form. */
 typedef char THIS(state_is_larger_than_state_size)[sizeof(state) <= SF_STATE_SIZE ? 1 : -1];
 
 #if SF_TALLIED

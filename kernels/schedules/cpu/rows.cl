@@ -25,7 +25,8 @@ FUNCTION void sf_main(sf_call *call)
     const int packs = (int)tile.pack_count;
     const int bundles = (packs + SF_STRANDS - 1) / SF_STRANDS;
 #if !SF_NEIGHBOURS
-    /* Each lane works through its own eighth of the tile, which reads its rows straight through. */
+    /* Each strand works through its own eighth of the tile, which reads its rows straight through.
+     */
     for (int i = 0; i < bundles; i++) {
         const sf_strands strands = {tile.first_pack + i, bundles, tile.position, 0,
                                     (packs - i + bundles - 1) / bundles};

@@ -1,4 +1,5 @@
 #include <stdio.h>
+#include <string.h>
 
 #include "commands.h"
 
@@ -49,13 +50,15 @@ static const char overview[] =
     "TYPE: bool i8 i16 i32 i64 u8 u16 u32 u64 f16 bf16 f32 f64 c64 c128, counting bits\n"          \
     "NumPy's names work too, in any case: float32, uint8, amax, nanmean and so on.\n"
 
+/* print_help() follows this with the library's operators. */
+#define OPERATORS "OP is one of:"
+
 /* clang-format off */
 static const char reduce[] =
     "Usage: samefold reduce OP INPUT... [OPTION...]\n"
     "Fold over axes, segments or keys. The reduced axes are dropped.\n"
     "\n"
-    "OP: sum prod mean var std min max argmin argmax any all count norm1 norm2\n"
-    "    norminf logsumexp\n"
+    OPERATORS "\n"
     "\n"
     "  --axis 0,2        the axes to reduce (default: all); -1 is the last\n"
     "  --offsets FILE    fold the segments of axis 0 that n + 1 offsets mark\n"
@@ -160,6 +163,13 @@ static const char check[] =
     "  samefold check\n"
     "  SAMEFOLD_BACKEND=opencl:gpu samefold check\n";
 
+static void print_operators(void)
+{
+    enum { NAMES_PER_LINE = 10 };
+    for (samefold_op op = 1; samefold_op_name(op); op++)
+        printf("%s %s", (op - 1) % NAMES_PER_LINE == 0 ? "\n " : "", samefold_op_name(op));
+}
+
 void print_help(cli_command topic)
 {
     static const char *const pages[COMMAND_COUNT] = {
@@ -167,5 +177,12 @@ void print_help(cli_command topic)
         [COMMAND_SCAN] = scan,   [COMMAND_SELECT] = selection, [COMMAND_EXPLAIN] = explain,
         [COMMAND_BENCH] = bench, [COMMAND_DEVICES] = devices,  [COMMAND_CHECK] = check,
     };
-    fputs(pages[topic], stdout);
+    const char *page = pages[topic];
+    const char *list = strstr(page, OPERATORS);
+    if (list) {
+        list += strlen(OPERATORS);
+        fwrite(page, 1, (size_t)(list - page), stdout);
+        print_operators();
+    }
+    fputs(list ? list : page, stdout);
 }

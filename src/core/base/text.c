@@ -12,7 +12,7 @@ static bool reserve(sf_text *text, size_t length)
         return false;
     if (length < text->capacity - text->length)
         return true;
-    const size_t capacity = 2 * (text->length + length) + 256;
+    const size_t capacity = 2 * (text->length + length) + 512;
     char *data = realloc(text->data, capacity);
     if (!data) {
         text->failed = true;

@@ -26,8 +26,11 @@ static void store_divisor(sf_draft *draft, int64_t divisor)
 {
     const int size = draft->job->index_size, shift = sf_ceil_log2(divisor);
     const uint64_t denominator = (uint64_t)sf_max(divisor, 1);
-    uint64_t reciprocal = 1 / denominator, remainder = 1 % denominator;
-    for (int bit = 0; bit < 8 * size - 1 + shift; bit++) {
+    /* One division gives the first 63 bits, and long division any more. */
+    const int bits = 8 * size - 1 + shift, at_once = (int)sf_min(bits, 63);
+    const uint64_t numerator = UINT64_C(1) << at_once;
+    uint64_t reciprocal = numerator / denominator, remainder = numerator % denominator;
+    for (int bit = at_once; bit < bits; bit++) {
         const bool fits = 2 * remainder >= denominator;
         reciprocal = 2 * reciprocal + fits;
         remainder = 2 * remainder - (fits ? denominator : 0);
@@ -154,6 +157,10 @@ samefold_status sf_draft_finish(sf_draft *draft, sf_file main, int64_t group_cou
     pass->group_count = group_count;
     pass->starts_early = draft->job->device->early_starts && draft->job->recipe->pass_count > 0;
     pass->word_count = (int)(draft->argument_size / sizeof(int64_t));
+    if (draft->leaves_roots)
+        draft->status =
+            SF_FAIL(SAMEFOLD_ERROR_UNSUPPORTED,
+                    "the schedule %s must end its pass with sf_finish_chunks()", pass->schedule);
     if (draft->status == SAMEFOLD_OK)
         draft->status = append_pass(draft->job, pass);
     if (draft->status != SAMEFOLD_OK)

@@ -1,7 +1,7 @@
 /* A pass in the making: its kernel's specification, and its arguments.
  *
  * The kernel's files say which settings and arguments they need, and the calls that give them may
- * come in any order. No call fails aloud before sf_draft_finish(). */
+ * come in any order, except as noted in sf_draft. No call fails aloud before sf_draft_finish(). */
 #ifndef SF_DRAFT_H
 #define SF_DRAFT_H
 
@@ -18,7 +18,8 @@ typedef struct sf_draft {
     sf_pass pass;
     /* A schedule that wants either of these sets it before it adds any operand. */
     sf_constant_strides constants;
-    bool absorbs; /* SF_ABSORBS of kernels/parts/elements/evaluate.cl. */
+    bool absorbs;      /* SF_ABSORBS of kernels/parts/elements/evaluate.cl. */
+    bool leaves_roots; /* Finishing it is an error until something takes them on. */
     size_t argument_size;
     samefold_status status;
 } sf_draft;

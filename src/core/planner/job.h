@@ -35,7 +35,7 @@ typedef enum sf_style {
  * later, of its equal subtrees. */
 typedef struct sf_range {
     int64_t begin, end;
-    int64_t first;             /* The one that the pass's geometry counts from. */
+    int64_t first;             /* The one of those that is the geometry's position 0. */
     int first_node, last_node; /* The part of each record that it has to fill. */
 } sf_range;
 

@@ -40,8 +40,9 @@ void sf_add_folds(sf_draft *draft)
     SF_SET(draft, SF_FOLD_COUNT, folds->count);
     SF_SET(draft, SF_STATE_BYTES, folds->state_size);
     SF_SET(draft, SF_EXACT, folds->exact);
-    SF_SET(draft, SF_USES_ABS, sf_mentions_abs(problem));
-    SF_SET(draft, SF_USER_CODE, sf_has_user_code(problem));
+    const bool has_user_code = sf_has_user_code(problem);
+    SF_SET(draft, SF_USES_ABS, has_user_code && sf_mentions_abs(problem));
+    SF_SET(draft, SF_USER_CODE, has_user_code);
 }
 
 /* See kernels/parts/elements/geometry.cl. */

@@ -2,8 +2,8 @@
  *
  * Gathering straight through the sorted positions fetches a whole sector of memory for each
  * element. So a grouping larger than the cache also has a route, of two legs that each stay in a
- * cache. The first sorts each small chunk of the input by key. The second, which takes the bins in
- * turn, then reads every chunk from front to back. */
+ * cache. The first sorts each small parcel of the input by key. The second, which takes the bins in
+ * turn, then reads every parcel from front to back. */
 #ifndef SF_GROUPING_H
 #define SF_GROUPING_H
 
@@ -12,7 +12,7 @@
 typedef enum sf_grouping_list {
     SF_BIN_OFFSETS,      /* Where each bin begins among the sorted positions, and the last ends. */
     SF_SORTED_POSITIONS, /* This and the rest have an entry for each good key. */
-    SF_FIRST_LEG,        /* The positions, with each chunk's sorted. */
+    SF_FIRST_LEG,        /* The positions, with each parcel's sorted. */
     SF_SECOND_LEG,       /* Where each of the sorted positions is in the first leg. */
     SF_GROUPING_LISTS
 } sf_grouping_list;

@@ -27,9 +27,11 @@ static samefold_status look_up(const sf_entry *first, const sf_entry *end, sf_en
         }
     }
     if (count > 1 || (count == 0 && !sf_settings[name].has_default))
-        return SF_FAIL(SAMEFOLD_ERROR_UNSUPPORTED,
-                       "kernels/%s declares %s, which the schedule has given %d times", file->name,
-                       sf_settings[name].name, count);
+        return SF_FAIL(
+            SAMEFOLD_ERROR_UNSUPPORTED,
+            "kernels/%s declares %s, which the schedule has given %d times; it needs one "
+            "SF_SET(), or one call of the sf_add_ function for that file",
+            file->name, sf_settings[name].name, count);
     return SAMEFOLD_OK;
 }
 
@@ -87,12 +89,29 @@ static void paste_written(assembly *self, sf_file file, int instance)
             sf_text_add(&self->body, self->spec->written.data + entry->value);
 }
 
+static samefold_status prepare(assembly *self, sf_file name);
+
+/* The file that an instance has as a parameter, such as its operator; or SF_NO_FILE. */
+static sf_file chosen_file(const sf_entry *instance)
+{
+    for (const sf_entry *parameter = instance + 1; parameter <= instance + instance->value;
+         parameter++)
+        if (sf_settings[parameter->name].spelling == SF_AS_FILE)
+            return (sf_file)parameter->value;
+    return SF_NO_FILE;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion) */
 static samefold_status paste_instance(assembly *self, const sf_entry *instance)
 {
     const sf_file template = (sf_file)instance->name;
     const sf_file_info *file = &sf_files[template];
     sf_text *body = &self->body;
-    sf_file chosen = SF_NO_FILE;
+    const sf_file chosen = chosen_file(instance);
+    if (chosen != SF_NO_FILE)
+        SF_TRY(prepare(self, chosen));
+    for (int i = 0; i < file->include_count; i++)
+        SF_TRY(prepare(self, file->includes[i]));
 
     sf_text_format(body, "#define SF_THIS %s%d\n", file->prefix, instance->instance);
     for (int i = 0; i < file->name_count; i++)
@@ -102,9 +121,7 @@ static samefold_status paste_instance(assembly *self, const sf_entry *instance)
         int64_t value;
         SF_TRY(look_up(instance + 1, instance + 1 + instance->value, SF_PARAMETER_ENTRY,
                        file->parameters[i], file, &value));
-        if (sf_settings[file->parameters[i]].spelling == SF_AS_FILE)
-            chosen = (sf_file)value;
-        else
+        if (sf_settings[file->parameters[i]].spelling != SF_AS_FILE)
             define(body, file->parameters[i], value);
     }
 
@@ -153,13 +170,7 @@ static samefold_status include(assembly *self, sf_file name)
     if (self->included[name])
         return SAMEFOLD_OK;
     self->included[name] = true;
-    SF_TRY(define_settings(self, file));
-    for (int i = 0; i < file->need_count; i++) {
-        const sf_need *need = &file->needs[i];
-        if (need->condition == SF_NO_SETTING ||
-            (self->values[need->condition] != 0) == need->wanted)
-            SF_TRY(include(self, need->file));
-    }
+    SF_TRY(prepare(self, name));
 
     if (file->prefix) {
         for (const sf_entry *entry = self->entries; entry < self->end; entry++)
@@ -174,12 +185,25 @@ static samefold_status include(assembly *self, sf_file name)
     return SAMEFOLD_OK;
 }
 
+/* Defines a file's settings, and includes what it needs. NOLINTNEXTLINE(misc-no-recursion) */
+static samefold_status prepare(assembly *self, sf_file name)
+{
+    const sf_file_info *file = &sf_files[name];
+    SF_TRY(define_settings(self, file));
+    for (int i = 0; i < file->need_count; i++) {
+        const sf_need *need = &file->needs[i];
+        if (need->condition == SF_NO_SETTING ||
+            (self->values[need->condition] != 0) == need->wanted)
+            SF_TRY(include(self, need->file));
+    }
+    return SAMEFOLD_OK;
+}
+
 samefold_status sf_assemble(const sf_spec *spec, sf_text *text)
 {
-    const sf_entry *entries = (const void *)spec->entries.data;
     assembly self = {.spec = spec,
-                     .entries = entries,
-                     .end = entries + spec->entries.length / sizeof *entries,
+                     .entries = spec->entries,
+                     .end = spec->entries + spec->count,
                      .definitions = text};
     const sf_file roots[] = {SF_FILE_DIALECT_CONTRACT, spec->dialect, SF_FILE_PARTS_FRAME_CALL,
                              spec->main, SF_FILE_PARTS_FRAME_ENTRY};

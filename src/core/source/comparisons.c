@@ -139,6 +139,11 @@ static void repeat(sf_text *out, const char *text, int count)
 
 void sf_add_with_safe_comparisons(sf_text *out, const sf_problem *problem, const char *text)
 {
+    /* Most texts compare nothing, and planning should not pay for their types. */
+    if (!strpbrk(text, "<>=")) {
+        sf_text_add(out, text);
+        return;
+    }
     const size_t length = strlen(text);
     rewriter self = {.text = text, .insertions = calloc(length + 1, sizeof *self.insertions)};
     if (!self.insertions) {

@@ -1,7 +1,6 @@
 #include "core/source/expressions.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #include "core/problem/names.h"
 #include "core/problem/types.h"
@@ -54,23 +53,40 @@ static void store(const writer *self, const sf_result *result, const char *varia
                    narrows_twice ? variable : convert(variable, from, to).text);
 }
 
-/* The caller's text, on lines of its own so that errors point into it. */
+/* The caller's text goes on lines of its own, so that errors point into it. This frees `text`. */
+static void add_rewritten(const writer *self, const char *field, int number, sf_text *text)
+{
+    sf_add_named_text(self->text, sf_field_name(field, number).text,
+                      text->failed ? "" : text->data);
+    self->text->failed |= text->failed;
+    sf_text_free(text);
+}
+
 static void add_callers_text(const writer *self, const char *field, int number, const char *text)
 {
     sf_text safe = {0};
-    if (strcmp(field, "value") == 0)
-        sf_add_value_text(&safe, self->problem, number);
-    else
-        sf_add_with_safe_comparisons(&safe, self->problem, text);
-    sf_add_named_text(self->text, sf_field_name(field, number).text, safe.failed ? "" : safe.data);
-    self->text->failed |= safe.failed;
-    sf_text_free(&safe);
+    sf_add_with_safe_comparisons(&safe, self->problem, text);
+    add_rewritten(self, field, number, &safe);
+}
+
+static void add_callers_value(const writer *self, int number)
+{
+    sf_text safe = {0};
+    sf_add_value_text(&safe, self->problem, number);
+    add_rewritten(self, "value", number, &safe);
 }
 
 static void quote(const writer *self, const char *field, int number, const char *expression)
 {
     sf_text_add(self->text, "(");
     add_callers_text(self, field, number, expression);
+    sf_text_add(self->text, ")");
+}
+
+static void quote_value(const writer *self, int number)
+{
+    sf_text_add(self->text, "(");
+    add_callers_value(self, number);
     sf_text_add(self->text, ")");
 }
 
@@ -150,7 +166,7 @@ static void add_value_function(const writer *self, int number, const char *type,
                    number);
     declare_names(self);
     sf_text_add(self->text, "{");
-    add_callers_text(self, "value", number, self->problem->results[number].value);
+    add_callers_value(self, number);
     sf_text_add(self->text, "}");
     sf_add_closing_brace(self->text, self->problem->results[number].value);
     forget_tables(self);
@@ -170,7 +186,7 @@ static void declare_value(const writer *self, int number, const char *type, cons
         sf_text_format(self->text, "%s%d(sf_this, sf_in, sf_output, sf_position)", variable,
                        number);
     else
-        quote(self, "value", number, result->value);
+        quote_value(self, number);
     sf_text_add(self->text, ";\n");
 }
 
@@ -205,7 +221,7 @@ static void add_value(const writer *self, const sf_result *result, int number)
     if (result->value_as_given) {
         sf_text_format(body, "sf_leaf->sf_fold%d = sf_fold%d_tallied(sf_fold%d_lift(", fold, fold,
                        fold);
-        quote(self, "value", number, result->value);
+        quote_value(self, number);
         sf_text_add(body, ", sf_whole_position(sf_this, sf_position)), 1);\n");
         return;
     }
@@ -327,7 +343,10 @@ static void add_finished(const writer *self, const sf_result *result, int number
         (result->finish && (type != SAMEFOLD_F64 || sf_type(output)->kind != SF_REAL)))
         type = output;
     sf_text_format(body, "const %s sf_final = ", arithmetic_name(type));
-    quote(self, "finish", number, result->finish ? result->finish : "result");
+    if (result->finish)
+        quote(self, "finish", number, result->finish);
+    else
+        sf_text_add(body, "result");
     sf_text_add(body, ";\n");
     if (result->flags & SAMEFOLD_ACCUMULATE)
         accumulate(self, result, number, type);

@@ -1,9 +1,28 @@
 #include "core/source/spec.h"
 
-static void add_entry(sf_spec *spec, sf_entry_kind kind, int instance, int name, int64_t value)
+#include <stdlib.h>
+
+/* Enough for a pass with two or three arrays. */
+enum { FIRST_CAPACITY = 160 };
+
+static bool grow(sf_spec *spec)
 {
-    const sf_entry entry = {(int16_t)kind, (int16_t)instance, name, value};
-    sf_text_append(&spec->entries, &entry, sizeof entry);
+    const size_t capacity = spec->capacity ? 2 * spec->capacity : FIRST_CAPACITY;
+    sf_entry *entries = realloc(spec->entries, capacity * sizeof *entries);
+    if (!entries) {
+        spec->written.failed = true;
+        return false;
+    }
+    spec->entries = entries;
+    spec->capacity = capacity;
+    return true;
+}
+
+static inline void add_entry(sf_spec *spec, sf_entry_kind kind, int instance, int name,
+                             int64_t value)
+{
+    if (spec->count < spec->capacity || grow(spec))
+        spec->entries[spec->count++] = (sf_entry){(int16_t)kind, (int16_t)instance, name, value};
 }
 
 void sf_spec_set(sf_spec *spec, sf_setting setting, int64_t value)
@@ -44,12 +63,13 @@ void sf_add_named_text(sf_text *text, const char *name, const char *added)
 sf_digest sf_spec_identity(const sf_spec *spec)
 {
     const sf_digest files = {spec->dialect, spec->main};
-    const sf_digest entries = sf_digest_add(files, spec->entries.data, spec->entries.length);
+    const sf_digest entries = sf_digest_add(files, spec->entries, spec->count * sizeof(sf_entry));
     return sf_digest_add(entries, spec->written.data, spec->written.length);
 }
 
 void sf_spec_free(sf_spec *spec)
 {
-    sf_text_free(&spec->entries);
+    free(spec->entries);
     sf_text_free(&spec->written);
+    *spec = (sf_spec){0};
 }

@@ -1,4 +1,4 @@
-/* A kernel's specification: the few hundred bytes that decide its text. A planner fills one in, in
+/* A kernel's specification: the kilobyte or two that decide its text. A planner fills one in, in
  * any order, and assembly.h turns it into text only where no kernel with its identity is loaded.
  *
  * It refers to nothing outside itself, so equal identities always mean equal texts. No call fails
@@ -33,8 +33,9 @@ typedef struct sf_entry {
 typedef struct sf_spec {
     sf_file dialect;
     sf_file main; /* It defines sf_main(). Every other file is there because this one needs it. */
-    sf_text entries; /* An array of sf_entry. */
-    sf_text written;
+    sf_entry *entries;
+    size_t count, capacity;
+    sf_text written; /* Its `failed` speaks for the entries too. */
 } sf_spec;
 
 /* Gives a macro that kernel files declare as a setting. */
@@ -67,7 +68,7 @@ void sf_add_named_text(sf_text *text, const char *name, const char *added);
 
 static inline bool sf_spec_failed(const sf_spec *spec)
 {
-    return spec->entries.failed || spec->written.failed;
+    return spec->written.failed;
 }
 
 sf_digest sf_spec_identity(const sf_spec *spec);

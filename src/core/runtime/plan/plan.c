@@ -137,10 +137,12 @@ enum { LARGEST_SPARE_SCRATCH = 16 << 20 };
 
 static samefold_status allocate_workspace(samefold_plan *plan, uint32_t flags)
 {
+    const int64_t scratch_size = plan->routine.recipe.scratch_size;
+    if (scratch_size == 0 && !plan->routine.recipe.reports_errors)
+        return SAMEFOLD_OK;
     SF_DEFAULT_FLOATS();
     const samefold_context *context = plan->context;
     const double start = sf_seconds();
-    const int64_t scratch_size = plan->routine.recipe.scratch_size;
     if (scratch_size > 0 && !(flags & SAMEFOLD_CALLER_SCRATCH) &&
         (scratch_size <= LARGEST_SPARE_SCRATCH || !would_stream(plan)))
         SF_TRY(context->backend->allocate_own(context->device, (uint64_t)scratch_size, NULL,

@@ -21,21 +21,21 @@ typedef struct build {
 
 static samefold_status run_build(void *argument)
 {
-    const build *job = argument;
-    return sf_kernel_acquire_specified(job->cache, &job->pass->spec, job->kernel);
+    const build *each = argument;
+    return sf_kernel_acquire_specified(each->cache, &each->pass->spec, each->kernel);
 }
 
 /* Runs the builds side by side, and reports the first failure. */
-static samefold_status run_builds(build *jobs, int count, const sf_problem *problem)
+static samefold_status run_builds(build *builds, int count, const sf_problem *problem)
 {
     size_t stack_size = 0;
     SF_TRY(sf_compiler_stack_size(problem, &stack_size));
     samefold_status status = SAMEFOLD_OK;
     int started = 0;
     for (; started < count; started++) {
-        build *job = &jobs[started];
-        job->task = (sf_task){.run = run_build, .argument = job, .stack_size = stack_size};
-        if (!sf_task_start(&job->task)) {
+        build *each = &builds[started];
+        each->task = (sf_task){.run = run_build, .argument = each, .stack_size = stack_size};
+        if (!sf_task_start(&each->task)) {
             status = SF_FAIL(SAMEFOLD_ERROR_MEMORY,
                              "cannot start a thread with a stack of %zu MiB for the compiler; "
                              "raise the limits on threads and address space",
@@ -45,7 +45,7 @@ static samefold_status run_builds(build *jobs, int count, const sf_problem *prob
     }
     /* Backwards, since each failure replaces the message. */
     while (started > 0) {
-        const samefold_status built = sf_task_finish(&jobs[--started].task);
+        const samefold_status built = sf_task_finish(&builds[--started].task);
         status = built == SAMEFOLD_OK ? status : built;
     }
     if (status == SAMEFOLD_ERROR_EXPRESSION)
@@ -60,9 +60,9 @@ static samefold_status acquire_kernels(sf_routine *routine, sf_kernel_cache *cac
     if (pass_count == 0)
         return SAMEFOLD_OK;
     routine->kernels = calloc((size_t)pass_count, sizeof(const sf_program *));
-    build *jobs = calloc((size_t)pass_count, sizeof *jobs);
-    if (!routine->kernels || !jobs) {
-        free(jobs);
+    build *builds = calloc((size_t)pass_count, sizeof *builds);
+    if (!routine->kernels || !builds) {
+        free(builds);
         return SF_OUT_OF_HOST_MEMORY();
     }
 
@@ -71,10 +71,11 @@ static samefold_status acquire_kernels(sf_routine *routine, sf_kernel_cache *cac
         const sf_pass *pass = &routine->recipe.passes[i];
         routine->kernels[i] = sf_kernel_find(cache, &pass->spec);
         if (!routine->kernels[i])
-            jobs[missing++] = (build){.cache = cache, .pass = pass, .kernel = &routine->kernels[i]};
+            builds[missing++] =
+                (build){.cache = cache, .pass = pass, .kernel = &routine->kernels[i]};
     }
-    const samefold_status status = missing > 0 ? run_builds(jobs, missing, problem) : SAMEFOLD_OK;
-    free(jobs);
+    const samefold_status status = missing > 0 ? run_builds(builds, missing, problem) : SAMEFOLD_OK;
+    free(builds);
     return status;
 }
 
@@ -90,7 +91,8 @@ static int64_t exceeded_group_limit(const sf_routine *routine)
     return lowest;
 }
 
-/* A kernel's own group-size limit is known only once it is built, so planning may take turns. */
+/* A kernel's own group-size limit is known only once it is built, so planning may have to be
+ * repeated. */
 samefold_status sf_routine_build(sf_routine *routine, const samefold_context *context,
                                  const sf_problem *problem)
 {

@@ -21,6 +21,11 @@ int64_t sf_lead_reach(const sf_job *job, int64_t stride)
     return sf_max(sf_abs(stride), 1) * sf_type(lead->layout.type)->size;
 }
 
+int64_t sf_row_bytes(const sf_job *job)
+{
+    return sf_lead_reach(job, sf_stride_down(job->geometry, job->geometry->lead));
+}
+
 int64_t sf_total_reach(const sf_job *job, bool down)
 {
     const sf_problem *problem = job->problem;
@@ -35,6 +40,11 @@ int64_t sf_total_reach(const sf_job *job, bool down)
                                                                         : sf_max(size, 4);
     }
     return sf_max(total, sf_lead_reach(job, 1));
+}
+
+int64_t sf_node_registers(const sf_job *job)
+{
+    return sf_round_up(job->folds->state_size, 4);
 }
 
 bool sf_deserves_own_kernel(const sf_job *job)

@@ -9,6 +9,10 @@ enum {
     /* Bytes that a GPU's lane loads before it folds any. With half of a multiprocessor's lanes
      * resident, that is twice what the memory's latency needs. */
     SF_PATCH_BYTES = 64,
+    /* A lane's share of one output. More would leave each store's sectors half filled. */
+    SF_LARGEST_WRITE = 32,
+    /* Lanes across a tile, so that a warp reads one unbroken run. */
+    SF_LANES_ACROSS = 32,
     /* Local memory has this many banks, and SF_SPREAD() in kernels skips an entry after each row.
      */
     SF_BANK_COUNT = 32
@@ -20,9 +24,15 @@ bool sf_runs_down(const sf_geometry *geometry);
 /* The bytes from one of the lead's elements to the next, but at least one element's size. */
 int64_t sf_lead_reach(const sf_job *job, int64_t stride);
 
+/* Its reach from one position to the next. */
+int64_t sf_row_bytes(const sf_job *job);
+
 /* The bytes of all the inputs' elements for one element of the lead: down if `down`, else across.
  */
 int64_t sf_total_reach(const sf_job *job, bool down);
+
+/* The bytes of registers that a node fills: each member takes at least one. */
+int64_t sf_node_registers(const sf_job *job);
 
 /* Whether the problem is large enough to deserve kernels compiled for one of its extents. */
 bool sf_deserves_own_kernel(const sf_job *job);

@@ -63,12 +63,14 @@ sf_chunks sf_add_chunks(sf_draft *draft, int64_t count, int64_t length)
                 sf_element_count(problem->shape, problem->rank, problem->axes));
     }
     SF_PASS(draft, chunk_count, chunks.count);
+    draft->leaves_roots = true;
     return chunks;
 }
 
 samefold_status sf_finish_chunks(sf_draft *draft, const sf_chunks *chunks, sf_file main,
                                  int64_t group_count)
 {
+    draft->leaves_roots = false;
     SF_TRY(sf_draft_finish(draft, main, group_count));
     return chunks->roots.count > 0 ? sf_plan_roots(draft->job, SF_ROOTS_JOB, &chunks->roots)
                                    : SAMEFOLD_OK;

@@ -66,7 +66,8 @@ static samefold_status plan(const sf_job *job)
         .positions = steps * height,
         .ahead = sf_max(2 * SF_BYTES_AHEAD / (one_run ? sf_row_bytes(job) : pack_bytes), height),
         /* Vector loops are dear to compile, so small problems go without. */
-        .lanes = sf_reads_inputs(job) && tailored ? sf_vector_lanes(job, sf_min(line, width)) : 1,
+        .vector_length =
+            sf_reads_inputs(job) && tailored ? sf_vector_length(job, sf_min(line, width)) : 1,
         .constants = {.down = constant, .across = constant},
     };
 
@@ -74,7 +75,8 @@ static samefold_status plan(const sf_job *job)
     sf_begin_cpu_pass(&draft, job, &tile);
     SF_SET(&draft, SF_DEPTH, depth);
     SF_SET(&draft, SF_WHOLE_WIDTH, short_line);
-    const bool prefetches = tile.lanes > 1 && depth > 0 && pack_bytes <= PREFETCHED_PACK_BYTES;
+    const bool prefetches =
+        tile.vector_length > 1 && depth > 0 && pack_bytes <= PREFETCHED_PACK_BYTES;
     SF_SET(&draft, SF_PREFETCHED_ROWS, prefetches ? height : one_run);
     sf_add_nodes(&draft, one_patch ? 1 : width, SF_LOCAL_VECTORS);
     return sf_finish_cpu_pass(&draft, &tile, SF_FILE_SCHEDULES_CPU_COLUMNS);

@@ -11,13 +11,13 @@ enum {
     INPUT_BYTES = 128,
     /* A row up to this long is a single patch. */
     SHORT_ROW = 40,
-    /* From this many rows, a last bundle's idle lanes hardly count. */
+    /* From this many rows, a last bundle's idle strands hardly count. */
     MANY_ROWS = 128,
     /* From this many positions, the small subtrees that end a row, which are slow, hardly count. */
     LONG_ROW = 65536,
     /* Memory is slow to serve shorter runs, so shorter lines are read beside their neighbours. */
     RUN_BYTES = 1024,
-    /* That pays even if this few lanes have work. */
+    /* That pays even if this few strands have work. */
     FEWEST_NEIGHBOURS = 3,
     /* The nodes of one level of the stack, over all its bundles. */
     LEVEL_BYTES = 1024
@@ -88,7 +88,7 @@ static void begin(sf_draft *draft, const sf_job *job, sf_cpu_tile *tile, int64_t
 {
     /* Outside a scan, only maps write as they read. */
     const bool maps = sf_stays_inside(job->problem);
-    tile->lanes = STRANDS;
+    tile->vector_length = STRANDS;
     sf_begin_cpu_pass(draft, job, tile);
     SF_SET(draft, SF_STRANDS, STRANDS);
     SF_SET(draft, SF_BUNDLES, bundles);

@@ -4,17 +4,12 @@
 
 enum { VECTOR_BYTES = 64, WIDEST_WORD = 8 };
 
-int64_t sf_row_bytes(const sf_job *job)
-{
-    return sf_lead_reach(job, sf_stride_down(job->geometry, job->geometry->lead));
-}
-
 int64_t sf_line_bytes(const sf_job *job)
 {
     return job->geometry->reduced.axes[0].extent * sf_row_bytes(job);
 }
 
-int64_t sf_vector_lanes(const sf_job *job, int64_t longest_loop)
+int64_t sf_vector_length(const sf_job *job, int64_t longest_loop)
 {
     const sf_folds *folds = job->folds;
     const int64_t word = folds->count > 0 ? folds->alignment : sf_max(sf_lead_reach(job, 1), 2);
@@ -33,7 +28,7 @@ sf_cpu_tile sf_tile_down(const sf_job *job, sf_patch patch, int64_t readers, int
         .packs = sf_round_up(sf_max(SF_CPU_TILE_ELEMENTS / pack_elements, 1), least_packs),
         .positions = positions,
         .ahead = sf_max(SF_BYTES_AHEAD / readers / sf_row_bytes(job), patch.height),
-        .lanes = 1,
+        .vector_length = 1,
         .constants = {.down = SF_LONGEST_PATTERN, .across = patch.width > 1 ? 1 : -1},
     };
 }
@@ -42,7 +37,7 @@ void sf_begin_cpu_pass(sf_draft *draft, const sf_job *job, const sf_cpu_tile *ti
 {
     sf_draft_begin(draft, job, 1);
     draft->constants = tile->constants;
-    SF_SET(draft, SF_VECTOR_LANES, tile->lanes);
+    SF_SET(draft, SF_VECTOR_LENGTH, tile->vector_length);
     sf_add_leaves(draft);
     sf_add_windows(draft, tile->patch, tile->whole_height);
     SF_PASS(draft, ahead, tile->ahead);

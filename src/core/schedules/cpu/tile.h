@@ -19,18 +19,17 @@ typedef struct sf_cpu_tile {
     sf_patch patch;
     bool whole_height; /* No patch is cut short. */
     int64_t packs;
-    int64_t positions; /* A power of two, unless they are all that there are. */
-    int64_t ahead;     /* The positions between a prefetch and its use. */
-    int64_t lanes;     /* In a vector loop; 1 for none. */
+    int64_t positions;     /* A power of two, unless they are all that there are. */
+    int64_t ahead;         /* The positions between a prefetch and its use. */
+    int64_t vector_length; /* 1 for no vector loops. */
     sf_constant_strides constants;
 } sf_cpu_tile;
 
-/* The bytes that the lead goes through from one position to the next, and along a line of them. */
-int64_t sf_row_bytes(const sf_job *job);
+/* The bytes that the lead goes through along a line of positions. */
 int64_t sf_line_bytes(const sf_job *job);
 
-/* The lanes that fill the widest vectors with the folds' words, in loops of `longest_loop`. */
-int64_t sf_vector_lanes(const sf_job *job, int64_t longest_loop);
+/* The elements that fill the widest vectors with the folds' words, in loops of `longest_loop`. */
+int64_t sf_vector_length(const sf_job *job, int64_t longest_loop);
 
 /* A tile for going down the positions, in `readers` places at once, with a multiple of
  * `least_packs` packs. It has no vector loops yet. */

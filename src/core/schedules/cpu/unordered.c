@@ -5,8 +5,8 @@
 enum {
     READERS = 8, /* Places in a line that are read at once. */
     /* With fewer, the readers' addresses cost as much as adding narrow elements to wide totals. */
-    FEWEST_LANES = 16,
-    /* From this many bytes in a line, adding up a vector's lanes hardly counts. */
+    SHORTEST_VECTOR = 16,
+    /* From this many bytes in a line, adding up a vector's elements hardly counts. */
     SHORTEST_LINE_BYTES = 2048,
     /* A shorter line has no room for several readers to get going, so it has one. */
     SHARED_LINE_BYTES = 16384
@@ -27,8 +27,7 @@ static bool can_serve(const sf_job *job)
 
 static bool suits(const sf_job *job)
 {
-    /* Strands get their bytes as words, which the compiler adds in 32 bits before it widens them.
-     */
+    /* cpu_rows is faster where narrow elements widen, since it adds them in 32 bits first. */
     const bool widens = job->folds->alignment >= 8 * sf_lead_reach(job, 1);
     return sf_line_bytes(job) >= SHORTEST_LINE_BYTES && !widens;
 }
@@ -38,7 +37,8 @@ static samefold_status plan(const sf_job *job)
     const sf_patch patch = {.width = sf_cpu_channels(job),
                             .height = SF_CACHE_LINE / sf_lead_reach(job, 1)};
     sf_cpu_tile tile = sf_tile_down(job, patch, READERS, 1);
-    tile.lanes = sf_max(sf_vector_lanes(job, patch.height), sf_min(FEWEST_LANES, patch.height));
+    tile.vector_length =
+        sf_max(sf_vector_length(job, patch.height), sf_min(SHORTEST_VECTOR, patch.height));
     const bool single = sf_line_bytes(job) < SHARED_LINE_BYTES;
     if (single)
         tile.ahead *= 2 * READERS;

@@ -20,7 +20,7 @@ enum {
 static bool has_channels(const sf_job *job)
 {
     const sf_geometry *geometry = job->geometry;
-    const int64_t row = sf_lead_reach(job, sf_stride_down(geometry, geometry->lead));
+    const int64_t row = sf_row_bytes(job);
     /* Many nodes for each patch are dear. But in the columns schedule the lanes of a warp would be
      * far apart, unless they can interleave their patches. */
     const bool unbroken =
@@ -33,7 +33,7 @@ static bool has_channels(const sf_job *job)
 static samefold_status plan_channels(const sf_job *job)
 {
     const sf_geometry *geometry = job->geometry;
-    const int64_t row = sf_lead_reach(job, sf_stride_down(geometry, geometry->lead));
+    const int64_t row = sf_row_bytes(job);
     sf_patch patch = {
         .width = sf_min(geometry->kept.axes[0].extent, sf_widest_patch(job)),
         .height = sf_max(sf_floor_power_of_two(SF_PATCH_BYTES / row), 2),

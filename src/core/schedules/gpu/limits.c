@@ -2,11 +2,6 @@
 
 enum { NODE_BYTES = 64 /* Registers for a lane's nodes. */ };
 
-int64_t sf_node_registers(const sf_job *job)
-{
-    return sf_round_up(job->folds->state_size, 4);
-}
-
 bool sf_has_large_state(const sf_job *job)
 {
     return job->folds->state_size >= SF_LARGE_STATE;

@@ -5,9 +5,6 @@
 #include "core/planner/access.h"
 #include "core/schedules/common/traits.h"
 
-/* The bytes of registers that a node fills: each member takes at least one. */
-int64_t sf_node_registers(const sf_job *job);
-
 /* Whether nodes are so large, and so dear to join, that registers and arithmetic set the pace. */
 enum { SF_LARGE_STATE = 12 };
 bool sf_has_large_state(const sf_job *job);

@@ -9,9 +9,7 @@
 enum {
     GROUP_SIZE = 256,
     MOST_ROUNDS = 4,
-    /* A lane's share of one array. More would leave each store's sectors half filled. */
-    LARGEST_WRITE = 32,
-    LARGEST_READ = 64
+    LARGEST_READ = 64 /* A lane's share of one input. */
 };
 
 /* As wide as gives the narrowest array a full vector, and the others no more than their limit. */
@@ -27,7 +25,7 @@ static int64_t choose_width(const sf_job *job)
         const int64_t size = sf_type(array->layout.type)->size;
         if (sf_abs(sf_stride_across(geometry, i)) == 1)
             wanted = sf_max(wanted, SF_VECTOR_SIZE / size);
-        limit = sf_min(limit, (array->role == SF_OUTPUT ? LARGEST_WRITE : LARGEST_READ) / size);
+        limit = sf_min(limit, (array->role == SF_OUTPUT ? SF_LARGEST_WRITE : LARGEST_READ) / size);
     }
     int64_t width = sf_floor_power_of_two(sf_min(wanted, limit));
     /* Elements that cannot move in vectors are best taken one to a lane. */

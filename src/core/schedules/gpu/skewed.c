@@ -42,8 +42,7 @@ static bool suits(const sf_job *job)
     const sf_axis *beside = &geometry->reduced.axes[closest];
     const int64_t reach = sf_lead_reach(job, beside->strides[lead]);
     return closest != 0 && beside->strides[lead] != 0 && reach < SECTOR &&
-           row_length(geometry) >= SHORTEST_ROW &&
-           sf_lead_reach(job, sf_stride_down(geometry, lead)) >= 2 * reach &&
+           row_length(geometry) >= SHORTEST_ROW && sf_row_bytes(job) >= 2 * reach &&
            (geometry->kept.count == 1 ||
             sf_lead_reach(job, sf_stride_across(geometry, lead)) >= SECTOR) &&
            sf_deserves_own_kernel(job);

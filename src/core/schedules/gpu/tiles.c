@@ -111,8 +111,8 @@ static int per_element_count(const sf_problem *problem)
 }
 
 /* For a single input that the cache cannot hold. Evicting it first lets results and roots stay
- * there, but costs a second read of the lines that a tile shares with its neighbours. Widening each
- * read fetches those lines for the neighbours too. */
+ * there, but costs a second read of the cache lines that a tile shares with its neighbours.
+ * Widening each read fetches those lines for the neighbours too. */
 static void advise_cache(sf_draft *draft, const sf_job *job, int64_t chunks, bool lanes_run_down)
 {
     const sf_geometry *geometry = job->geometry;
@@ -124,9 +124,9 @@ static void advise_cache(sf_draft *draft, const sf_job *job, int64_t chunks, boo
         return;
     if (chunks > 1)
         written += (uint64_t)(geometry->kept.count * chunks * job->folds->state_size);
-    const int64_t row = sf_lead_reach(job, sf_stride_down(geometry, geometry->lead));
-    const bool shares_no_lines = !lanes_run_down && row % SF_GPU_CACHE_LINE == 0;
-    if (written <= cache && (shares_no_lines || written >= read / NOTICEABLE_WRITES))
+    const int64_t row = sf_row_bytes(job);
+    const bool shares_no_cache_lines = !lanes_run_down && row % SF_GPU_CACHE_LINE == 0;
+    if (written <= cache && (shares_no_cache_lines || written >= read / NOTICEABLE_WRITES))
         SF_SET(draft, SF_EVICTS_READS, 1);
     else if (!lanes_run_down)
         SF_SET(draft, SF_WIDENS_READS, 1);

@@ -24,9 +24,7 @@ enum {
     STACK_BYTES = 96,
     MOST_DEPTH = 4,
     MOST_EXACT_STEPS = 64,
-    /* Lanes across a tile, so that a warp reads one unbroken run; and the fewest, for narrow rows.
-     */
-    LANES_ACROSS = 32,
+    /* The fewest lanes across a tile, for narrow rows. */
     FEWEST_LANES_ACROSS = 8,
     /* A second launch costs about as long as a lane takes over this many patches in turn. */
     PATCHES_PER_LAUNCH = 4,
@@ -81,7 +79,7 @@ static void tile_down(const sf_job *job, work todo, sf_tiling *tile)
  * past the edge. */
 static int64_t lanes_across(const sf_job *job, int64_t packs)
 {
-    int64_t lanes = LANES_ACROSS;
+    int64_t lanes = SF_LANES_ACROSS;
     if (sf_reads_inputs(job) && is_narrow(job) && packs > lanes)
         while (lanes > FEWEST_LANES_ACROSS && 5 * packs < 4 * sf_round_up(packs, lanes))
             lanes /= 2;

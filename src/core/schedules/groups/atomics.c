@@ -148,7 +148,7 @@ static samefold_status plan_deposit(const sf_job *job, const cells *table)
     const int64_t stretch = group_size * sf_override(job->overrides->rounds, rounds);
 
     sf_draft draft;
-    sf_begin_group_pass(&draft, job, group_size);
+    sf_begin_with_lists(&draft, job, group_size);
     add_cells(&draft, table);
     sf_add_elements(&draft);
     SF_PASS(&draft, bin_count, job->problem->bin_count);

@@ -16,7 +16,7 @@ samefold_type sf_position_type(const sf_job *job)
     return job->folds->ordinal_size == 4 ? SAMEFOLD_I32 : SAMEFOLD_I64;
 }
 
-void sf_begin_group_pass(sf_draft *draft, const sf_job *job, int64_t group_size)
+void sf_begin_with_lists(sf_draft *draft, const sf_job *job, int64_t group_size)
 {
     sf_draft_begin(draft, job, group_size);
     SF_SET(draft, SF_POSITION_BITS, INT64_C(8) * sf_type(sf_position_type(job))->size);
@@ -25,7 +25,7 @@ void sf_begin_group_pass(sf_draft *draft, const sf_job *job, int64_t group_size)
 void sf_begin_tasks(sf_draft *draft, const sf_job *job)
 {
     const int64_t limit = sf_min(TASK_GROUP_SIZE, job->device->max_group_size);
-    sf_begin_group_pass(draft, job, sf_floor_power_of_two(limit));
+    sf_begin_with_lists(draft, job, sf_floor_power_of_two(limit));
 }
 
 samefold_status sf_finish_tasks(sf_draft *draft, sf_file main, int64_t task_count)

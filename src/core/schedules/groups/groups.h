@@ -8,7 +8,7 @@
 samefold_type sf_position_type(const sf_job *job);
 
 /* Begins a draft, with groups/lists.cl. */
-void sf_begin_group_pass(sf_draft *draft, const sf_job *job, int64_t group_size);
+void sf_begin_with_lists(sf_draft *draft, const sf_job *job, int64_t group_size);
 
 /* Likewise for a kernel with one task to a lane and no barriers, and its end. */
 void sf_begin_tasks(sf_draft *draft, const sf_job *job);

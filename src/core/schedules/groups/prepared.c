@@ -6,10 +6,10 @@
 #include "core/schedules/groups/sorted.h"
 
 enum {
-    /* A route's chunks fit a first-level cache, unless that would make them so many that a cache
+    /* A route's parcels fit a first-level cache, unless that would make them so many that a cache
      * line from each overflows the last level. */
-    CHUNK_BITS = 12,
-    MOST_CHUNKS_BITS = 16,
+    PARCEL_BITS = 12,
+    MOST_PARCELS_BITS = 16,
     ROUTE_GROUP_SIZE = 256,
     ROUTE_ITEMS = 16
 };
@@ -34,11 +34,11 @@ static samefold_status plan_making(const sf_job *job)
         return SAMEFOLD_OK;
 
     const int bits = sf_ceil_log2(job->geometry->reduced.count);
-    const int chunk_bits = (int)sf_min(
-        sf_override(job->overrides->lanes, sf_max(CHUNK_BITS, bits - MOST_CHUNKS_BITS)), bits);
+    const int parcel_bits = (int)sf_min(
+        sf_override(job->overrides->lanes, sf_max(PARCEL_BITS, bits - MOST_PARCELS_BITS)), bits);
     return sf_plan_sort(
-        job, &(sf_sort){.first_bit = chunk_bits,
-                        .bit_count = bits - chunk_bits,
+        job, &(sf_sort){.first_bit = parcel_bits,
+                        .bit_count = bits - parcel_bits,
                         .key_size = sf_type(sf_position_type(job))->size,
                         .stores_keys = true,
                         .inverts = true,
@@ -52,7 +52,7 @@ static samefold_status plan_first_leg(const sf_job *job, int64_t values)
     const int64_t group_size =
         sf_group_size(job, job->style == SF_GPU_STYLE ? ROUTE_GROUP_SIZE : ROUTE_ITEMS);
     sf_draft draft;
-    sf_begin_group_pass(&draft, job, group_size);
+    sf_begin_with_lists(&draft, job, group_size);
     sf_add_geometry(&draft);
     sf_add_track(&draft, 0);
     SF_SET(&draft, SF_GROUPING_BUFFER, sf_find_operand(job->problem, SF_GROUPING));
@@ -60,7 +60,7 @@ static samefold_status plan_first_leg(const sf_job *job, int64_t values)
     SF_PASS(&draft, positions, list_start(job, SF_FIRST_LEG));
     SF_PASS(&draft, values, values);
     SF_PASS(&draft, bin_count, job->problem->bin_count);
-    sf_text_add(&draft.pass.summary, "sorts the values within chunks");
+    sf_text_add(&draft.pass.summary, "sorts the values within parcels");
     return sf_finish_tasks(&draft, SF_FILE_GROUPS_SORT_ROUTE,
                            sf_divide_up(job->geometry->reduced.count, ROUTE_ITEMS));
 }

@@ -16,11 +16,13 @@ enum {
     MOST_SINGLE_NODES = 1024,
     /* What all the resident groups gather must stay in the last-level cache, with room to spare. */
     MOST_GATHERED_UNITS = 512,
+    /* With more groups than this, a lane lacks the registers to have all its gathers in flight. */
+    GATHERING_GROUPS = 6,
+    SMALL_STATE = 4, /* Larger ones need more registers than that leaves. */
     /* Tiles give a lane more than one run only once there are this many to a multiprocessor. */
     TILES_PER_MULTIPROCESSOR = 16,
-    /* Lanes across a tile, so that a warp reads one unbroken run... */
-    LANES_ACROSS = 32,
-    /* ...unless pieces would be so short that their roots crowd the scratch. */
+    /* A tile is narrower than a warp where pieces would be so short that roots crowd the scratch.
+     */
     FEWEST_TILE_UNITS = 16,
     /* The elements in a run that is read singly: one sf_fold_eight(). */
     SINGLE_HEIGHT = 8,
@@ -88,7 +90,7 @@ static void tile_for_gpu(tiling *tiles)
     tiles->height = reads_patches(tiles) ? patch_height(job) : SINGLE_HEIGHT;
     tiles->width = 1;
     if (!sf_runs_down(job->geometry))
-        tiles->width = sf_clamp(LANES_ACROSS, 1, sf_min(outputs, room / FEWEST_TILE_UNITS));
+        tiles->width = sf_clamp(SF_LANES_ACROSS, 1, sf_min(outputs, room / FEWEST_TILE_UNITS));
     const int64_t share =
         unit_count(tiles) * outputs / (job->device->compute_units * TILES_PER_MULTIPROCESSOR);
     const int64_t wanted = sf_clamp(sf_max(share, GROUP_SIZE) / tiles->width, FEWEST_TILE_UNITS,
@@ -192,9 +194,12 @@ static samefold_status plan_gpu_pieces(const tiling *tiles)
     const sf_job *job = tiles->job;
     const int64_t tiles_across = sf_divide_up(job->geometry->kept.count, tiles->width);
     sf_draft draft;
-    sf_begin_group_pass(&draft, tiles->job, sf_group_size(job, GROUP_SIZE));
+    sf_begin_with_lists(&draft, tiles->job, sf_group_size(job, GROUP_SIZE));
     add_runs(&draft, tiles, (sf_patch){.width = 1, .height = tiles->height, .floats = true},
              tiles_across);
+    if (gathers(tiles))
+        SF_SET(&draft, SF_RESIDENT_GROUPS,
+               job->folds->state_size <= SMALL_STATE ? GATHERING_GROUPS : 0);
     SF_SET(&draft, SF_TILE_NODES, tile_nodes(tiles));
     SF_SET(&draft, SF_ONE_OUTPUT, tiles->width == 1);
     SF_PASS(&draft, tile_width, tiles->width);
@@ -207,7 +212,7 @@ static samefold_status plan_serial_pieces(const tiling *tiles)
     const int64_t packs = sf_pack_count(tiles->job->geometry, patch);
     sf_draft draft;
     if (tiles->job->style == SF_CPU_STYLE)
-        sf_begin_group_pass(&draft, tiles->job, 1);
+        sf_begin_with_lists(&draft, tiles->job, 1);
     else
         sf_begin_tasks(&draft, tiles->job);
     add_runs(&draft, tiles, patch, packs);

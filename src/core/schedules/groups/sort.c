@@ -26,7 +26,7 @@ enum {
 };
 
 /* One digit's three launches. */
-typedef struct digit_pass {
+typedef struct digit {
     const sf_job *job;
     const sf_sort *sort;
     int64_t group_size, items; /* Both 1 for serial.cl. */
@@ -36,7 +36,7 @@ typedef struct digit_pass {
     bool first, last;
     int shift, bits;
     sf_items source, target;
-} digit_pass;
+} digit;
 
 static int digit_count(int bit_count)
 {
@@ -57,156 +57,156 @@ sf_sort sf_sort_by_bin(const sf_problem *problem)
                      .stores_keys = digit_count(bits) > 1};
 }
 
-static samefold_type payload_type(const digit_pass *pass)
+static samefold_type payload_type(const digit *each)
 {
-    return pass->sort->carries_values ? pass->job->problem->operands[0].layout.type
-                                      : sf_position_type(pass->job);
+    return each->sort->carries_values ? each->job->problem->operands[0].layout.type
+                                      : sf_position_type(each->job);
 }
 
-static void choose_tiles(digit_pass *pass)
+static void choose_tiles(digit *each)
 {
-    const sf_job *job = pass->job;
+    const sf_job *job = each->job;
     const int64_t count = job->geometry->reduced.count;
     const int64_t stretches = job->device->compute_units * STRETCHES_PER_UNIT;
-    pass->group_size = sf_min(sf_group_size(job, GROUP_SIZE), RADIX);
-    if (pass->job->style == SF_GPU_STYLE && pass->group_size >= SMALLEST_GROUP) {
-        const int64_t item_size = pass->sort->key_size + sf_type(payload_type(pass))->size;
-        pass->items = sf_clamp(sf_override(job->overrides->width, MOST_ITEMS), 1,
+    each->group_size = sf_min(sf_group_size(job, GROUP_SIZE), RADIX);
+    if (each->job->style == SF_GPU_STYLE && each->group_size >= SMALLEST_GROUP) {
+        const int64_t item_size = each->sort->key_size + sf_type(payload_type(each))->size;
+        each->items = sf_clamp(sf_override(job->overrides->width, MOST_ITEMS), 1,
                                (job->device->local_memory_size - OVERHEAD_BYTES) /
-                                   (pass->group_size * item_size));
-        pass->tile_length = pass->group_size * pass->items;
+                                   (each->group_size * item_size));
+        each->tile_length = each->group_size * each->items;
     } else {
-        const int64_t share = pass->job->style == SF_CPU_STYLE ? count / stretches : 0;
-        pass->group_size = pass->items = 1;
-        pass->tile_length = sf_clamp(share, SHORTEST_SERIAL_TILE, LONGEST_SERIAL_TILE);
+        const int64_t share = each->job->style == SF_CPU_STYLE ? count / stretches : 0;
+        each->group_size = each->items = 1;
+        each->tile_length = sf_clamp(share, SHORTEST_SERIAL_TILE, LONGEST_SERIAL_TILE);
     }
-    pass->tile_count = sf_max(sf_divide_up(count, pass->tile_length), 1);
-    pass->stretch_tiles =
-        sf_min(sf_override(job->overrides->rounds, sf_divide_up(pass->tile_count, stretches)),
-               LONGEST_STRETCH / pass->tile_length);
-    pass->stretch_count = sf_divide_up(pass->tile_count, pass->stretch_tiles);
+    each->tile_count = sf_max(sf_divide_up(count, each->tile_length), 1);
+    each->stretch_tiles =
+        sf_min(sf_override(job->overrides->rounds, sf_divide_up(each->tile_count, stretches)),
+               LONGEST_STRETCH / each->tile_length);
+    each->stretch_count = sf_divide_up(each->tile_count, each->stretch_tiles);
 }
 
-static void begin(sf_draft *draft, const digit_pass *pass)
+static void begin(sf_draft *draft, const digit *each)
 {
-    sf_begin_group_pass(draft, pass->job, pass->group_size);
+    sf_begin_with_lists(draft, each->job, each->group_size);
     SF_SET(draft, SF_RADIX, RADIX);
-    SF_PASS(draft, tile_table, pass->tile_table);
-    SF_PASS(draft, stretch_table, pass->stretch_table);
-    SF_PASS(draft, tile_count, pass->tile_count);
-    SF_PASS(draft, stretch_count, pass->stretch_count);
-    SF_PASS(draft, stretch_tiles, pass->stretch_tiles);
+    SF_PASS(draft, tile_table, each->tile_table);
+    SF_PASS(draft, stretch_table, each->stretch_table);
+    SF_PASS(draft, tile_count, each->tile_count);
+    SF_PASS(draft, stretch_count, each->stretch_count);
+    SF_PASS(draft, stretch_tiles, each->stretch_tiles);
 }
 
-static void add_items(sf_draft *draft, const digit_pass *pass)
+static void add_items(sf_draft *draft, const digit *each)
 {
-    const bool reads_keys = pass->first && !pass->sort->inverts;
+    const bool reads_keys = each->first && !each->sort->inverts;
     SF_PASS(draft, bin_count, draft->job->problem->bin_count);
-    if (reads_keys || !pass->sort->stores_keys) {
+    if (reads_keys || !each->sort->stores_keys) {
         sf_add_geometry(draft);
         sf_add_keys(draft);
     }
     SF_SET(draft, SF_FIRST_PASS, reads_keys);
-    SF_SET(draft, SF_STORES_KEYS, pass->sort->stores_keys);
-    SF_SET(draft, SF_KEY_BITS, INT64_C(8) * pass->sort->key_size);
-    SF_PASS(draft, bin_offsets, pass->sort->offsets);
-    SF_PASS(draft, source_keys, pass->source.keys);
-    SF_PASS(draft, source_payloads, pass->source.payloads);
+    SF_SET(draft, SF_STORES_KEYS, each->sort->stores_keys);
+    SF_SET(draft, SF_KEY_BITS, INT64_C(8) * each->sort->key_size);
+    SF_PASS(draft, bin_offsets, each->sort->offsets);
+    SF_PASS(draft, source_keys, each->source.keys);
+    SF_PASS(draft, source_payloads, each->source.payloads);
     SF_PASS(draft, position_count, draft->job->geometry->reduced.count);
-    SF_PASS(draft, tile_length, pass->tile_length);
-    SF_PASS(draft, digit_shift, pass->shift);
-    SF_PASS(draft, digit_mask, (1 << pass->bits) - 1);
+    SF_PASS(draft, tile_length, each->tile_length);
+    SF_PASS(draft, digit_shift, each->shift);
+    SF_PASS(draft, digit_mask, (1 << each->bits) - 1);
 }
 
-static samefold_status plan_count(const digit_pass *pass)
+static samefold_status plan_count(const digit *each)
 {
     sf_draft draft;
-    begin(&draft, pass);
-    add_items(&draft, pass);
-    SF_SET(&draft, SF_ITEMS, pass->group_size > 1 ? COUNTED_ITEMS : 1);
+    begin(&draft, each);
+    add_items(&draft, each);
+    SF_SET(&draft, SF_ITEMS, each->group_size > 1 ? COUNTED_ITEMS : 1);
     sf_text_format(&draft.pass.summary, "counts %d bits from bit %d, in stretches of %" PRId64,
-                   pass->bits, pass->shift, pass->stretch_tiles * pass->tile_length);
-    return sf_draft_finish(&draft, SF_FILE_GROUPS_SORT_COUNT, pass->stretch_count);
+                   each->bits, each->shift, each->stretch_tiles * each->tile_length);
+    return sf_draft_finish(&draft, SF_FILE_GROUPS_SORT_COUNT, each->stretch_count);
 }
 
-static samefold_status plan_prefix(const digit_pass *pass)
+static samefold_status plan_prefix(const digit *each)
 {
     sf_draft draft;
-    begin(&draft, pass);
+    begin(&draft, each);
     sf_text_add(&draft.pass.summary, "adds up the counts");
     return sf_draft_finish(&draft, SF_FILE_GROUPS_SORT_PREFIX, RADIX);
 }
 
-static samefold_status plan_moves(const digit_pass *pass)
+static samefold_status plan_moves(const digit *each)
 {
-    const sf_sort *sort = pass->sort;
+    const sf_sort *sort = each->sort;
     sf_draft draft;
-    begin(&draft, pass);
-    add_items(&draft, pass);
-    if (pass->first && sort->carries_values)
+    begin(&draft, each);
+    add_items(&draft, each);
+    if (each->first && sort->carries_values)
         sf_add_track(&draft, 0);
-    SF_SET(&draft, SF_ITEMS, pass->items);
+    SF_SET(&draft, SF_ITEMS, each->items);
     SF_SET(&draft, SF_RESIDENT_GROUPS, RESIDENT_GROUPS);
-    SF_SET(&draft, SF_CARRIES_INPUT, pass->first && sort->carries_values);
-    SF_SET(&draft, SF_NUMBERS_ITEMS, pass->first && !sort->carries_values);
-    SF_SET(&draft, SF_INVERTS, pass->last && sort->inverts);
-    SF_PASS(&draft, target_keys, pass->target.keys);
-    SF_PASS(&draft, target_payloads, pass->target.payloads);
-    SF_SET(&draft, SF_PAYLOAD_TYPE, payload_type(pass));
+    SF_SET(&draft, SF_CARRIES_INPUT, each->first && sort->carries_values);
+    SF_SET(&draft, SF_NUMBERS_ITEMS, each->first && !sort->carries_values);
+    SF_SET(&draft, SF_INVERTS, each->last && sort->inverts);
+    SF_PASS(&draft, target_keys, each->target.keys);
+    SF_PASS(&draft, target_payloads, each->target.payloads);
+    SF_SET(&draft, SF_PAYLOAD_TYPE, payload_type(each));
     sf_text_format(&draft.pass.summary, "moves %s%s, in tiles of %" PRId64,
                    sort->stores_keys ? "keys and " : "",
-                   sort->carries_values ? "values" : "positions", pass->tile_length);
+                   sort->carries_values ? "values" : "positions", each->tile_length);
     return sf_draft_finish(
-        &draft, pass->group_size > 1 ? SF_FILE_GROUPS_SORT_SCATTER : SF_FILE_GROUPS_SORT_SERIAL,
-        pass->tile_count);
+        &draft, each->group_size > 1 ? SF_FILE_GROUPS_SORT_SCATTER : SF_FILE_GROUPS_SORT_SERIAL,
+        each->tile_count);
 }
 
 /* After the last digit. */
-static samefold_status plan_offsets(const digit_pass *pass)
+static samefold_status plan_offsets(const digit *each)
 {
-    const sf_problem *problem = pass->job->problem;
+    const sf_problem *problem = each->job->problem;
     sf_draft draft;
-    sf_begin_tasks(&draft, pass->job);
-    add_items(&draft, pass);
+    sf_begin_tasks(&draft, each->job);
+    add_items(&draft, each);
     sf_text_add(&draft.pass.summary, "finds where each bin begins");
     return sf_finish_tasks(&draft, SF_FILE_GROUPS_SORT_OFFSETS, problem->bin_count);
 }
 
 /* Items go back and forth between their final place and a spare one. */
-static samefold_status reserve(digit_pass *pass, sf_items *spare)
+static samefold_status reserve(digit *each, sf_items *spare)
 {
-    const sf_job *job = pass->job;
-    const sf_sort *sort = pass->sort;
+    const sf_job *job = each->job;
+    const sf_sort *sort = each->sort;
     const int64_t count = digit_count(sort->bit_count) > 1 ? job->geometry->reduced.count : 0;
-    SF_TRY(sf_reserve_scratch(job, RADIX * pass->tile_count, sizeof(uint32_t), &pass->tile_table));
-    SF_TRY(sf_reserve_scratch(job, RADIX * (pass->stretch_count + 1), job->index_size,
-                              &pass->stretch_table));
+    SF_TRY(sf_reserve_scratch(job, RADIX * each->tile_count, sizeof(uint32_t), &each->tile_table));
+    SF_TRY(sf_reserve_scratch(job, RADIX * (each->stretch_count + 1), job->index_size,
+                              &each->stretch_table));
     SF_TRY(sf_reserve_scratch(job, sort->stores_keys ? count : 0, sort->key_size, &spare->keys));
-    return sf_reserve_scratch(job, count, sf_type(payload_type(pass))->size, &spare->payloads);
+    return sf_reserve_scratch(job, count, sf_type(payload_type(each))->size, &spare->payloads);
 }
 
 samefold_status sf_plan_sort(const sf_job *job, const sf_sort *sort)
 {
-    digit_pass pass = {.job = job,
-                       .sort = sort,
-                       .first = true,
-                       .shift = sort->first_bit,
-                       .source.keys = sort->source_keys};
+    digit each = {.job = job,
+                  .sort = sort,
+                  .first = true,
+                  .shift = sort->first_bit,
+                  .source.keys = sort->source_keys};
     sf_items spare;
-    choose_tiles(&pass);
-    SF_TRY(reserve(&pass, &spare));
+    choose_tiles(&each);
+    SF_TRY(reserve(&each, &spare));
 
     const int digits = digit_count(sort->bit_count);
     for (int left = digits; left > 0; left--) {
-        pass.last = left == 1;
-        pass.bits = (sort->first_bit + sort->bit_count - pass.shift) / left;
-        pass.target = left % 2 ? sort->sorted : spare;
-        SF_TRY(plan_count(&pass));
-        SF_TRY(plan_prefix(&pass));
-        SF_TRY(plan_moves(&pass));
-        pass.first = false;
-        pass.shift += pass.bits;
-        pass.source = pass.target;
+        each.last = left == 1;
+        each.bits = (sort->first_bit + sort->bit_count - each.shift) / left;
+        each.target = left % 2 ? sort->sorted : spare;
+        SF_TRY(plan_count(&each));
+        SF_TRY(plan_prefix(&each));
+        SF_TRY(plan_moves(&each));
+        each.first = false;
+        each.shift += each.bits;
+        each.source = each.target;
     }
-    return digits > 1 && !sort->inverts ? plan_offsets(&pass) : SAMEFOLD_OK;
+    return digits > 1 && !sort->inverts ? plan_offsets(&each) : SAMEFOLD_OK;
 }

@@ -88,7 +88,7 @@ static int64_t record_size(const sf_job *job)
     return sf_max(sf_divide_up(job->folds->state_size, sizeof(uint32_t)), CACHE_LINE_WORDS);
 }
 
-static samefold_status add_records(sf_scan *scan)
+static samefold_status add_look_back(sf_scan *scan)
 {
     const sf_job *job = scan->job;
     const int64_t words = scan->job->geometry->kept.count * scan->section_count * record_size(job);
@@ -123,7 +123,7 @@ samefold_status sf_plan_scan(sf_scan scan, samefold_status (*add_pass)(const sf_
     scan.steps = settle_steps(&scan);
     scan.section_count = sf_divide_up(sf_steps_down(&scan), scan.steps);
     if (scan.looks_back)
-        SF_TRY(add_records(&scan));
+        SF_TRY(add_look_back(&scan));
     else if (scan.section_count > 1)
         SF_TRY(add_carries(&scan, add_pass));
     return add_pass(&scan);

@@ -10,8 +10,6 @@ enum {
     MOST_ROUNDS = 8,
     /* Lanes in a multiprocessor: enough that some are loading while others wait. */
     RESIDENT_LANES = 1024,
-    /* A lane's share of one output. More would leave each store's sectors half filled. */
-    LARGEST_WRITE = 32,
     /* A line up to this long is one lane's work, and needs no table. */
     WHOLE_LINE_BYTES = 16,
     /* In lines of fewer patches than this, lower patches cost less than one that is cut short. */
@@ -34,10 +32,10 @@ static bool is_tailored(const sf_scan *scan)
     return sf_reads_inputs(scan->job) && sf_deserves_own_kernel(scan->job);
 }
 
-/* The nodes that a lane can hold. Their members fill a register each. */
+/* The nodes that a lane can hold. */
 static int64_t node_room(const sf_scan *scan)
 {
-    return sf_floor_power_of_two(HELD_BYTES / sf_round_up(scan->job->folds->state_size, 4));
+    return sf_floor_power_of_two(HELD_BYTES / sf_node_registers(scan->job));
 }
 
 /* Elements that give the narrowest array a full vector, and no output more than its limit. */
@@ -51,7 +49,7 @@ static int64_t vector_length(const sf_scan *scan)
         if (array->role == SF_INPUT || array->role == SF_OUTPUT)
             wanted = sf_max(wanted, SF_VECTOR_SIZE / size);
         if (array->role == SF_OUTPUT)
-            limit = sf_min(limit, LARGEST_WRITE / size);
+            limit = sf_min(limit, SF_LARGEST_WRITE / size);
     }
     return sf_min(wanted, limit);
 }
@@ -263,7 +261,7 @@ static bool suits_look_back(const sf_job *job)
 
 static bool suits_channels(const sf_job *job)
 {
-    const int64_t row = sf_lead_reach(job, sf_stride_down(job->geometry, job->geometry->lead));
+    const int64_t row = sf_row_bytes(job);
     return row < CHANNEL_ROW_BYTES && sf_deserves_own_kernel(job);
 }
 
