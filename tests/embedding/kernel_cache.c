@@ -175,7 +175,8 @@ static void threads_evict_and_each_gets_its_own_error(void **state)
 {
     (void)state;
     test_on_threads(THREADS, churn, make_cache("compiler", ""));
-    assert_int_equal(loaded, SF_IDLE_KERNEL_LIMIT);
+    /* The last build left one short of the limit idle, and each thread may have held one more. */
+    assert_in_range(loaded, SF_IDLE_KERNEL_LIMIT - 1, SF_IDLE_KERNEL_LIMIT - 1 + THREADS);
 }
 
 int main(void)
