@@ -89,7 +89,9 @@ class Catalogue:
         name, _, kind = head.partition(":")
         setting = Setting(kind or "number", int(default) if default else None)
         if setting.kind not in SETTING_KINDS or self.settings.setdefault(name, setting) != setting:
-            raise DeclarationError(f"{file}: '{word}' has no such kind, or differs from another file's")
+            raise DeclarationError(
+                f"{file}: '{word}' has no such kind, or differs from another file's"
+            )
         return name
 
     def _add_argument(self, file: str, word: str) -> str:
@@ -97,7 +99,9 @@ class Catalogue:
         kind = kind or "index"
         known = kind.removesuffix("[]") in ARGUMENT_TYPES
         if not known or self.arguments.setdefault(name, kind) != kind:
-            raise DeclarationError(f"{file}: '{word}' has no such type, or differs from another file's")
+            raise DeclarationError(
+                f"{file}: '{word}' has no such type, or differs from another file's"
+            )
         return name
 
     def closure(self, name: str, path: tuple[str, ...] = ()) -> set[str]:
@@ -113,7 +117,11 @@ class Catalogue:
     def owners(self, file: File) -> list[str]:
         """The file, and the templates that it is a part of."""
         names = [other.name for other in self.files.values() if file.name in other.includes]
-        return [file.name, *names, *([OPERATOR_SCOPE] if file.name.startswith("operators/") else [])]
+        return [
+            file.name,
+            *names,
+            *([OPERATOR_SCOPE] if file.name.startswith("operators/") else []),
+        ]
 
     def scope(self, file: File) -> list[File]:
         """The files whose names this one may use."""
@@ -144,10 +152,12 @@ class Catalogue:
 
 
 def defined_names(file: File) -> set[str]:
-    """Its macros, enumerators and functions. Those that a template's names are pasted from are not."""
+    """Its macros, enumerators and functions, except those whose names are pasted together."""
     code = file.code
     names = set(re.findall(r"^#define (\w+)", code, flags=re.MULTILINE))
-    names.update(re.findall(r"^(?:FUNCTION |sf_state )[^(\n]*?\b(sf_\w+)\(", code, flags=re.MULTILINE))
+    names.update(
+        re.findall(r"^(?:FUNCTION |sf_state )[^(\n]*?\b(sf_\w+)\(", code, flags=re.MULTILINE)
+    )
     for members in re.findall(r"\benum \{(.*?)\}", code, flags=re.DOTALL):
         names.update(re.findall(r"\w+", members))
     return names

@@ -39,7 +39,7 @@ def main():
         for sources in programs:
             print("Running", sources[0].relative_to(examples), flush=True)
             compiler = shlex.split(os.environ["CC"])
-            link = [library, f"-Wl,-rpath,{library.parent}", "-lm"]
+            link = [str(library), f"-Wl,-rpath,{library.parent}", "-lm"]
             subprocess.run([*compiler, "-O1", "-Iinclude", *sources, *link], cwd=folder, check=True)
             subprocess.run(["./a.out"], cwd=folder, check=True)
     return 0

@@ -28,8 +28,7 @@ samefold_status sf_check_brackets(const char *text, const char *field)
 {
     sf_token open[DEEPEST];
     int depth = 0;
-    SF_EACH_TOKEN(token, text)
-    {
+    SF_EACH_TOKEN (token, text) {
         if (sf_token_is(token, "/*"))
             return blame(text, field, token, "is never closed");
         if (sf_token_is(token, "( [ {")) {

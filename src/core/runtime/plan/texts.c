@@ -17,8 +17,7 @@ static int64_t most_operators(const char *text)
     int64_t most = 0;
     int64_t count = 0;
     int depth = 0;
-    SF_EACH_TOKEN(token, text)
-    {
+    SF_EACH_TOKEN (token, text) {
         const char first = *token.start;
         depth += (first == '(') - (first == ')');
         if (first == ';' || (first == ',' && depth == 0))
