@@ -78,6 +78,20 @@ static void a_u64_sum_has_either_sign(void **state)
     expect_misfit(problem, (expectation){SAMEFOLD_MEAN, SAMEFOLD_F32, "(i64)x + *&t", 0}, "u64");
 }
 
+static void a_signed_abs_leaves_the_rest_of_opencl_alone(void **state)
+{
+    (void)state;
+    EXPECT(SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(VECTOR(NULL, SAMEFOLD_I32, 1, -2, 3)),
+                            .body = "#ifdef __OPENCL_VERSION__\n"
+                                    "const i32 held = clamp(abs(x), 0u, 2u);\n"
+                                    "const i32 least = min(abs((int2)(0, x)), 2u).y +\n"
+                                    "    (i32)max((float4)(-1), (float4)(0)).w;\n"
+                                    "#else\n"
+                                    "const i32 held = min(abs(x), 2), least = held;\n"
+                                    "#endif\n"),
+           {SAMEFOLD_SUM, SAMEFOLD_I64, "held", 5}, {SAMEFOLD_SUM, SAMEFOLD_I64, "least", 5});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -86,6 +100,7 @@ int main(void)
         cmocka_unit_test(a_compared_operand_runs_once),
         cmocka_unit_test(a_negative_value_stays_negative_beside_unsigned_terms),
         cmocka_unit_test(a_u64_sum_has_either_sign),
+        cmocka_unit_test(a_signed_abs_leaves_the_rest_of_opencl_alone),
     };
     return TEST_ON_DEVICES(tests);
 }
