@@ -47,7 +47,8 @@ typedef enum samefold_status {
     SAMEFOLD_ERROR_DATA = 4,        /* A key, offset, table index or value was out of range. */
     SAMEFOLD_ERROR_NO_DEVICE = 5,   /* The device, its driver or its compiler is missing. */
     SAMEFOLD_ERROR_MEMORY = 6,      /* The host or the device ran out of memory. */
-    SAMEFOLD_ERROR_DEVICE = 7       /* The driver reported any other failure. */
+    SAMEFOLD_ERROR_DEVICE = 7,      /* The driver reported any other failure. */
+    SAMEFOLD_ERROR_INTERRUPTED = 8  /* The context's `interrupted` function stopped the call. */
 } samefold_status;
 
 /* The cause of the calling thread's last failure. Valid until that thread's next call. */
@@ -159,6 +160,9 @@ typedef struct samefold_context_options {
     /* The most device memory that one call stages host arrays through, in bytes. 0 reads
      * SAMEFOLD_STAGING_MB, and then leaves the choice to the library. */
     uint64_t staging_limit;
+    /* While host arrays stream, this is called on the call's thread between slabs. If it returns
+     * nonzero the call stops, and its outputs are unspecified. */
+    int (*interrupted)(void);
 } samefold_context_options;
 
 /* Opens a device. `options` may be NULL. */

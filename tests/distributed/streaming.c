@@ -284,6 +284,38 @@ static void an_array_past_the_largest_buffer_streams_unasked(void **state)
     assert_int_equal(seen.done, seen.total);
 }
 
+static int polls;
+
+static int is_third_poll(void)
+{
+    return ++polls == 3;
+}
+
+static void destroy_context(void *context)
+{
+    samefold_context_destroy(context);
+}
+
+static void an_interrupt_stops_only_its_own_call(void **state)
+{
+    (void)state;
+    const samefold_problem *problem = test_case_problem(test_parse_case("sum f32 20000"));
+    const samefold_problem *expected = test_expected(problem);
+    const samefold_context_options *options =
+        SAMEFOLD_STRUCT(samefold_context_options, .device = test_device()->id,
+                        .staging_limit = 10000, .interrupted = is_third_poll);
+    samefold_context *context;
+    assert_ok(samefold_context_create(options, &context));
+    test_defer(destroy_context, context);
+
+    polls = 0;
+    assert_refused(samefold_compute(context, problem, NULL), SAMEFOLD_ERROR_INTERRUPTED,
+                   "interrupted");
+    assert_int_equal(polls, 3);
+    assert_ok(samefold_compute(context, problem, NULL));
+    test_check_outputs(problem, expected);
+}
+
 static void what_cannot_stream_says_so(void **state)
 {
     (void)state;
@@ -310,6 +342,7 @@ int main(void)
         cmocka_unit_test(a_masked_map_keeps_what_it_skips),
         cmocka_unit_test(partials_stream_too),
         cmocka_unit_test(an_array_past_the_largest_buffer_streams_unasked),
+        cmocka_unit_test(an_interrupt_stops_only_its_own_call),
         cmocka_unit_test(what_cannot_stream_says_so),
     };
     return TEST_ON_DEVICES(tests);

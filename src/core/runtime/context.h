@@ -16,6 +16,7 @@ struct samefold_context {
     sf_capabilities capabilities; /* The device as plans see it; the same, except in tests. */
     sf_overrides overrides;       /* Zeros, except in tests. */
     uint64_t staging_limit;       /* In bytes; 0 if the caller left the choice to the library. */
+    int (*interrupted)(void);     /* The option of that name. */
     struct sf_kernel_cache *kernels;
     struct sf_plan_cache *plans;
     struct sf_backlogs *backlogs;

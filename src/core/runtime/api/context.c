@@ -78,6 +78,7 @@ static samefold_status set_up(samefold_context *context, const samefold_context_
            description->driver);
     context->capabilities = description->capabilities;
     context->staging_limit = options->staging_limit;
+    context->interrupted = options->interrupted;
     SF_TRY(sf_plan_cache_create(&context->plans));
     SF_TRY(sf_backlogs_create(context, &context->backlogs));
     return create_kernel_cache(context, options->cache_directory);

@@ -172,7 +172,9 @@ static samefold_status run_slabs(pipeline *job)
     for (int64_t number = 0; number < job->slabs.count && status == SAMEFOLD_OK; number++) {
         if (number > 0)
             report_progress(job, number);
-        status = submit(job, number);
+        status = number > 0 && job->context->interrupted && job->context->interrupted()
+                     ? SF_FAIL(SAMEFOLD_ERROR_INTERRUPTED, "the call was interrupted")
+                     : submit(job, number);
     }
     for (sf_channel *channel = job->channels; channel < job->channels + job->channel_count;
          channel++)
