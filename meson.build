@@ -34,6 +34,9 @@ subdir('src/core')
 subdir('src/backend_cuda')
 subdir('src/backend_opencl')
 
+# A Python package holds the library inside its extension and its program, and installs no other.
+is_wheel = get_option('wheel')
+
 # The interface only grows, so the shared library keeps this number from release to release.
 soversion = 0
 libsamefold = both_libraries(
@@ -45,7 +48,8 @@ libsamefold = both_libraries(
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   soversion: soversion,
-  install: true,
+  build_by_default: not is_wheel,
+  install: not is_wheel,
 )
 samefold_dep = declare_dependency(link_with: libsamefold, include_directories: public_include)
 # For tests and tools that reach past the public interface.
@@ -54,6 +58,12 @@ samefold_private_dep = declare_dependency(
   include_directories: private_include,
   dependencies: library_deps,
 )
+
+if is_wheel
+  subdir('src/cli')
+  subdir('python')
+  subdir_done()
+endif
 
 subdir('packaging')
 subdir('src/mpi')
@@ -66,6 +76,7 @@ endif
 subdir('src/cli')
 samefold_program = executable('samefold', cli_commands, dependencies: cli_dep, install: true)
 
+subdir('python')
 subdir('examples')
 subdir('tests/language')
 subdir('bench')

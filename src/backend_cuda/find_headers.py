@@ -3,6 +3,7 @@
 
 import os
 import shutil
+import sys
 from pathlib import Path
 
 
@@ -11,6 +12,7 @@ def toolkit_roots() -> list[Path]:
     roots = []
     if path := os.environ.get("CUDA_PATH"):
         roots.append(Path(path))
+    roots += [Path(folder, "nvidia", "cu13") for folder in sys.path]  # NVIDIA's wheels.
     if nvcc := shutil.which("nvcc"):
         roots.append(Path(nvcc).resolve().parent.parent)
     return [*roots, Path("/usr/local/cuda"), Path("/usr")]

@@ -8,7 +8,7 @@ cuda_headers_dep = declare_dependency(
 )
 have_cuda = get_option('cuda').require(
   cuda_include != '' and cc.has_header_symbol('cuda.h', 'cuLaunchKernelEx', dependencies: cuda_headers_dep),
-  error_message: 'install the CUDA Toolkit, 11.8 or later, or set CUDA_PATH',
+  error_message: 'install the CUDA Toolkit, 11.8 or later, or set CUDA_PATH, or pip install nvidia-cuda-runtime nvidia-cuda-nvrtc',
 ).allowed()
 
 library_sources += files('interop.c')

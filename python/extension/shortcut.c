@@ -1,0 +1,122 @@
+/* Whatever is unusual or wrong is declined, so that the general route alone has to explain it. A
+ * function here may therefore give false with no exception. */
+#include "shortcut.h"
+
+#include "devices.h"
+#include "errors.h"
+#include "operand.h"
+
+enum { ARRAY, OP, FLAGS, DDOF, AXIS, KEEPDIMS, EXCHANGE, EMPTY, CONTEXT_FOR, ARGUMENT_COUNT };
+
+typedef struct fold {
+    PyObject *const *arguments;
+    const dlpack_exchange *exchange;
+    samefold_context *context;
+    dlpack_tensor tensor; /* The input. */
+    operand input;
+    operand output;
+    samefold_result result;
+    PyObject *output_array;
+    bool failed; /* The exception is the call's, and trying again would hide it. */
+} fold;
+
+static bool find_context(fold *job)
+{
+    const dlpack_tensor *tensor = &job->tensor;
+    PyObject *device = tensor->device_type == DLPACK_CUDA ? PyLong_FromLong(tensor->device_number)
+                                                          : Py_NewRef(Py_None);
+    TRY(device);
+    PyObject *capsule = PyObject_CallFunctionObjArgs(job->arguments[CONTEXT_FOR], device, NULL);
+    const bool found = capsule && context_read(capsule, &job->context);
+    Py_DECREF(device);
+    Py_XDECREF(capsule);
+    return found;
+}
+
+static bool add_axis(PyObject *number, int32_t rank, uint32_t *axes)
+{
+    TRY(PyLong_CheckExact(number));
+    const long given = PyLong_AsLong(number);
+    const long axis = given < 0 ? given + rank : given;
+    TRY(axis >= 0 && axis < rank && !(*axes & SAMEFOLD_AXIS(axis)));
+    *axes |= SAMEFOLD_AXIS(axis);
+    return true;
+}
+
+static bool read_axes(PyObject *axis, int32_t rank, uint32_t *axes)
+{
+    *axes = axis == Py_None ? SAMEFOLD_AXIS(rank) - 1 : 0;
+    if (!PyTuple_CheckExact(axis))
+        return axis == Py_None || add_axis(axis, rank, axes);
+    for (Py_ssize_t i = 0; i < PyTuple_Size(axis); i++)
+        TRY(add_axis(PyTuple_GetItem(axis, i), rank, axes));
+    return true;
+}
+
+static bool read_result(fold *job)
+{
+    PyObject *const *arguments = job->arguments;
+    const long ddof = PyLong_AsLong(arguments[DDOF]);
+    job->result = *SAMEFOLD_RESULT(.op = (int32_t)PyLong_AsLong(arguments[OP]),
+                                   .flags = (uint32_t)PyLong_AsLong(arguments[FLAGS]),
+                                   .ddof = (int32_t)ddof, .output = &job->output.array);
+    return ddof == job->result.ddof &&
+           read_axes(arguments[AXIS], job->tensor.rank, &job->result.axes) && !PyErr_Occurred();
+}
+
+static bool allocate_output(fold *job, const samefold_problem *problem)
+{
+    const int keeps_axes = PyObject_IsTrue(job->arguments[KEEPDIMS]);
+    samefold_output_info info;
+    TRY(keeps_axes >= 0 && output_describe(problem, 0, keeps_axes, &info));
+    PyObject *shape = extents_write(info.shape, info.rank);
+    PyObject *type = PyLong_FromLong(info.type);
+    if (shape && type)
+        job->output_array = PyObject_CallFunctionObjArgs(job->arguments[EMPTY],
+                                                         job->arguments[ARRAY], shape, type, NULL);
+    Py_XDECREF(shape);
+    Py_XDECREF(type);
+    dlpack_tensor tensor;
+    return job->output_array && job->exchange->borrow(job->output_array, &tensor) == 0 &&
+           operand_from_tensor(&job->output, job->context, &tensor);
+}
+
+static bool launch(fold *job, const samefold_problem *problem)
+{
+    const dlpack_tensor *tensor = &job->tensor;
+    const bool on_device = job->input.array.memory == SAMEFOLD_DEVICE;
+    void *stream = NULL;
+    if (on_device)
+        TRY(job->exchange->current_stream(tensor->device_type, tensor->device_number, &stream) ==
+            0);
+    samefold_status status;
+    WITHOUT_GIL(status = on_device ? samefold_enqueue(job->context, problem, stream)
+                                   : samefold_compute(job->context, problem, stream));
+    /* A stream that a graph is capturing is unsupported here, but not on the general route. */
+    job->failed = !check(status) && status != SAMEFOLD_ERROR_UNSUPPORTED;
+    return status == SAMEFOLD_OK;
+}
+
+static bool run(fold *job)
+{
+    TRY(job->exchange = dlpack_capsule_exchange(job->arguments[EXCHANGE]));
+    TRY(job->exchange->borrow(job->arguments[ARRAY], &job->tensor) == 0 && find_context(job));
+    TRY(operand_from_tensor(&job->input, job->context, &job->tensor));
+    TRY(read_result(job));
+    const samefold_problem *problem =
+        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(&job->input.array), SAMEFOLD_RESULTS(&job->result));
+    return allocate_output(job, problem) && launch(job, problem);
+}
+
+PyObject *native_fold(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssize_t count)
+{
+    if (count != ARGUMENT_COUNT)
+        return PyErr_Format(PyExc_TypeError, "fold() takes %d arguments", ARGUMENT_COUNT);
+    fold job = {.arguments = arguments};
+    if (run(&job))
+        return job.output_array;
+    Py_XDECREF(job.output_array);
+    TRY(!job.failed && (!PyErr_Occurred() || PyErr_ExceptionMatches(PyExc_Exception)));
+    PyErr_Clear();
+    Py_RETURN_NONE;
+}

@@ -1,0 +1,51 @@
+"""Array reductions over any axes, on any device, with the same bits.
+
+The functions have NumPy's names, arguments and result types. They take NumPy, PyTorch, CuPy, JAX
+and Dask arrays, and give the same kind back. docs/python.md is the manual.
+"""
+
+from samefold._arrays import wait
+from samefold._core.devices import Device, device, devices
+from samefold._core.launch import explain
+from samefold._functions.formulas import map, reduce, scan, select
+from samefold._functions.grouping import Grouping
+from samefold._functions.groups import group_reduce, segment_reduce
+from samefold._functions.operators import Operator
+from samefold._functions.reductions import (
+    all,
+    any,
+    argmax,
+    argmin,
+    count_nonzero,
+    logsumexp,
+    max,
+    mean,
+    min,
+    nanargmax,
+    nanargmin,
+    nanmax,
+    nanmean,
+    nanmin,
+    nanprod,
+    nanstd,
+    nansum,
+    nanvar,
+    prod,
+    std,
+    sum,
+    var,
+    vector_norm,
+)
+from samefold._functions.scans import cumprod, cumsum, flatnonzero, nancumprod, nancumsum
+from samefold._native import VERSION, ArgumentError
+
+__version__ = VERSION
+
+__all__ = [
+    "ArgumentError", "Device", "Grouping", "Operator", "all", "any", "argmax", "argmin",
+    "count_nonzero", "cumprod", "cumsum", "device", "devices", "explain", "flatnonzero",
+    "group_reduce", "logsumexp", "map", "max", "mean", "min", "nanargmax", "nanargmin",
+    "nancumprod", "nancumsum", "nanmax", "nanmean", "nanmin", "nanprod", "nanstd", "nansum",
+    "nanvar", "prod", "reduce", "scan", "segment_reduce", "select", "std", "sum", "var",
+    "vector_norm", "wait",
+]  # fmt: skip

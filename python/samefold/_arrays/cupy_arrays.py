@@ -1,0 +1,54 @@
+"""CuPy's arrays."""
+
+from types import ModuleType
+
+import cupy
+
+from samefold._arrays.eager import Eager
+from samefold._core import types
+from samefold._core.types import Array, Shape
+from samefold._core.views import View, element_strides, host_view
+
+
+def _view_in_place(array: Array) -> View | None:
+    strides = element_strides(array.shape, array.strides, array.itemsize)
+    if strides is None:
+        return None
+    return View(types.code_of(array.dtype), array.shape, strides, array.data.ptr, True, array)
+
+
+class CuPy(Eager):
+    name = "CuPy"
+
+    def namespace(self, array: Array) -> ModuleType:
+        module: ModuleType = cupy
+        return module
+
+    def device_of(self, array: Array) -> int | None:
+        return int(array.device.id)
+
+    def stream(self, device: int) -> int:
+        return int(cupy.cuda.get_current_stream(device).ptr)
+
+    def view(self, array: Array, like: Array) -> View:
+        is_own = isinstance(array, cupy.ndarray)
+        if is_own and (view := _view_in_place(array)):
+            return view
+        with like.device:
+            return self.view(array.copy() if is_own else cupy.asarray(host_view(array).owner), like)
+
+    def writable_view(self, array: Array) -> View | None:
+        if not isinstance(array, cupy.ndarray):
+            raise TypeError("out must be a CuPy array, as the other arrays are")
+        return _view_in_place(array)
+
+    def empty(self, like: Array, shape: Shape, code: int) -> Array:
+        with like.device:
+            return cupy.empty(shape, types.numpy_dtype(code))
+
+    def assign(self, target: Array, value: Array) -> None:
+        with target.device:
+            target[...] = value
+
+
+LIBRARY = CuPy()

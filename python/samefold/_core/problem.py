@@ -1,0 +1,109 @@
+"""What to compute. python/extension/problem.c reads the tuples' fields in their order."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
+
+from samefold import _native
+from samefold._core.types import Array, Number, Shape
+from samefold._core.views import View, host_view
+
+
+class Result(NamedTuple):
+    """A samefold_result."""
+
+    op: int = 0
+    flags: int = 0
+    ddof: int = 0
+    type: int = 0  # The output's. 0 is the usual one.
+    value: str | None = None
+    value_type: int = 0
+    finish: str | None = None
+    operator_source: str | None = None
+    state_size: int = 0
+
+    @property
+    def is_folded(self) -> bool:
+        return bool(self.op or self.operator_source)
+
+
+class Prepared(NamedTuple):
+    """A samefold_grouping, and what it was made from."""
+
+    capsule: object
+    keys: Array
+    flags: int
+
+
+class Problem(NamedTuple):
+    """A samefold_problem. Its arrays are the caller's at first, and Views once it is bound."""
+
+    results: tuple[Result, ...]
+    inputs: dict[str, Array]
+    axes: int = 0  # A bit mask.
+    kind: int = _native.REDUCE
+    flags: int = 0
+    tables: dict[str, Array] = {}  # noqa: RUF012 - a Problem is never changed
+    scalars: dict[str, NDArray[Any] | View] = {}  # noqa: RUF012
+    mask: Array = None
+    offsets: Array = None
+    keys: Array = None
+    grouping: Prepared | None = None
+    source: str | None = None
+    body: str | None = None
+    where: str | None = None
+    shape: Shape | None = None
+    keepdims: bool = False
+    size: int = 0  # The number of bins, or of elements selected.
+    initial: Number | None = None  # What new outputs hold before the run.
+
+    def arrays(self) -> list[Array]:
+        """All but the scalars, with the inputs first."""
+        others = [array for array in (self.mask, self.offsets, self.keys) if array is not None]
+        return [*self.inputs.values(), *self.tables.values(), *others]
+
+    def with_arrays(self, arrays: Sequence[Array]) -> "Problem":
+        """The same problem on other arrays, listed as arrays() lists them."""
+        rest = iter(arrays)
+        return self._replace(
+            inputs={name: next(rest) for name in self.inputs},
+            tables={name: next(rest) for name in self.tables},
+            mask=None if self.mask is None else next(rest),
+            offsets=None if self.offsets is None else next(rest),
+            keys=None if self.keys is None else next(rest),
+        )
+
+    def without_arrays(self) -> "Problem":
+        """A template for with_arrays(), which is cheap to pickle."""
+        return self.with_arrays(range(len(self.arrays())))
+
+    def without_grouping(self) -> "Problem":
+        """A problem with the same results, which sorts the keys for itself."""
+        if self.grouping is None:
+            return self
+        return self._replace(grouping=None, keys=self.grouping.keys, flags=self.grouping.flags)
+
+    def bind(self, view: Callable[[Array], View]) -> "Problem":
+        bound = self.with_arrays([view(array) for array in self.arrays()])
+        if not self.scalars:
+            return bound
+        scalars: dict[str, Any] = self.scalars
+        return bound._replace(scalars={name: host_view(value) for name, value in scalars.items()})
+
+    def outputs(self) -> list[View]:
+        """The outline of each output, for a bound problem."""
+        described = zip(self.results, _native.describe_outputs(self), strict=True)
+        return [View(result.type or usual, shape) for result, (usual, shape) in described]
+
+    def is_only_initial(self) -> bool:
+        """Whether a bound problem has no elements to add to `initial`.
+
+        The library must not be asked then: it refuses the min or max of none.
+        """
+        return self.initial is not None and any(0 in view.shape for view in self.inputs.values())
+
+    def count_selected(self) -> "Problem":
+        """For a selection, the problem that counts the elements that pass."""
+        count = Result(_native.OPS["count"], value="1", value_type=_native.TYPES["bool"])
+        return self._replace(results=(count,), kind=_native.REDUCE)

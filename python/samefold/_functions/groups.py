@@ -1,0 +1,131 @@
+"""Reductions by key and by segment."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from samefold._arrays import adopt, library_of, run
+from samefold._core import types
+from samefold._core.problem import Problem, Result
+from samefold._core.types import Array, Axes, DType, Number
+from samefold._functions.arguments import axis_mask, mask_of, types_for
+from samefold._functions.grouping import Grouping, by_keys
+from samefold._functions.operators import Op, result_for
+from samefold._native import OPS, SEGMENTS, TYPES
+
+
+def fill_rule(fill_value: Number | None, min_count: int | None) -> tuple[Number, int]:
+    """What a bin gets if it has too few elements, and how many are enough."""
+    if min_count is None:
+        min_count = 0 if fill_value is None else 1
+    if min_count < 0:
+        raise ValueError(f"min_count must not be negative, and is {min_count}")
+    return math.nan if fill_value is None else fill_value, min_count
+
+
+def _size(x: Array, skip_nan: bool) -> Result:
+    """The number of elements that are not left out."""
+    kind = types.KINDS[types.code_of(x.dtype)]
+    is_number = {types.Kind.REAL: "x == x", types.Kind.COMPLEX: "x.re == x.re && x.im == x.im"}
+    value = is_number.get(kind, "1") if skip_nan else "1"
+    return Result(OPS["count"], value=value, value_type=TYPES["bool"])
+
+
+def _result(op: Op, x: Array, dtype: DType, skip_nan: bool, ddof: float) -> Result:
+    if op == "size":
+        return _size(x, skip_nan)
+    result = result_for(op, skip_nan, ddof)
+    if dtype is None or op in ("count", "argmin", "argmax", "any", "all", "min", "max"):
+        return result
+    output_type, value_type = types_for(result.op, x, dtype, None)
+    return result._replace(type=output_type, value_type=value_type)
+
+
+def _fill(output: Array, is_sparse: Array, value: Number) -> Array:
+    code = types.code_of(output.dtype)
+    if isinstance(value, int) and types.KINDS[code] == types.Kind.INTEGER:
+        limits = np.iinfo(types.NAMES[code])
+        if not limits.min <= value <= limits.max:
+            raise OverflowError(f"the fill_value {value} does not fit {types.NAMES[code]}")
+    return library_of(output).namespace(output).where(is_sparse, value, output)
+
+
+def _reduce_bins(
+    problem: Problem,
+    op: Op | Sequence[Op],
+    dtype: DType,
+    skip_nan: bool,
+    ddof: float,
+    fill_value: Number | None,
+    min_count: int | None,
+) -> Array:
+    x, ops = problem.inputs["x"], [op] if isinstance(op, Op) else list(op)
+    fill, enough = fill_rule(fill_value, min_count)
+    extra = ["size"] if enough and "size" not in ops else []
+    results = tuple(_result(each, x, dtype, skip_nan, ddof) for each in [*ops, *extra])
+    outputs = run(problem._replace(results=results))
+    if enough:
+        is_sparse = outputs[[*ops, *extra].index("size")] < enough
+        outputs = [
+            output if each in ("size", "count") else _fill(output, is_sparse, fill)
+            for each, output in zip(ops, outputs, strict=False)
+        ]
+    return outputs[0] if isinstance(op, Op) else tuple(outputs)
+
+
+def _masked(x: Array, where: Array) -> Problem:
+    return Problem((), {"x": x}, mask=mask_of(where), shape=tuple(x.shape))
+
+
+def group_reduce(
+    x: Array,
+    keys: Array | Grouping,
+    op: Op | Sequence[Op],
+    *,
+    size: int | None = None,
+    axis: Axes = None,
+    dtype: DType = None,
+    where: Array = None,
+    skip_nan: bool = False,
+    ddof: float = 0,
+    fill_value: Number | None = None,
+    min_count: int | None = None,
+    drop_bad_keys: bool = False,
+) -> Array:
+    """Folds each element into the bin that its key names, from 0 to `size` - 1.
+
+    The keys have the shape of the reduced axes, by default the leading ones, and the bins take the
+    place of the first of those. Without `size` the call waits for the greatest key. A key outside
+    the bins is an error, unless `drop_bad_keys` leaves it out.
+
+    `op` is an operator, or "size" for the number of elements; a list gives a tuple, from one read.
+    `dtype` and `ddof` apply to the operators that take them. A bin with fewer than `min_count`
+    elements (default 1) gets `fill_value` (default NaN) if either is given, except in counts.
+    """
+    x = adopt(x)
+    problem = by_keys(_masked(x, where), len(x.shape), keys, size, axis, drop_bad_keys)
+    return _reduce_bins(problem, op, dtype, skip_nan, ddof, fill_value, min_count)
+
+
+def segment_reduce(
+    x: Array,
+    offsets: Array,
+    op: Op | Sequence[Op],
+    *,
+    axis: Axes = 0,
+    dtype: DType = None,
+    where: Array = None,
+    skip_nan: bool = False,
+    ddof: float = 0,
+    fill_value: Number | None = None,
+    min_count: int | None = None,
+) -> Array:
+    """Folds positions offsets[s] to offsets[s + 1] - 1 into segment s.
+
+    The other arguments are group_reduce()'s.
+    """
+    x = adopt(x)
+    axes = axis_mask(axis, len(x.shape))
+    problem = _masked(x, where)._replace(kind=SEGMENTS, axes=axes, offsets=adopt(offsets))
+    return _reduce_bins(problem, op, dtype, skip_nan, ddof, fill_value, min_count)

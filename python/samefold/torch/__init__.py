@@ -1,0 +1,111 @@
+"""Reductions as a registered PyTorch operator, for torch.compile, CUDA graphs and autograd.
+
+The arguments mean what they do in the main functions of the same names. Those give gradients too,
+but torch.compile cannot see into them.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import torch
+
+from samefold._core.types import Axes, DType, Number
+from samefold._functions.groups import fill_rule
+from samefold.torch import _gradients  # noqa: F401 - registers them
+from samefold.torch._operator import Tensor, counted, fold, keep_axes
+
+__all__ = [
+    "group_reduce", "logsumexp", "max", "mean", "min", "reduce", "segment_reduce", "std", "sum",
+    "var",
+]  # fmt: skip
+
+Option: TypeAlias = Any
+
+
+def _axes(axis: Axes, rank: int) -> list[int]:
+    """In plain Python, which torch.compile can follow."""
+    if axis is None or (rank == 0 and axis in (0, -1)):
+        return list(range(rank))
+    given = [axis] if isinstance(axis, int) else list(axis)
+    axes = sorted({number % rank for number in given if -rank <= number < rank})
+    if len(axes) != len(given):
+        raise ValueError(f"axis {axis} is out of range or repeated, for a tensor of rank {rank}")
+    return axes
+
+
+def reduce(
+    op: str,
+    x: Tensor,
+    axis: Axes = None,
+    *,
+    keepdims: bool = False,
+    dtype: DType = None,
+    where: Tensor = None,
+    skip_nan: bool = False,
+    ddof: int = 0,
+) -> Tensor:
+    """Folds over axes with any of the library's operators. The functions below take its options."""
+    axes = _axes(axis, x.ndim)
+    output = fold(x, op, axes, where, skip_nan=skip_nan, ddof=ddof, dtype=dtype)
+    return keep_axes(output, axes) if keepdims else output
+
+
+def _named(op: str) -> Callable[..., Tensor]:
+    def function(x: Tensor, axis: Axes = None, **options: Option) -> Tensor:
+        return reduce(op, x, axis, **options)
+
+    function.__name__ = function.__qualname__ = op
+    function.__doc__ = f'reduce("{op}", x, axis, **options)'
+    return function
+
+
+sum, mean, var, std = _named("sum"), _named("mean"), _named("var"), _named("std")
+min, max, logsumexp = _named("min"), _named("max"), _named("logsumexp")
+
+
+def _reduce_bins(
+    x: Tensor,
+    op: str,
+    axes: list[int],
+    bins: dict[str, Any],
+    *,
+    dtype: DType = None,
+    where: Tensor = None,
+    skip_nan: bool = False,
+    ddof: int = 0,
+    fill_value: Number | None = None,
+    min_count: int | None = None,
+) -> Tensor:
+    def sizes() -> Tensor:
+        live = counted(x, where, skip_nan)
+        live = x.new_ones((), dtype=torch.bool) if live is None else live
+        return fold(live.expand(x.shape), "count", axes, **bins)
+
+    if op == "size":
+        return sizes()
+    fill, enough = fill_rule(fill_value, min_count)
+    output = fold(x, op, axes, where, **bins, skip_nan=skip_nan, ddof=ddof, dtype=dtype)
+    return torch.where(sizes() < enough, fill, output) if enough and op != "count" else output
+
+
+def group_reduce(
+    x: Tensor,
+    keys: Tensor,
+    op: str,
+    *,
+    size: int,
+    axis: Axes = None,
+    drop_bad_keys: bool = False,
+    **options: Option,
+) -> Tensor:
+    """A reproducible scatter, with one operator. It needs `size`, and takes no Grouping."""
+    axes = _axes(tuple(range(keys.ndim)) if axis is None else axis, x.ndim)
+    bins = {"keys": keys, "size": size, "drop_bad_keys": drop_bad_keys}
+    return _reduce_bins(x, op, axes, bins, **options)
+
+
+def segment_reduce(
+    x: Tensor, offsets: Tensor, op: str, *, axis: Axes = 0, **options: Option
+) -> Tensor:
+    """Folds positions offsets[s] to offsets[s + 1] - 1 into segment s, with one operator."""
+    return _reduce_bins(x, op, _axes(axis, x.ndim), {"offsets": offsets}, **options)

@@ -1,0 +1,102 @@
+"""Reductions by key and by segment."""
+
+import itertools
+
+import numpy as np
+import pytest
+from support import HOLES, KEYS, OFFSETS, X, assert_same_bits, normal, pairwise_sum
+
+import samefold as sf
+
+SIZES = np.bincount(KEYS)
+SUMS = np.stack(
+    [pairwise_sum(X[key == KEYS]) if n else X[0] * 0 + 0 for key, n in enumerate(SIZES)]
+)
+
+
+def test_keys():
+    assert_same_bits(sf.group_reduce(X, KEYS, "sum", size=5, axis=0), SUMS)
+    assert_same_bits(sf.group_reduce(X, KEYS.tolist(), "sum"), SUMS)
+    assert_same_bits(sf.group_reduce(X.T, KEYS, "sum", axis=-1), SUMS.T)
+
+
+def test_keys_of_two_axes():
+    found = sf.group_reduce(X.reshape(3, 4, 5), KEYS.reshape(3, 4), "sum")
+    assert_same_bits(found, SUMS)
+
+
+def test_several_operators_skip_nan():
+    means, variances, sizes = sf.group_reduce(
+        HOLES, KEYS, ["mean", "var", "size"], skip_nan=True, ddof=1
+    )
+    for key in (0, 2):
+        rows = HOLES[key == KEYS]
+        np.testing.assert_allclose(means[key], np.nanmean(rows, 0), rtol=1e-5)
+        np.testing.assert_array_equal(sizes[key], (~np.isnan(rows)).sum(0))
+        np.testing.assert_allclose(
+            variances[key], np.ma.masked_invalid(rows).var(0, ddof=1).filled(np.nan), rtol=1e-5
+        )
+
+
+@pytest.mark.parametrize(
+    ("options", "fill", "enough"),
+    [
+        ({"fill_value": -1}, -1, 1),
+        ({"min_count": 2}, np.nan, 2),
+        ({"fill_value": 7, "min_count": 4}, 7, 4),
+    ],
+)
+def test_fill_value_and_min_count(options, fill, enough):
+    found = sf.group_reduce(X, KEYS, "sum", **options)
+    assert_same_bits(found, np.where(SIZES[:, None] < enough, np.float32(fill), SUMS))
+
+
+def test_a_fill_value_must_fit_or_promote():
+    x = np.arange(12, dtype="u1")
+    assert_same_bits(sf.group_reduce(x, KEYS, "max", min_count=1), np.array([10, 8, 9, np.nan, 11]))
+    with pytest.raises(OverflowError, match="does not fit uint8"):
+        sf.group_reduce(x, KEYS, "max", fill_value=-1)
+
+
+def test_a_grouping_serves_many_arrays():
+    grouping = sf.Grouping(KEYS)
+    assert grouping.size == 5
+    for x in (X, normal(12, 5, seed=3)):
+        assert_same_bits(sf.group_reduce(x, grouping, "sum"), sf.group_reduce(x, KEYS, "sum"))
+
+
+def test_bad_keys_are_an_error_unless_dropped():
+    with pytest.raises(ValueError, match="position 3 is 4"):
+        sf.group_reduce(X, KEYS, "sum", size=3)
+    with pytest.raises(ValueError, match="position 3 is 4"):
+        sf.Grouping(KEYS, 3)
+    assert_same_bits(sf.group_reduce(X, KEYS, "sum", size=3, drop_bad_keys=True), SUMS[:3])
+    assert_same_bits(sf.group_reduce(X, sf.Grouping(KEYS, 3, drop_bad_keys=True), "sum"), SUMS[:3])
+
+
+def test_segments():
+    expected = [
+        pairwise_sum(X[a:b]) if b > a else np.full(5, 9, "f4")
+        for a, b in itertools.pairwise(OFFSETS)
+    ]
+    assert_same_bits(sf.segment_reduce(X, OFFSETS, "sum", fill_value=9), np.stack(expected))
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "words"),
+    [
+        (lambda: sf.group_reduce(X, KEYS, "median"), ValueError, "no operator 'median'"),
+        (lambda: sf.group_reduce(X, KEYS, []), ValueError, "no results"),
+        (lambda: sf.group_reduce(X, KEYS, ["sum"] * 9), ValueError, "limit is 8"),
+        (lambda: sf.group_reduce(X, KEYS[:5], "sum"), ValueError, r"should be \(12\)"),
+        (lambda: sf.group_reduce(X, KEYS * 1.0, "sum", size=5), TypeError, "must be integers"),
+        (lambda: sf.group_reduce(X, KEYS, "sum", size=-1), ValueError, "negative"),
+        (lambda: sf.group_reduce(X, KEYS, "sum", min_count=-1), ValueError, "negative"),
+        (lambda: sf.group_reduce(X, sf.Grouping(KEYS), "sum", size=6), ValueError, "fixed"),
+        (lambda: sf.segment_reduce(X, [0, 5, 3], "sum"), ValueError, "offset"),
+        (lambda: sf.segment_reduce(X, [[0, 5]], "sum"), ValueError, r"shape \(n \+ 1\)"),
+    ],
+)
+def test_bad_arguments(call, error, words):
+    with pytest.raises(error, match=words):
+        call()
