@@ -2,7 +2,7 @@
 source .ci/common.sh
 
 install_build_packages
-install_packages libcmocka-dev libdlpack-dev git g++ gfortran cmake xz-utils \
+install_packages libcmocka-dev libdlpack-dev python3-dev git g++ gfortran cmake xz-utils \
     clang clang-format clang-tidy libclang-rt-dev llvm shellcheck \
     oclgrind mesa-opencl-icd libopenmpi-dev openmpi-bin
 

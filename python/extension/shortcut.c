@@ -6,23 +6,41 @@
 #include "errors.h"
 #include "operand.h"
 
-enum { ARRAY, OP, FLAGS, DDOF, AXIS, KEEPDIMS, EXCHANGE, EMPTY, CONTEXT_FOR, ARGUMENT_COUNT };
+enum { ARRAY, OP, FLAGS, DDOF, AXIS, KEEPDIMS, LEND, EMPTY, CONTEXT_FOR, STREAM, ARGUMENT_COUNT };
+
+typedef struct loan {
+    PyObject *capsule; /* What holds the tensor, unless the array itself does. */
+    dlpack_tensor tensor;
+    operand operand;
+} loan;
 
 typedef struct fold {
     PyObject *const *arguments;
-    const dlpack_exchange *exchange;
+    const dlpack_exchange *exchange; /* NULL for a type that has only __dlpack__. */
     samefold_context *context;
-    dlpack_tensor tensor; /* The input. */
-    operand input;
-    operand output;
     samefold_result result;
+    loan input;
+    loan output;
     PyObject *output_array;
     bool failed; /* The exception is the call's, and trying again would hide it. */
 } fold;
 
+static bool borrow(const fold *job, PyObject *array, loan *target)
+{
+    if (job->exchange)
+        return job->exchange->borrow(array, &target->tensor) == 0;
+    TRY(target->capsule = PyObject_CallFunctionObjArgs(job->arguments[LEND], array, NULL));
+    bool is_read_only;
+    const dlpack_tensor *tensor = dlpack_capsule_tensor(target->capsule, &is_read_only);
+    TRY(tensor);
+    target->tensor = *tensor;
+    return true;
+}
+
 static bool find_context(fold *job)
 {
-    const dlpack_tensor *tensor = &job->tensor;
+    const dlpack_tensor *tensor = &job->input.tensor;
+    TRY(tensor->device_type == DLPACK_CPU || tensor->device_type == DLPACK_CUDA);
     PyObject *device = tensor->device_type == DLPACK_CUDA ? PyLong_FromLong(tensor->device_number)
                                                           : Py_NewRef(Py_None);
     TRY(device);
@@ -59,9 +77,10 @@ static bool read_result(fold *job)
     const long ddof = PyLong_AsLong(arguments[DDOF]);
     job->result = *SAMEFOLD_RESULT(.op = (int32_t)PyLong_AsLong(arguments[OP]),
                                    .flags = (uint32_t)PyLong_AsLong(arguments[FLAGS]),
-                                   .ddof = (int32_t)ddof, .output = &job->output.array);
+                                   .ddof = (int32_t)ddof, .output = &job->output.operand.array);
     return ddof == job->result.ddof &&
-           read_axes(arguments[AXIS], job->tensor.rank, &job->result.axes) && !PyErr_Occurred();
+           read_axes(arguments[AXIS], job->input.tensor.rank, &job->result.axes) &&
+           !PyErr_Occurred();
 }
 
 static bool allocate_output(fold *job, const samefold_problem *problem)
@@ -76,35 +95,41 @@ static bool allocate_output(fold *job, const samefold_problem *problem)
                                                          job->arguments[ARRAY], shape, type, NULL);
     Py_XDECREF(shape);
     Py_XDECREF(type);
-    dlpack_tensor tensor;
-    return job->output_array && job->exchange->borrow(job->output_array, &tensor) == 0 &&
-           operand_from_tensor(&job->output, job->context, &tensor);
+    return job->output_array && borrow(job, job->output_array, &job->output) &&
+           operand_from_tensor(&job->output.operand, job->context, &job->output.tensor);
+}
+
+static bool find_stream(const fold *job, void **stream)
+{
+    const dlpack_tensor *tensor = &job->input.tensor;
+    if (!job->exchange)
+        return stream_read(job->arguments[STREAM], stream);
+    return job->exchange->current_stream(tensor->device_type, tensor->device_number, stream) == 0;
 }
 
 static bool launch(fold *job, const samefold_problem *problem)
 {
-    const dlpack_tensor *tensor = &job->tensor;
-    const bool on_device = job->input.array.memory == SAMEFOLD_DEVICE;
+    const bool on_device = job->input.operand.array.memory == SAMEFOLD_DEVICE;
     void *stream = NULL;
-    if (on_device)
-        TRY(job->exchange->current_stream(tensor->device_type, tensor->device_number, &stream) ==
-            0);
+    TRY(!on_device || find_stream(job, &stream));
     samefold_status status;
     WITHOUT_GIL(status = on_device ? samefold_enqueue(job->context, problem, stream)
                                    : samefold_compute(job->context, problem, stream));
-    /* A stream that a graph is capturing is unsupported here, but not on the general route. */
-    job->failed = !check(status) && status != SAMEFOLD_ERROR_UNSUPPORTED;
+    /* The general route can take a misaligned array, or a stream that a graph is capturing. */
+    job->failed =
+        !check(status) && status != SAMEFOLD_ERROR_ARGUMENT && status != SAMEFOLD_ERROR_UNSUPPORTED;
     return status == SAMEFOLD_OK;
 }
 
 static bool run(fold *job)
 {
-    TRY(job->exchange = dlpack_capsule_exchange(job->arguments[EXCHANGE]));
-    TRY(job->exchange->borrow(job->arguments[ARRAY], &job->tensor) == 0 && find_context(job));
-    TRY(operand_from_tensor(&job->input, job->context, &job->tensor));
+    if (PyCapsule_CheckExact(job->arguments[LEND]))
+        TRY(job->exchange = dlpack_capsule_exchange(job->arguments[LEND]));
+    TRY(borrow(job, job->arguments[ARRAY], &job->input) && find_context(job));
+    TRY(operand_from_tensor(&job->input.operand, job->context, &job->input.tensor));
     TRY(read_result(job));
-    const samefold_problem *problem =
-        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(&job->input.array), SAMEFOLD_RESULTS(&job->result));
+    const samefold_problem *problem = SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(&job->input.operand.array),
+                                                       SAMEFOLD_RESULTS(&job->result));
     return allocate_output(job, problem) && launch(job, problem);
 }
 
@@ -113,7 +138,10 @@ PyObject *native_fold(PyObject *Py_UNUSED(module), PyObject *const *arguments, P
     if (count != ARGUMENT_COUNT)
         return PyErr_Format(PyExc_TypeError, "fold() takes %d arguments", ARGUMENT_COUNT);
     fold job = {.arguments = arguments};
-    if (run(&job))
+    const bool done = run(&job);
+    Py_XDECREF(job.input.capsule);
+    Py_XDECREF(job.output.capsule);
+    if (done)
         return job.output_array;
     Py_XDECREF(job.output_array);
     TRY(!job.failed && (!PyErr_Occurred() || PyErr_ExceptionMatches(PyExc_Exception)));

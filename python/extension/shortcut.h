@@ -1,5 +1,4 @@
-/* The commonest call, one operator over axes of one array, with no Problem built in Python. It
- * serves the types that offer DLPack's C exchange interface. */
+/* The commonest call, one operator over axes of one array, with no Problem built in Python. */
 #ifndef SHORTCUT_H
 #define SHORTCUT_H
 

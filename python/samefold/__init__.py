@@ -4,7 +4,7 @@ The functions have NumPy's names, arguments and result types. They take NumPy, P
 and Dask arrays, and give the same kind back. docs/python.md is the manual.
 """
 
-from samefold._arrays import wait
+from samefold._arrays import synchronize
 from samefold._core.devices import Device, device, devices
 from samefold._core.launch import explain
 from samefold._functions.formulas import map, reduce, scan, select
@@ -46,6 +46,6 @@ __all__ = [
     "count_nonzero", "cumprod", "cumsum", "device", "devices", "explain", "flatnonzero",
     "group_reduce", "logsumexp", "map", "max", "mean", "min", "nanargmax", "nanargmin",
     "nancumprod", "nancumsum", "nanmax", "nanmean", "nanmin", "nanprod", "nanstd", "nansum",
-    "nanvar", "prod", "reduce", "scan", "segment_reduce", "select", "std", "sum", "var",
-    "vector_norm", "wait",
+    "nanvar", "prod", "reduce", "scan", "segment_reduce", "select", "std", "sum", "synchronize",
+    "var", "vector_norm",
 ]  # fmt: skip

@@ -61,12 +61,16 @@ def fold(
     ddof: int,
     axis: Axes,
     keepdims: bool,
-    exchange: object,
+    lend: object,
     empty: Callable[[Array, Shape, int], Array],
     context_for: Callable[[int | None], object],
+    stream: int,
     /,
 ) -> Array | None:
-    """One operator over axes of an array whose type has the DLPack interface `exchange`.
+    """One operator over axes of one array.
+
+    `lend` is a function from an array to its DLPack capsule, or else the capsule of its type's C
+    exchange interface, which then also gives the stream.
 
     Gives None for any call that is unusual or wrong, which the general route then takes.
     """

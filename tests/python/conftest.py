@@ -3,10 +3,9 @@
 import os
 
 import pytest
+import samefold as sf
 from hypothesis import HealthCheck, settings
 from support import EFFORT, KINDS
-
-import samefold as sf
 
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 os.environ.setdefault("JAX_ENABLE_X64", "1")

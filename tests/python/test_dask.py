@@ -2,11 +2,10 @@
 
 import numpy as np
 import pytest
+import samefold as sf
 from hypothesis import given
 from hypothesis import strategies as st
 from support import HOLES, KEYS, MASK, OFFSETS, X, assert_same_bits, normal, pairwise_sum
-
-import samefold as sf
 
 da = pytest.importorskip("dask.array")
 
@@ -53,7 +52,12 @@ def test_any_chunks(lengths):
 
 def test_nothing_is_computed_early_and_each_chunk_only_once():
     reads = []
-    x = chunked(X).map_blocks(lambda chunk: reads.append(1) or chunk, meta=X[:0, :0])
+
+    def read(chunk):
+        reads.append(chunk)
+        return chunk
+
+    x = chunked(X).map_blocks(read, meta=X[:0, :0])
     lazy = sf.reduce(["sum", "max"], x=x, axis=0)
     assert not reads
     sums, greatest = da.compute(*lazy)

@@ -4,9 +4,8 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from support import X, assert_same_bits, pairwise_sum
-
 import samefold as sf
+from support import X, assert_same_bits, pairwise_sum
 
 
 class Producer:
@@ -21,7 +20,7 @@ class Producer:
 
 
 class EarlyProducer(Producer):
-    def __dlpack__(self, stream=None):
+    def __dlpack__(self, stream=None):  # type: ignore[override]
         return self.array.__dlpack__(stream=stream)
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import samefold as sf
 from support import (
     KEYS,
     MASK,
@@ -12,8 +13,6 @@ from support import (
     normal,
     pairwise_sum,
 )
-
-import samefold as sf
 
 Y = normal(5, seed=4)
 
@@ -95,7 +94,7 @@ def test_an_operator_that_does_not_commute():
 
 
 def test_explain():
-    assert "pass" in sf.explain(sf.sum, X, axis=0)
+    assert "pass 1: schedule" in sf.explain(sf.sum, X, axis=0)
     with pytest.raises(ValueError, match="ran no plan"):
         sf.explain(len, X)
 
@@ -107,7 +106,7 @@ def test_explain():
         (lambda: sf.map("x + y", x=X, y=KEYS), ValueError, "does not broadcast"),
         (lambda: sf.map("x", x=X, float=1.0), ValueError, "float"),
         (lambda: sf.map("x + n", x=X, n=2**70), OverflowError, "64 bits"),
-        (lambda: sf.map(3, x=X), TypeError, "str"),
+        (lambda: sf.map(3, x=X), TypeError, "str"),  # type: ignore[arg-type]
         (lambda: sf.map("x0", **{f"x{i}": X for i in range(13)}), ValueError, "limit is 12"),
         (lambda: sf.reduce(["sum", "max"], ["x"], x=X), ValueError, "different lengths"),
         (lambda: sf.reduce("sum", x=X, keys=KEYS, offsets=OFFSETS), ValueError, "exclude"),

@@ -4,9 +4,8 @@ import itertools
 
 import numpy as np
 import pytest
-from support import HOLES, KEYS, OFFSETS, X, assert_same_bits, normal, pairwise_sum
-
 import samefold as sf
+from support import HOLES, KEYS, OFFSETS, X, assert_same_bits, normal, pairwise_sum
 
 SIZES = np.bincount(KEYS)
 SUMS = np.stack(

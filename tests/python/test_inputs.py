@@ -6,9 +6,8 @@ import weakref
 
 import numpy as np
 import pytest
-from support import X, assert_like_numpy, assert_same_bits, pairwise_sum
-
 import samefold as sf
+from support import X, assert_like_numpy, assert_same_bits, pairwise_sum
 
 
 def test_lists_numbers_and_buffers():
@@ -28,6 +27,11 @@ def test_misaligned_field_of_a_record():
     records = np.zeros(X.shape, [("tag", "u1"), ("x", "f4")])
     records["x"] = X
     assert_same_bits(sf.sum(records["x"], 0), pairwise_sum(X))
+
+
+def test_misaligned_start():
+    x = np.frombuffer(b"?" + X.tobytes(), "f4", offset=1).reshape(X.shape)
+    assert_same_bits(sf.sum(x, 0), pairwise_sum(X))
 
 
 def test_memory_mapped(tmp_path):

@@ -2,9 +2,8 @@
 
 import numpy as np
 import pytest
-from support import KEYS, X, assert_same_bits, pairwise_sum
-
 import samefold as sf
+from support import KEYS, X, assert_same_bits, pairwise_sum
 
 jax = pytest.importorskip("jax")
 

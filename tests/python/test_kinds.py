@@ -2,9 +2,8 @@
 
 import numpy as np
 import pytest
-from support import HOLES, KEYS, MASK, OFFSETS, X, assert_same_bits, normal
-
 import samefold as sf
+from support import HOLES, KEYS, MASK, OFFSETS, X, assert_same_bits, normal
 
 CALLS = {
     "sum": lambda to: sf.sum(to(X), 0),
@@ -60,8 +59,8 @@ def test_bad_arguments_are_explained(convert):
 def test_a_bad_key_is_raised_by_the_call_or_the_next_wait(convert):
     # XLA wraps an error from within its program.
     with pytest.raises((ValueError, RuntimeError), match="position 3 is 4"):
-        sf.wait(sf.group_reduce(convert(X), convert(KEYS), "sum", size=3))
-    sf.wait(sf.sum(convert(X), 0))
+        sf.synchronize(sf.group_reduce(convert(X), convert(KEYS), "sum", size=3))
+    sf.synchronize(sf.sum(convert(X), 0))
 
 
 def test_kinds_do_not_mix():

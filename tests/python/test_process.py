@@ -1,5 +1,6 @@
 """The package within a process: importing, devices, threads, signals, forks and the command."""
 
+import shutil
 import subprocess
 import sys
 import threading
@@ -9,9 +10,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import X, assert_same_bits, normal, pairwise_sum, run_python
-
 import samefold as sf
+from support import X, assert_same_bits, normal, pairwise_sum, run_python
 
 
 def test_importing_loads_no_framework_and_no_driver():
@@ -19,7 +19,7 @@ def test_importing_loads_no_framework_and_no_driver():
         import sys, samefold
         maps = open("/proc/self/maps").read()
         print([name for name in ("torch", "cupy", "jax", "dask", "xarray") if name in sys.modules],
-              [name for name in ("libcuda", "libnvrtc", "libOpenCL", "libsamefold") if name in maps])
+              [name for name in ("libcuda", "libnvrtc", "libOpenCL", "libpocl") if name in maps])
     """)
     assert found == "[] []"
 
@@ -124,7 +124,7 @@ def test_a_forked_child_gets_a_clear_error():
 
 
 def test_the_command(tmp_path):
-    command = Path(sys.executable).with_name("samefold")
+    command = shutil.which("samefold", path=Path(sys.executable).parent) or "samefold"
     np.save(tmp_path / "x.npy", X)
     arguments = ["reduce", "sum", "x.npy", "--axis", "0", "-o", "sums.npy"]
     subprocess.run([command, *arguments], cwd=tmp_path, check=True)

@@ -3,12 +3,11 @@
 import warnings
 
 import numpy as np
+import samefold as sf
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 from support import assert_like_numpy, assert_same_bits
-
-import samefold as sf
 
 TYPES = ["bool", "int8", "uint16", "int64", "float32", "float64", "complex64"]
 

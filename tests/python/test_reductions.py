@@ -1,10 +1,11 @@
 """NumPy's reductions and their arguments."""
 
+import inspect
+
 import numpy as np
 import pytest
-from support import HOLES, MASK, X, assert_like_numpy, assert_same_bits, normal, pairwise_sum
-
 import samefold as sf
+from support import HOLES, MASK, X, assert_like_numpy, assert_same_bits, normal, pairwise_sum
 
 WITH_NAN_FORM = ["sum", "prod", "mean", "var", "std", "min", "max", "argmin", "argmax"]
 
@@ -18,6 +19,16 @@ def test_each_function_agrees_with_numpy(name):
 @pytest.mark.parametrize("name", WITH_NAN_FORM)
 def test_each_nan_form_agrees_with_numpy(name):
     assert_like_numpy(getattr(sf, "nan" + name)(HOLES, 0), getattr(np, "nan" + name)(HOLES, 0))
+
+
+@pytest.mark.parametrize("name", [*WITH_NAN_FORM, "cumsum", "cumprod"])
+def test_the_parameters_are_numpys(name):
+    def parameters(function):
+        listed = inspect.signature(function).parameters.values()
+        return [(each.name, each.kind) for each in listed if each.name != "mean"]
+
+    assert parameters(getattr(sf, name)) == parameters(getattr(np, name))
+    assert parameters(getattr(sf, "nan" + name)) == parameters(getattr(np, name))
 
 
 @pytest.mark.parametrize("order", [1, 2, np.inf])
@@ -100,11 +111,13 @@ def test_slices_with_nothing_in_them_are_reported_as_numpy_reports_them():
     [
         (lambda: sf.sum(X, 2), np.exceptions.AxisError, "out of bounds"),
         (lambda: sf.sum(X, (0, -2)), ValueError, "repeated axis"),
-        (lambda: sf.sum(X, 0.0), TypeError, "integer"),
+        (lambda: sf.sum(X, 0.0), TypeError, "integer"),  # type: ignore[arg-type]
         (lambda: sf.sum(X, True), TypeError, "bool"),
         (lambda: sf.min(X[:0], 0), ValueError, "empty axis"),
         (lambda: sf.max(X + 1j), TypeError, "no order"),
         (lambda: sf.mean(X, dtype=int), TypeError, "floating type"),
+        (lambda: sf.sum(X + 1j, dtype=float), TypeError, "choose a part"),
+        (lambda: sf.var(X, dtype=complex), TypeError, "real floating type"),
         (lambda: sf.sum(X, dtype="nonsense"), TypeError, "nonsense"),
         (lambda: sf.sum(X, 0, out=np.empty(4, "f4")), ValueError, r"shape \(4,\)"),
         (lambda: sf.sum(X, 0, out=np.empty(5, int)), TypeError, "cannot hold"),
@@ -112,6 +125,7 @@ def test_slices_with_nothing_in_them_are_reported_as_numpy_reports_them():
         (lambda: sf.sum(X, 0, out=[0.0] * 5), TypeError, "must be an array"),
         (lambda: sf.sum(X[0], where=MASK), ValueError, "does not broadcast"),
         (lambda: sf.sum(X, where=X), TypeError, "must be bool"),
+        (lambda: sf.sum(X, 0, initial=X[0]), TypeError, "must be a number"),
         (lambda: sf.var(X, ddof=0.5), ValueError, "whole number"),
         (lambda: sf.var(X, ddof=1, correction=1), ValueError, "simultaneously"),
         (lambda: sf.vector_norm(X, ord=3), ValueError, "1, 2 or inf"),

@@ -2,9 +2,8 @@
 
 import numpy as np
 import pytest
-from support import HOLES, MASK, X, assert_like_numpy
-
 import samefold as sf
+from support import HOLES, MASK, X, assert_like_numpy
 
 
 @pytest.mark.parametrize("name", ["cumsum", "cumprod", "nancumsum", "nancumprod"])
@@ -46,6 +45,6 @@ def test_select():
 
 def test_bad_arguments():
     with pytest.raises(TypeError, match="integer"):
-        sf.cumsum(X, (0, 1))
+        sf.cumsum(X, (0, 1))  # type: ignore[arg-type]
     with pytest.raises(NotImplementedError, match="no scan of mean"):
         sf.scan("mean", x=X)

@@ -5,9 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from support import KINDS, assert_same_bits, normal, pairwise_sum
-
 import samefold as sf
+from support import KINDS, assert_same_bits, normal, pairwise_sum
 
 torch = pytest.importorskip("torch")
 st = pytest.importorskip("samefold.torch")
@@ -36,7 +35,7 @@ def alternate(streams, sources, reduce):
 def test_two_pytorch_streams(reduce):
     sources = torch.tensor(SOURCES, device="cuda")
     torch.cuda.synchronize()
-    results = alternate([torch.cuda.Stream(), torch.cuda.Stream()], sources, reduce)
+    results = alternate([torch.cuda.stream(torch.cuda.Stream()) for _ in range(2)], sources, reduce)
     torch.cuda.synchronize()
     assert_same_bits(torch.stack(results), np.resize(SUMS, (CALLS, 5)))
 
@@ -53,7 +52,7 @@ def test_two_cupy_streams():
 
 def test_threads_with_streams_of_their_own():
     def work(source):
-        with torch.cuda.Stream():
+        with torch.cuda.stream(torch.cuda.Stream()):
             x = torch.tensor(source, device="cuda")
             return torch.stack([sf.sum(x * 1, 0) for _ in range(200)]).cpu()
 
@@ -67,11 +66,11 @@ def test_a_call_does_not_wait(kind):
     pytest.importorskip(kind)
     x = KINDS[f"{kind}-cuda"](np.ones(1 << 20, "f4"))
     body = "f32 y = x; for (int i = 0; i < 1000000; i++) y = y * x + 0;"
-    sf.wait(sf.reduce("sum", "y", body=body, x=x))  # Compiles.
+    sf.synchronize(sf.reduce("sum", "y", body=body, x=x))  # Compiles.
     start = time.perf_counter()
     total = sf.reduce("sum", "y", body=body, x=x)
     returned = time.perf_counter()
-    sf.wait(total)
+    sf.synchronize(total)
     assert returned - start < (time.perf_counter() - start) / 2
     assert float(total) == 1 << 20
 
@@ -93,9 +92,10 @@ def test_a_cuda_graph_replays_both_passes():
         means = st.group_reduce(x, keys, "mean", size=9)
         return sf.sum(x.detach(), 0), means.detach(), *torch.autograd.grad(st.var(means), x)
 
-    with torch.cuda.Stream() as side:
-        side.wait_stream(torch.cuda.default_stream())
+    torch.cuda.synchronize()
+    with torch.cuda.stream(torch.cuda.Stream()):
         step()
+    torch.cuda.synchronize()
     graph = torch.cuda.CUDAGraph()
     with torch.cuda.graph(graph):
         captured = step()

@@ -1,9 +1,8 @@
 """Tensors' peculiarities, gradients, and the registered operator."""
 
 import pytest
-from support import EFFORT, HOLES, KEYS, MASK, OFFSETS, X, assert_same_bits, normal, pairwise_sum
-
 import samefold as sf
+from support import EFFORT, HOLES, KEYS, MASK, OFFSETS, X, assert_same_bits, normal, pairwise_sum
 
 torch = pytest.importorskip("torch")
 st = pytest.importorskip("samefold.torch")
@@ -50,6 +49,12 @@ def test_gradients_of_bins(torch_device, bins, op):
     function, places = (sf.group_reduce, KEYS) if bins == "keys" else (sf.segment_reduce, OFFSETS)
     x, places = leaf(X, torch_device), torch.tensor(places, device=torch_device)
     assert torch.autograd.gradcheck(lambda x: function(x, places, op, fill_value=0), x)
+
+
+def test_a_bin_too_small_for_ddof_gives_no_nan(torch_device):
+    x, keys = leaf(X, torch_device), torch.tensor(KEYS, device=torch_device)
+    options = {"size": 5, "ddof": 1, "min_count": 2, "fill_value": 0}
+    assert torch.autograd.gradcheck(lambda x: st.group_reduce(x, keys, "std", **options), x)
 
 
 def test_gradients_leave_out_masked_elements_and_nan(torch_device):
@@ -153,7 +158,6 @@ def test_compile(torch_device):
         torch.testing.assert_close(*gradients)
 
 
-@pytest.mark.filterwarnings("ignore:Dynamo")
 def test_the_main_functions_are_right_inside_compile():
     compiled = torch.compile(lambda x: 2 * sf.sum(-x, 0) + sf.cumsum(x, 0), backend="aot_eager")
     assert_same_bits(compiled(torch.tensor(X)), 2 * sf.sum(-X, 0) + sf.cumsum(X, 0))

@@ -66,10 +66,10 @@ def _adopt_output(out: Array) -> Array:
     return target
 
 
-def wait(array: Array) -> None:
+def synchronize(array: Array) -> None:
     """Waits for the current stream of the array's library and device.
 
     Then raises ValueError if a call on that stream has met a bad key, offset or table index since
-    the last wait. Calls on host arrays raise such errors themselves.
+    the last such call. Calls on host arrays raise such errors themselves.
     """
     library_of(array).wait(array)

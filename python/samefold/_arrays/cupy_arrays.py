@@ -4,9 +4,11 @@ from types import ModuleType
 
 import cupy
 
+from samefold import _native
 from samefold._arrays.eager import Eager
 from samefold._core import types
-from samefold._core.types import Array, Shape
+from samefold._core.devices import context_for
+from samefold._core.types import Array, Axes, Shape
 from samefold._core.views import View, element_strides, host_view
 
 
@@ -15,6 +17,10 @@ def _view_in_place(array: Array) -> View | None:
     if strides is None:
         return None
     return View(types.code_of(array.dtype), array.shape, strides, array.data.ptr, True, array)
+
+
+def _lend(array: Array) -> object:
+    return array.__dlpack__(stream=-1)  # The work goes on CuPy's own stream, so needs no ordering.
 
 
 class CuPy(Eager):
@@ -49,6 +55,14 @@ class CuPy(Eager):
     def assign(self, target: Array, value: Array) -> None:
         with target.device:
             target[...] = value
+
+    def shortcut(
+        self, array: Array, op: int, flags: int, ddof: int, axis: Axes, keepdims: bool
+    ) -> Array | None:
+        stream = self.stream(array.device.id)
+        return _native.fold(
+            array, op, flags, ddof, axis, keepdims, _lend, self.empty, context_for, stream
+        )
 
 
 LIBRARY = CuPy()

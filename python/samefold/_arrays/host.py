@@ -5,12 +5,18 @@ from types import ModuleType
 
 import numpy as np
 
+from samefold import _native
 from samefold._arrays.eager import Eager
-from samefold._core.types import Array
+from samefold._core.devices import context_for
+from samefold._core.types import Array, Axes
 
 
 def is_array(array: Array) -> bool:
     return isinstance(array, np.ndarray)
+
+
+def _lend(array: Array) -> object:
+    return array.__dlpack__(max_version=(1, 0))  # An earlier capsule cannot be read-only.
 
 
 class Host(Eager):
@@ -23,6 +29,16 @@ class Host(Eager):
 
     def namespace(self, array: Array) -> ModuleType:
         return np
+
+    def shortcut(
+        self, array: Array, op: int, flags: int, ddof: int, axis: Axes, keepdims: bool
+    ) -> Array | None:
+        if type(array) is not np.ndarray:
+            return None
+        output = _native.fold(
+            array, op, flags, ddof, axis, keepdims, _lend, self.empty, context_for, 0
+        )
+        return None if output is None else self.present(output, array)
 
     def present(self, output: Array, like: Array) -> Array:
         return output if output.ndim else output[()]

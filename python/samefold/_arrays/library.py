@@ -37,7 +37,7 @@ class Library:
         return None
 
     def wait(self, array: Array) -> None:
-        """See samefold.wait(). There is nothing to do where calls wait themselves."""
+        """See samefold.synchronize(). There is nothing to do where calls wait themselves."""
 
     def refuse_outs(self, outs: Sequence[Array]) -> None:
         if any(out is not None for out in outs):

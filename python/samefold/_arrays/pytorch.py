@@ -10,7 +10,7 @@ from samefold import _native
 from samefold._arrays.eager import Eager
 from samefold._core import types
 from samefold._core.devices import context_for
-from samefold._core.launch import Call, explanations, launch
+from samefold._core.launch import Call, launch
 from samefold._core.problem import Problem
 from samefold._core.types import Array, Axes, Shape
 from samefold._core.views import View, host_view
@@ -27,8 +27,10 @@ def refuse_tangent(tensor: Array) -> None:
 
 def _empty(like: Array, shape: Shape, code: int) -> Array:
     dtype = DTYPES[code]
-    # Parsing the keyword is a tenth of a small call.
-    return like.new_empty(shape) if dtype is like.dtype else like.new_empty(shape, dtype=dtype)
+    # PyTorch parses these forms fastest, which shows in a small call.
+    if dtype is like.dtype:
+        return like.new_empty(size=shape)
+    return like.new_empty(size=shape, dtype=dtype)
 
 
 def _view(tensor: Array) -> View:
@@ -98,10 +100,11 @@ class PyTorch(Eager):
             or array.is_conj()
             or array.is_neg()
             or forward_ad._current_level >= 0
-            or explanations.get() is not None
         ):
             return None
-        return _native.fold(array, op, flags, ddof, axis, keepdims, _EXCHANGE, _empty, context_for)
+        return _native.fold(
+            array, op, flags, ddof, axis, keepdims, _EXCHANGE, _empty, context_for, 0
+        )
 
     def run(self, problem: Problem, outs: Sequence[Array]) -> list[Array]:
         given = [out for out in outs if out is not None]

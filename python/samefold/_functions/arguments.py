@@ -2,6 +2,7 @@
 
 import operator
 
+import numpy as np
 from numpy.lib.array_utils import normalize_axis_tuple
 
 from samefold import _native
@@ -25,6 +26,15 @@ def axis_mask(axis: Axes, rank: int) -> int:
 
 def mask_of(where: Array) -> Array | None:
     return None if where is None or where is True else adopt(where)
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, int | float | complex | np.generic)
+
+
+def check_number(value: object, name: str) -> None:
+    if not is_number(value):
+        raise TypeError(f"{name} must be a number, not {type(value).__name__}")
 
 
 def whole_number(value: float, name: str) -> int:

@@ -23,7 +23,7 @@ _TOO_FEW = {"mean": _EMPTY, "var": _NO_FREEDOM, "std": _NO_FREEDOM}
 
 
 def check(name: str, skip_nan: bool, ddof: int, x: Array, result: Array) -> None:
-    if not isinstance(x, np.ndarray) or not isinstance(result, np.ndarray | np.generic):
+    if not isinstance(result, np.ndarray | np.generic):
         return
     message = None
     if skip_nan and name.startswith("arg") and np.less(result, 0).any():
@@ -33,4 +33,4 @@ def check(name: str, skip_nan: bool, ddof: int, x: Array, result: Array) -> None
     elif name in _TOO_FEW and result.size and x.size <= ddof * result.size:
         message = _TOO_FEW[name]
     if message:
-        warnings.warn(message, RuntimeWarning, stacklevel=4)
+        warnings.warn(message, RuntimeWarning, stacklevel=5)

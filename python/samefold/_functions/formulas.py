@@ -23,6 +23,7 @@ from samefold._functions.arguments import axis_mask
 from samefold._functions.grouping import Grouping, by_keys
 from samefold._functions.operands import problem_on, rank_of
 from samefold._functions.operators import Op, result_for
+from samefold._functions.tracing import untraced
 
 Texts: TypeAlias = str | Sequence[str | None] | None
 Tables: TypeAlias = Mapping[str, Array] | None
@@ -77,6 +78,7 @@ def _folds(op: Op | Sequence[Op], skip_nan: bool, ddof: float, flags: int) -> Re
     return fold(op) if isinstance(op, Op) else [fold(each) for each in op]
 
 
+@untraced
 def reduce(
     op: Op | Sequence[Op],
     value: Texts = None,
@@ -124,6 +126,7 @@ def reduce(
     return _run(problem, _folds(op, skip_nan, ddof, 0), value, finish, dtype, value_type, out)
 
 
+@untraced
 def scan(
     op: Op | Sequence[Op],
     value: Texts = None,
@@ -153,6 +156,7 @@ def scan(
     return _run(problem, folds, value, finish, dtype, value_type, out)
 
 
+@untraced
 def map(
     value: Texts,
     /,
@@ -176,6 +180,7 @@ def map(
     return _run(problem, Result(), value, None, dtype, value_type, out)
 
 
+@untraced
 def select(
     value: Texts = None,
     /,

@@ -8,6 +8,7 @@ from samefold._core.problem import Prepared, Problem
 from samefold._core.types import Array, Axes
 from samefold._functions import reductions
 from samefold._functions.arguments import axis_mask
+from samefold._functions.tracing import untraced
 from samefold._native import DROP_BAD_KEYS, KEYS
 
 
@@ -25,6 +26,7 @@ class Grouping:
     It keeps `keys`, which must not change afterwards. Its arguments are group_reduce()'s.
     """
 
+    @untraced
     def __init__(
         self, keys: Array, size: int | None = None, *, drop_bad_keys: bool = False
     ) -> None:

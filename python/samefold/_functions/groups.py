@@ -12,6 +12,7 @@ from samefold._core.types import Array, Axes, DType, Number
 from samefold._functions.arguments import axis_mask, mask_of, types_for
 from samefold._functions.grouping import Grouping, by_keys
 from samefold._functions.operators import Op, result_for
+from samefold._functions.tracing import untraced
 from samefold._native import OPS, SEGMENTS, TYPES
 
 
@@ -78,6 +79,7 @@ def _masked(x: Array, where: Array) -> Problem:
     return Problem((), {"x": x}, mask=mask_of(where), shape=tuple(x.shape))
 
 
+@untraced
 def group_reduce(
     x: Array,
     keys: Array | Grouping,
@@ -108,6 +110,7 @@ def group_reduce(
     return _reduce_bins(problem, op, dtype, skip_nan, ddof, fill_value, min_count)
 
 
+@untraced
 def segment_reduce(
     x: Array,
     offsets: Array,

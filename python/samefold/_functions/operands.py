@@ -10,7 +10,7 @@ from samefold._arrays import adopt
 from samefold._core import types
 from samefold._core.problem import Problem
 from samefold._core.types import Array, Shape
-from samefold._functions.arguments import mask_of
+from samefold._functions.arguments import is_number, mask_of
 
 _SINGLE = {"float16", "bfloat16", "float32", "complex64"}
 _DOUBLE = {"float64", "complex128"}
@@ -35,9 +35,7 @@ def problem_on(
     body: str | None,
 ) -> Problem:
     """The problem, as yet with no results or axes."""
-    numbers = {
-        n: v for n, v in operands.items() if isinstance(v, int | float | complex | np.generic)
-    }
+    numbers = {name: value for name, value in operands.items() if is_number(value)}
     inputs = {name: adopt(array) for name, array in operands.items() if name not in numbers}
     names = {types.NAMES[types.code_of(array.dtype)] for array in inputs.values()}
     is_single = bool(names & _SINGLE) and not names & _DOUBLE

@@ -2,16 +2,21 @@
 
 import math
 
+from numpy import ndarray
+
 from samefold._arrays import adopt, library_for, run
+from samefold._core.launch import explanations
 from samefold._core.problem import Problem, Result
 from samefold._core.types import Array, Axes, DType, Number
 from samefold._functions import cautions
-from samefold._functions.arguments import axis_mask, mask_of, types_for, whole_number
+from samefold._functions.arguments import axis_mask, check_number, mask_of, types_for, whole_number
+from samefold._functions.tracing import untraced
 from samefold._native import ACCUMULATE, OPS, SKIP_NAN
 
 _NORMS = {1: "norm1", 2: "norm2", math.inf: "norminf"}
 
 
+@untraced
 def _fold(
     name: str,
     flags: int,
@@ -24,27 +29,28 @@ def _fold(
     initial: Number | None = None,
     ddof: int = 0,
 ) -> Array:
-    op, kind = OPS[name], x.__class__
-    if out is None and dtype is None and where is None and initial is None:
-        output = library_for(kind).shortcut(x, op, flags, ddof, axis, keepdims)
-        if output is not None:
-            return output
-
-    x, mask = adopt(x), mask_of(where)
-    shape = None if mask is None else tuple(x.shape)  # A mask may not widen the array.
-    output_type, value_type = types_for(op, x, dtype, out)
-    flags |= 0 if initial is None else ACCUMULATE
-    problem = Problem(
-        (Result(op, flags, ddof, output_type, value_type=value_type),),
-        {"x": x},
-        axis_mask(axis, len(x.shape)),
-        mask=mask,
-        shape=shape,
-        keepdims=bool(keepdims),
-        initial=initial,
-    )
-    (output,) = run(problem, [out])
-    cautions.check(name, bool(flags & SKIP_NAN), ddof, x, output)
+    op, output = OPS[name], None
+    is_plain = out is None and dtype is None and where is None and initial is None
+    if is_plain and explanations.get() is None:
+        output = library_for(x.__class__).shortcut(x, op, flags, ddof, axis, keepdims)
+    if output is None:
+        x, mask = adopt(x), mask_of(where)
+        output_type, value_type = types_for(op, x, dtype, out)
+        if initial is not None:
+            check_number(initial, "initial")
+            flags |= ACCUMULATE
+        problem = Problem(
+            (Result(op, flags, ddof, output_type, value_type=value_type),),
+            {"x": x},
+            axis_mask(axis, len(x.shape)),
+            mask=mask,
+            shape=None if mask is None else tuple(x.shape),  # A mask may not widen the array.
+            keepdims=bool(keepdims),
+            initial=initial,
+        )
+        (output,) = run(problem, [out])
+    if type(x) is ndarray:
+        cautions.check(name, bool(flags & SKIP_NAN), ddof, x, output)
     return output
 
 

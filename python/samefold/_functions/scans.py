@@ -7,6 +7,7 @@ from samefold._core import types
 from samefold._core.problem import Problem, Result
 from samefold._core.types import Array, DType
 from samefold._functions.arguments import axis_mask, types_for
+from samefold._functions.tracing import untraced
 from samefold._native import OPS, POSITIONS, SCAN, SELECT, SKIP_NAN
 
 
@@ -14,6 +15,7 @@ def _flatten(array: Array) -> Array:
     return library_of(array).namespace(array).reshape(array, (-1,))
 
 
+@untraced
 def _scan(name: str, flags: int, x: Array, axis: int | None, dtype: DType, out: Array) -> Array:
     x = adopt(x)
     axes = axis_mask(None if axis is None else operator.index(axis), len(x.shape))
@@ -47,6 +49,7 @@ def nancumprod(a: Array, axis: int | None = None, dtype: DType = None, out: Arra
     return _scan("prod", SKIP_NAN, a, axis, dtype, out)
 
 
+@untraced
 def flatnonzero(a: Array) -> Array:
     """The flat indices of the nonzero elements. It waits for their number."""
     x = adopt(a)

@@ -54,12 +54,12 @@ class Bins:
         adjacent = list(range(first, first + len(self.axes)))
         return gathered.unflatten(first, self.reduced_shape).movedim(adjacent, self.axes)
 
-    def count(self, live: Tensor, like: Tensor) -> Tensor | int:
+    def divisor(self, live: Tensor, like: Tensor, ddof: int = 0) -> Tensor | int:
+        """n - ddof, but at least 1: a bin that is too small may have been given a fill value."""
         if live is None and self.index is None:
-            return math.prod(self.reduced_shape)
-        return self.fold(
-            like.new_ones((), dtype=torch.bool) if live is None else live, "count", None
-        )
+            return torch.sym_max(math.prod(self.reduced_shape) - ddof, 1)
+        live = like.new_ones((), dtype=torch.bool) if live is None else live
+        return (self.fold(live, "count", None) - ddof).clamp(min=1)
 
 
 def _save(ctx: Any, inputs: Sequence[Any], output: Tensor) -> None:  # noqa: ANN401
@@ -87,11 +87,11 @@ def _of_nonlinear(
         extreme = bins.spread(result)
         hits = (x == extreme) | (x.isnan() & extreme.isnan())
         hits = hits if live is None else hits & live
-        return torch.where(hits, bins.spread(grad / bins.fold(hits, "count", None).clamp(min=1)), 0)
-    # The second factor of var's is 2, and that of std's is 0 where the elements are all equal.
-    factor = 2 if op == "var" else torch.where(result == 0, 0, 1 / result.to(grad.dtype))
+        return torch.where(hits, bins.spread(grad / bins.divisor(hits, grad)), 0)
+    # Like PyTorch's, std's gradient is 0 where the elements are all equal.
+    factor = 2 if op == "var" else 1 / torch.where(result > 0, result, math.inf).to(grad.dtype)
     deviations = x - bins.spread(bins.fold(x, "mean", live))
-    return bins.spread(grad * factor / (bins.count(live, grad) - ddof)) * deviations
+    return bins.spread(grad * factor / bins.divisor(live, grad, ddof)) * deviations
 
 
 def _backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:  # noqa: ANN401
@@ -102,7 +102,7 @@ def _backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:  # noqa: ANN
         grad = grad.to(torch.promote_types(grad.dtype, torch.float32))
 
     if ctx.op in _LINEAR:
-        gradient = bins.spread(grad if ctx.op == "sum" else grad / bins.count(live, grad))
+        gradient = bins.spread(grad if ctx.op == "sum" else grad / bins.divisor(live, grad))
     else:
         x = x.to(torch.promote_types(x.dtype, grad.dtype))
         gradient = _of_nonlinear(ctx.op, bins, x, live, result, grad, ctx.ddof)
