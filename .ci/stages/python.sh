@@ -13,18 +13,25 @@ environment=$tools/package-tests
 [[ -x $environment/bin/pip ]] || python3 -m venv "$environment"
 PATH=$environment/bin:$PATH
 export PIP_QUIET=1 PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
-pip install --no-compile --requirement "$root/tests/python/requirements.txt" &
-frameworks=$!
-pip wheel --no-deps "$root"
-wait "$frameworks"
+tests=$root/tests/python
+pip install --no-compile --constraint "$tests/requirements.txt" numpy pytest hypothesis
 
+# While the frameworks install, the wheel is built, and the tests that need only NumPy run.
+pip install --no-compile --requirement "$tests/requirements.txt" &
+frameworks=$!
+trap 'wait; rm -rf "$folder"' EXIT
+pip wheel --no-deps "$root"
 wheel=$(echo samefold-*-abi3-*.whl)
 (($(stat --format=%s "$wheel") < 3 * 1024 * 1024))
 pip install --no-deps --force-reinstall "$wheel"
-pytest --quiet --numprocesses 2 --dist loadfile "$root/tests/python"
+early=("$tests"/test_{formulas,groups,properties,reductions,scans}.py)
+PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 pytest --quiet "${early[@]}"
+
+wait "$frameworks"
+pytest --quiet --numprocesses 2 --dist loadfile "$tests" "${early[@]/#/--ignore=}"
 
 ((${SAMEFOLD_TEST_EFFORT:-1} > 1)) || exit 0
-python "$root/tests/python/numpy_suite.py"
+python "$tests/numpy_suite.py"
 
 # Both of these hold the last commit.
 python -m build --sdist --outdir . "$root"

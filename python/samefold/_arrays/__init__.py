@@ -13,7 +13,7 @@ from samefold._core.types import Array
 _MODULES = {
     ("torch", "Tensor"): "pytorch",
     ("cupy", "ndarray"): "cupy_arrays",
-    ("jax", "Array"): "jax_arrays",
+    ("jaxlib", "ArrayImpl"): "jax_arrays",
     ("jax", "Tracer"): "jax_arrays",
     ("dask", "Array"): "dask_arrays",
 }
