@@ -96,7 +96,7 @@ def test_ctrl_c_stops_a_streamed_call(tmp_path):
         signal.signal(signal.SIGINT, signal.default_int_handler)
         x = np.memmap("{tmp_path}/sparse", "u1", "w+", shape=1 << 38)
         sf.sum(x[: 1 << 22])
-        threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+        threading.Timer(1.5, os.kill, (os.getpid(), signal.SIGINT)).start()
         start = time.monotonic()
         try:
             sf.sum(x)
