@@ -395,6 +395,7 @@ ref_value ref_finish(const ref_operator *how, ref_state root)
         return root_of(precision(how), root.squares);
     case SAMEFOLD_LOGSUMEXP:
         return finish_exponentials(precision(how), root);
+    case SAMEFOLD_NO_OP: /* A map, whose lists have one element. */
     case SAMEFOLD_ANY:
     case SAMEFOLD_COUNT:
     case SAMEFOLD_NORM1:

@@ -125,7 +125,9 @@ static void random_problems(void **state)
             const char *line = random_member(drawn, &random, i == 0 ? LARGE : SMALL);
             problems += is_valid(line) && test_check_routes(line, test_routes);
         }
-        families += problems > before;
+        if (problems > before)
+            print_message("family %d, %s %s: %d passed\n", ++families, drawn.head, drawn.tail,
+                          problems - before);
         test_release_to(mark);
     }
     print_message("%d random problems, of %d families, passed on every route\n", problems,
