@@ -57,6 +57,7 @@ static samefold_status allocate_own(void *device, uint64_t size, const void *con
 static void release(void *device, void *buffer)
 {
     (void)device;
+    SF_DEFAULT_FLOATS();
     sf_opencl.clReleaseMemObject(buffer);
 }
 
@@ -203,6 +204,7 @@ static samefold_status identify_stream(void *device, void *stream, uint64_t *id)
 static void release_event(void *device, void *event)
 {
     (void)device;
+    SF_DEFAULT_FLOATS();
     sf_opencl.clReleaseEvent(event);
 }
 
