@@ -75,8 +75,10 @@ static int64_t usually(int64_t value)
 static const char *some_text(void)
 {
     static const char *const texts[] = {
-        NULL, "a0", " a1 ", "a0 * a1", "index0", "index1 + index15", "index99", "result",
-        "",   "/*", "//",   "'",       "(a0",    "\"a0\n",           "1e+a0\\",
+        NULL,          "a0",     " a1 ",    "a0 * a1", "index0",  "index1 + index15",
+        "index99",     "result", "s0",      "a0 - s1", "s0 * s2", "#define s3 a0 + s3\n",
+        "f32 d = s0;", "d",      "",        "/*",      "//",      "'",
+        "(a0",         "\"a0\n", "1e+a0\\",
     };
     return ONE_OF(texts);
 }
@@ -167,7 +169,10 @@ static const samefold_result *some_result(int slot, int kind, const shape *whole
         output = *whole;
     if (kind == SAMEFOLD_SELECT)
         output = (shape){1, {bins}};
-    result->output = some_array(output, SAMEFOLD_F32);
+    static const char *const names[] = {"s0", "s1", "s2"};
+    if (slot < (int)SF_LENGTH(names) && below(2))
+        result->name = rarely() ? some_text() : names[slot];
+    result->output = result->name && below(2) ? NULL : some_array(output, SAMEFOLD_F32);
     return result;
 }
 

@@ -190,12 +190,13 @@ SAMEFOLD_API samefold_status samefold_download(samefold_context *context, void *
 
 /* ---- Arrays ---------------------------------------------------------------------------------- */
 
+/* A later release may raise any of these but the first. */
 enum {
     SAMEFOLD_MAX_RANK = 16,
     SAMEFOLD_MAX_INPUTS = 12,
     SAMEFOLD_MAX_TABLES = 8,
     SAMEFOLD_MAX_SCALARS = 16,
-    SAMEFOLD_MAX_RESULTS = 8,
+    SAMEFOLD_MAX_RESULTS = 16,
     SAMEFOLD_MAX_NAME = 63,       /* Characters in an operand's name. */
     SAMEFOLD_MAX_TEXT = 65536,    /* Bytes in any one expression, body or source. */
     SAMEFOLD_MAX_STATE_SIZE = 256 /* Bytes in a samefold_operator's state. */
@@ -278,7 +279,7 @@ enum {
 typedef struct samefold_result {
     uint32_t struct_size;
     int32_t op;     /* samefold_op */
-    uint32_t axes;  /* Every folded result of a problem must name the same. */
+    uint32_t axes;  /* Outside a chain, every folded result must name the same. */
     uint32_t flags; /* SAMEFOLD_SKIP_NAN, _ACCUMULATE, _EXCLUSIVE, _POSITIONS, _CHECK_VALUES */
     int32_t ddof;   /* var and std divide by n - ddof. */
     /* The samefold_type of `value`. The default is the input's type if `value` is only an input's
@@ -290,6 +291,11 @@ typedef struct samefold_result {
     const samefold_operator *custom; /* Instead of `op`. */
     const char *finish; /* An expression of `result` and the scalars, to store in its place. */
     const samefold_array *output;
+    /* What later results call this one, which then needs no output. A problem of kind
+     * SAMEFOLD_REDUCE with any such name is a chain: it has the bits of its results computed one at
+     * a time, each over the broadcast shape of what it uses. A named fold keeps its axes with
+     * extent 1. docs/chains.md has the rules. */
+    const char *name;
 } samefold_result;
 
 typedef struct samefold_grouping samefold_grouping;
@@ -347,7 +353,7 @@ typedef struct samefold_output_info {
 } samefold_output_info;
 
 /* Describes the output that a problem's result needs, with no device. The results' own `output`
- * fields are not read, and may be NULL. */
+ * fields may be NULL. Only a named result's is read, since its type is that of the name. */
 SAMEFOLD_API samefold_status samefold_output_describe(const samefold_problem *problem,
                                                       uint32_t result, samefold_output_info *info);
 
@@ -475,6 +481,50 @@ SAMEFOLD_API void samefold_grouping_destroy(samefold_grouping *grouping);
     SAMEFOLD_LIST(scalar_count, scalars, const samefold_array *, __VA_ARGS__)
 #define SAMEFOLD_RESULTS(...)                                                                      \
     SAMEFOLD_LIST(result_count, results, const samefold_result *, __VA_ARGS__)
+
+/* ---- Ready-made chains ----------------------------------------------------------------------- */
+
+/* Each gives a problem its results, which normalise the input `x` along some axes:
+ *
+ *     SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x), SAMEFOLD_SOFTMAX(SAMEFOLD_AXIS(1), y))
+ *
+ * The two norms need a scalar called `eps`. Their `value_` is an expression of `normed` and any
+ * other inputs, such as "normed * weight + bias". docs/chains.md says what becomes of infinities.
+ */
+
+#define SAMEFOLD_SOFTMAX(axes_, output_)                                                           \
+    SAMEFOLD_RESULTS(                                                                              \
+        SAMEFOLD_RESULT(.name = "peak", .op = SAMEFOLD_MAX, .axes = (axes_), .value = "x"),        \
+        SAMEFOLD_RESULT(.name = "power", .value = "exp(" SAMEFOLD_REAL_X " - peak)"),              \
+        SAMEFOLD_RESULT(.name = "scale", .op = SAMEFOLD_SUM, .axes = (axes_), .value = "power",    \
+                        .finish = "1 / result"),                                                   \
+        SAMEFOLD_RESULT(.value = "power * scale", .output = (output_)))
+
+#define SAMEFOLD_LOG_SOFTMAX(axes_, output_)                                                       \
+    SAMEFOLD_RESULTS(                                                                              \
+        SAMEFOLD_RESULT(.name = "peak", .op = SAMEFOLD_MAX, .axes = (axes_), .value = "x"),        \
+        SAMEFOLD_RESULT(.name = "shifted", .value = SAMEFOLD_REAL_X " - peak"),                    \
+        SAMEFOLD_RESULT(.name = "offset", .op = SAMEFOLD_SUM, .axes = (axes_),                     \
+                        .value = "exp(shifted)", .finish = "log(result)"),                         \
+        SAMEFOLD_RESULT(.value = "shifted - offset", .output = (output_)))
+
+#define SAMEFOLD_RMS_NORM(axes_, value_, output_)                                                  \
+    SAMEFOLD_RESULTS(SAMEFOLD_NORMING(axes_, SAMEFOLD_REAL_X, value_, output_))
+
+#define SAMEFOLD_LAYER_NORM(axes_, value_, output_)                                                \
+    SAMEFOLD_RESULTS(                                                                              \
+        SAMEFOLD_RESULT(.name = "centre", .op = SAMEFOLD_MEAN, .axes = (axes_), .value = "x"),     \
+        SAMEFOLD_NORMING(axes_, "(x - centre)", value_, output_))
+
+/* Their parts. The first turns an integer into an f32. The second divides `term` by its root mean
+ * square, and gives NaN, rather than zeros, where the squares overflow. */
+#define SAMEFOLD_REAL_X "(x * 1.0f)"
+#define SAMEFOLD_NORMING(axes_, term, value_, output_)                                             \
+    SAMEFOLD_RESULT(.name = "scale", .op = SAMEFOLD_MEAN, .axes = (axes_),                         \
+                    .value = term " * " term,                                                      \
+                    .finish = "result < INFINITY ? 1 / sqrt(result + eps) : NAN"),                 \
+        SAMEFOLD_RESULT(.name = "normed", .value = term " * scale"),                               \
+        SAMEFOLD_RESULT(.value = (value_), .output = (output_))
 
 #ifdef __cplusplus
 }

@@ -30,6 +30,7 @@ cli_sources = files(
   'jobs/job.c',
   'jobs/names.c',
   'jobs/request.c',
+  'jobs/steps.c',
   'parallel.c',
   'progress.c',
   'words.c',

@@ -48,6 +48,30 @@ outcome parse_integers(const char *text, char separator, integer_list *list)
     return DONE;
 }
 
+outcome parse_axes(const char *text, int64_t rank, uint32_t *axes)
+{
+    integer_list list;
+    TRY(parse_integers(text, ',', &list));
+    for (int i = 0; i < list.length; i++) {
+        const int64_t given = list.items[i];
+        if (given < -rank || given >= rank)
+            return REFUSE("axis %" PRId64 " is out of range for rank %" PRId64, given, rank);
+        const int64_t axis = given < 0 ? given + rank : given;
+        if (*axes & SAMEFOLD_AXIS(axis))
+            return REFUSE("axis %" PRId64 " is repeated", axis);
+        *axes |= SAMEFOLD_AXIS(axis);
+    }
+    return DONE;
+}
+
+char *trim(char *text)
+{
+    text += strspn(text, " ");
+    for (size_t length = strlen(text); length > 0 && text[length - 1] == ' '; length--)
+        text[length - 1] = '\0';
+    return text;
+}
+
 shape_text format_shape(const samefold_array *view)
 {
     shape_text shape = {"("};

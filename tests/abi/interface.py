@@ -3,8 +3,8 @@
 
     interface.py [--extend] LIBRARY...
 
-A line of that file is a promise to programs already built: it may never change or go away.
---extend records what the headers have gained. CC names the compiler.
+A line of that file is a promise to programs already built: it may never change or go away,
+except that a limit may rise. --extend records what the headers have gained. CC names the compiler.
 """
 
 import argparse
@@ -75,6 +75,14 @@ def export_faults(library, headers):
     yield from (f"{library.name} exports {name}" for name in sorted(exported - declared))
 
 
+def is_kept(promise, present):
+    limit = re.fullmatch(r"(SAMEFOLD_MAX_(?!RANK)\w+ = )(\d+)", promise)
+    if not limit:
+        return promise in present
+    values = [int(line.removeprefix(limit[1])) for line in present if line.startswith(limit[1])]
+    return any(value >= int(limit[2]) for value in values)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--extend", action="store_true")
@@ -85,7 +93,7 @@ def main():
     present = describe(headers)
     pinned = PINNED.read_text().splitlines()
     faults = [line for line in present if line.startswith("padding")]
-    faults += [f"changed or removed: {line}" for line in pinned if line not in present]
+    faults += [f"changed or removed: {line}" for line in pinned if not is_kept(line, present)]
     faults += [fault for path in arguments.libraries for fault in export_faults(path, headers)]
     if not arguments.extend:
         faults += [f"new, so run with --extend: {line}" for line in present if line not in pinned]

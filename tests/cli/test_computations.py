@@ -13,6 +13,30 @@ class Computations(ProgramTest):
         self.save("v.npy", [3, 1, 4, 1, 5, 9])
 
 
+class Chains(Computations):
+    def test_steps_feed_a_map(self):
+        steps = "--let 'low = min[-1] (x)' --let 'gap=x - low' --let 'top=np.amax[1](gap)'"
+        self.assert_prints(f"map 'gap * top' m.npy {steps}", "6 0 9\n0 32 64")
+
+    def test_steps_feed_a_fold_and_its_mask(self):
+        command = "reduce sum m.npy --axis 1 --let 'm=nanmean[1](x)' --where 'x >= m'"
+        self.assert_prints(command, "7 14")
+
+    def test_a_step_that_is_wrong_is_named(self):
+        for step, words in {
+            "m": "NAME=OP[AXES](EXPR)",
+            "m=mean(x)": "as in mean[1](x)",
+            "m=mean[](x)": "list the axes",
+            "m=mean[2](x)": "axis 2 is out of range",
+            "m=sum[1](x)/(2)": "with nothing after it",
+            "m=middle[1](x)": "middle",
+            "x=sum[1](x)": '"x" is given twice',
+            "m=sum[1](m)": '"m" before it is defined',
+        }.items():
+            self.assert_fails(f"map x m.npy --let '{step}'", words)
+        self.assert_fails("map x m.npy" + " --let a=x" * 16, "more than 15 times")
+
+
 class Reduce(Computations):
     def test_axes(self):
         self.assert_prints("reduce sum m.npy", "23")

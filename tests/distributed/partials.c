@@ -166,9 +166,9 @@ static void every_operator_has_partials(void **state)
     (void)state;
     const char *const lines[] = {
         test_format("%s f32 301 data=nans skip-nan",
-                    test_operators_of(SAMEFOLD_F32, SAMEFOLD_SUM, SAMEFOLD_MAX_RESULTS)),
+                    test_operators_of(SAMEFOLD_F32, SAMEFOLD_SUM, TEST_OPERATORS_AT_ONCE)),
         test_format("%s f32 301 data=sparse",
-                    test_operators_of(SAMEFOLD_F32, SAMEFOLD_ARGMAX, SAMEFOLD_MAX_RESULTS)),
+                    test_operators_of(SAMEFOLD_F32, SAMEFOLD_ARGMAX, TEST_OPERATORS_AT_ONCE)),
         "sum,prod c64 301 data=factors accumulate mask",
     };
     test_random random = test_random_stream(5);

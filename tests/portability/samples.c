@@ -93,6 +93,33 @@ static const samefold_problem *map_and_folds(void)
     return fused(3);
 }
 
+/* Folds and maps along rows, which use each other. */
+static const samefold_problem *chain(void)
+{
+    enum { ROWS = 3, LENGTH = 301 };
+    const samefold_array *inputs[] = {
+        TIGHT(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(ROWS, LENGTH), .offset = 4),
+        TIGHT(.type = SAMEFOLD_I8, SAMEFOLD_SHAPE(LENGTH), .offset = 1, .name = "key"),
+    };
+    const samefold_array *table = TIGHT(.type = SAMEFOLD_F16, SAMEFOLD_SHAPE(50), .name = "lookup");
+    const samefold_result *results[] = {
+        TEST_KEEP(SAMEFOLD_RESULT(.name = "y", .value = "x * lookup(key)")),
+        TEST_KEEP(SAMEFOLD_RESULT(.name = "last",
+                                  .custom = TEST_KEEP(
+                                      TEST_OPERATOR(.state_size = 16, .source = last_value)),
+                                  .axes = SAMEFOLD_AXIS(1), .value = "y",
+                                  .output = TIGHT(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(ROWS)))),
+        TEST_KEEP(SAMEFOLD_RESULT(.name = "shift", .value = "last + index0")),
+        TEST_KEEP(
+            SAMEFOLD_RESULT(.value = "y - shift",
+                            .output = TIGHT(.type = SAMEFOLD_F16, SAMEFOLD_SHAPE(ROWS, LENGTH)))),
+    };
+    return TEST_KEEP(SAMEFOLD_PROBLEM(.input_count = 2, .inputs = TEST_KEEP(&inputs),
+                                      .table_count = 1, .tables = TEST_KEEP(&table),
+                                      .result_count = SF_LENGTH(results),
+                                      .results = TEST_KEEP(&results), .where = "x < 2"));
+}
+
 static const samefold_problem *scan_or_selection(samefold_kind kind)
 {
     enum { LENGTH = 301 };
@@ -120,4 +147,4 @@ static const samefold_problem *selection(void)
     return scan_or_selection(SAMEFOLD_SELECT);
 }
 
-sample_maker *const sample_problems[] = {map, map_and_folds, scan, selection, NULL};
+sample_maker *const sample_problems[] = {map, map_and_folds, chain, scan, selection, NULL};

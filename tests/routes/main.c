@@ -18,7 +18,7 @@ static void check_lines(const char *const *lines)
 static void every_form(void **state)
 {
     (void)state;
-    check_lines(test_every_form(test_effort() > 1 ? 1 : SAMEFOLD_MAX_RESULTS));
+    check_lines(test_every_form(test_effort() > 1 ? 1 : TEST_OPERATORS_AT_ONCE));
 }
 
 /* These have a smaller state in a plan than in a partial. */

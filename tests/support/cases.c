@@ -132,7 +132,9 @@ const samefold_problem *test_expected(const samefold_problem *problem)
 void test_check_outputs(const samefold_problem *actual, const samefold_problem *expected)
 {
     for (uint32_t i = 0; i < actual->result_count; i++)
-        test_check_bits(actual->results[i]->output, expected->results[i]->output, "result", (int)i);
+        if (actual->results[i]->output)
+            test_check_bits(actual->results[i]->output, expected->results[i]->output, "result",
+                            (int)i);
     if (actual->count)
         test_check_bits(actual->count, expected->count, "the count", 0);
 }

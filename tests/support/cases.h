@@ -32,6 +32,9 @@ void test_check_outputs(const samefold_problem *actual, const samefold_problem *
 const samefold_array *test_folded(const samefold_result *result, const samefold_array *values,
                                   const samefold_array *mask);
 
+/* As many operators as a test puts in one problem. More would not compile any faster. */
+enum { TEST_OPERATORS_AT_ONCE = 8 };
+
 /* Those of the `count` operators from `first` on that a type has, as in "min,max". */
 const char *test_operators_of(samefold_type type, samefold_op first, int count);
 

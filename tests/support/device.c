@@ -46,6 +46,17 @@ void test_apply(const test_setup *setup)
     test_defer(restore, test_context());
 }
 
+static void lift_staging_limit(void *context)
+{
+    ((samefold_context *)context)->staging_limit = 0;
+}
+
+void test_limit_staging(uint64_t bytes)
+{
+    test_context()->staging_limit = bytes;
+    test_defer(lift_staging_limit, test_context());
+}
+
 /* ---- Placement ------------------------------------------------------------------------------- */
 
 static void free_buffer(void *buffer)
@@ -224,7 +235,7 @@ const samefold_problem *test_copy_outputs(const samefold_problem *problem)
     const samefold_result **results = test_allocate(problem->result_count * sizeof(void *));
     for (uint32_t i = 0; i < problem->result_count; i++) {
         samefold_result *result = TEST_KEEP(problem->results[i]);
-        result->output = test_copy(result->output);
+        result->output = result->output ? test_copy(result->output) : NULL;
         results[i] = result;
     }
     samefold_problem *copy = TEST_KEEP(problem);
@@ -239,7 +250,8 @@ static void check_copy(const samefold_problem *problem, const samefold_array *co
     const char *label = test_format("on %s, result", test_recipe(copy)->schedule);
     test_check_status(test_compute(copy), SAMEFOLD_OK, "", label, 0);
     for (uint32_t i = 0; i < copy->result_count; i++)
-        test_check_bits(copy->results[i]->output, expected[i], label, (int)i);
+        if (copy->results[i]->output)
+            test_check_bits(copy->results[i]->output, expected[i], label, (int)i);
 }
 
 void test_check_schedules(const samefold_problem *problem, const samefold_array *const *expected)

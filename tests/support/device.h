@@ -12,6 +12,9 @@
 #define TEST_SETUP(...) test_apply(&(test_setup){__VA_ARGS__})
 void test_apply(const test_setup *setup);
 
+/* Gives test_context() a staging limit, until the end of the test. */
+void test_limit_staging(uint64_t bytes);
+
 /* Whether groups may wait for each other on the device under test, given `waits`. */
 bool test_can_wait(void);
 

@@ -30,6 +30,9 @@ static const char overview[] =
     "\n"
     "Exit status: 0 done, 1 the device or the system failed, 2 bad usage or input.\n";
 
+#define LET_OPTION                                                                                 \
+    "  --let STEP        name a fold, as NAME=OP[AXES](EXPR), or a value, as NAME=EXPR, for\n"     \
+    "                    later expressions to use; give it once for each step\n"
 #define MAP_OPTION "  --map EXPR        use EXPR, in C, instead of the first input\n"
 #define ORDER_OPTION                                                                               \
     "  --order ORDER     the order of the elements: row (default), column or memory\n"
@@ -66,7 +69,7 @@ static const char reduce[] =
     "  --bins N          ...into this many bins\n"
     "  --drop-bad-keys   leave out keys outside the bins, instead of failing\n"
     "  --ddof N          var and std divide by the count less N\n"
-    ORDER_OPTION SKIP_NAN_OPTION WHERE_OPTION MAP_OPTION COMMON_OPTIONS INPUTS
+    LET_OPTION ORDER_OPTION SKIP_NAN_OPTION WHERE_OPTION MAP_OPTION COMMON_OPTIONS INPUTS
     "\n"
     "Examples:\n"
     "  samefold reduce argmin f64:1000x4x4 --axis 0\n"
@@ -83,10 +86,11 @@ static const char map[] =
     "  --where EXPR      give 0 for the elements for which EXPR is false\n"
     "  --dtype TYPE      the output's type (default: the widest input array's)\n"
     "  --map-type TYPE   the expression's type (default: the output's)\n"
-    OUTPUT_OPTION INPUTS
+    LET_OPTION OUTPUT_OPTION INPUTS
     "\n"
     "Examples:\n"
     "  samefold map 'a * x + y' a=2.5 x=f32:2x4 y=f32:4\n"
+    "  samefold map '(x - m) / s' f32:2x4 --let 'm=mean[1](x)' --let 's=std[1](x)'\n"
     "  samefold map 'q && d <= t' q=queue.npy d=distance.npy t=0.5 --dtype bool -o next.npy\n";
 
 static const char scan[] =

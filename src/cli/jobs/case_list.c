@@ -6,6 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "../words.h"
+
 static const char *const field_names[CASE_FIELD_COUNT] = {"name", "op", "dtype", "shape", "axes"};
 static const char byte_order_mark[] = "\xef\xbb\xbf";
 
@@ -31,14 +33,6 @@ outcome at_line(size_t line, outcome result)
 }
 
 /* ---- Cells ----------------------------------------------------------------------------------- */
-
-static char *trim(char *text)
-{
-    text += strspn(text, " ");
-    for (size_t length = strlen(text); length > 0 && text[length - 1] == ' '; length--)
-        text[length - 1] = '\0';
-    return text;
-}
 
 /* A spreadsheet puts quotes round a cell that has a comma or a quote, and doubles those inside. */
 static char *unquote(char *cell)

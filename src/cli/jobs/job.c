@@ -66,22 +66,6 @@ static outcome find_shape(cli_job *self)
     return DONE;
 }
 
-static outcome parse_axes(const char *text, int64_t rank, uint32_t *axes)
-{
-    integer_list list;
-    TRY(concerning("--axis", parse_integers(text, ',', &list)));
-    for (int i = 0; i < list.length; i++) {
-        const int64_t given = list.items[i];
-        if (given < -rank || given >= rank)
-            return REFUSE("axis %" PRId64 " is out of range for rank %" PRId64, given, rank);
-        const int64_t axis = given < 0 ? given + rank : given;
-        if (*axes & SAMEFOLD_AXIS(axis))
-            return REFUSE("axis %" PRId64 " is repeated", axis);
-        *axes |= SAMEFOLD_AXIS(axis);
-    }
-    return DONE;
-}
-
 static uint32_t leading_axes(int64_t count)
 {
     return SAMEFOLD_AXIS(count) - 1;
@@ -92,7 +76,7 @@ static outcome find_axes(cli_job *self, const cli_request *request)
     const samefold_problem *problem = &self->problem;
     uint32_t *axes = &self->result.axes;
     if (request->options[OPTION_AXIS])
-        return parse_axes(request->options[OPTION_AXIS], problem->rank, axes);
+        return concerning("--axis", parse_axes(request->options[OPTION_AXIS], problem->rank, axes));
     switch (problem->kind) {
     case SAMEFOLD_SEGMENTS:
         return parse_axes("0", problem->rank, axes);
@@ -128,7 +112,8 @@ static const samefold_array *named_input(const cli_job *self)
 }
 
 /* The library chooses, except that a value of floating inputs has the widest one's type even where
- * it merely names another. Integers do not wrap quietly into the type of --dtype. */
+ * it merely names another, outside a chain. Integers do not wrap quietly into the type of --dtype.
+ */
 static outcome find_value_type(cli_job *self, const cli_request *request)
 {
     samefold_result *result = &self->result;
@@ -144,8 +129,10 @@ static outcome find_value_type(cli_job *self, const cli_request *request)
 
     const samefold_array *named = named_input(self);
     const bool is_map = request->computation == COMMAND_MAP;
-    if (kind_of(widest) < KIND_REAL) {
-        const bool can_wrap = !result->op && output > SAMEFOLD_BOOL && kind_of(output) < KIND_REAL;
+    const bool can_wrap = !result->op && output > SAMEFOLD_BOOL && kind_of(output) < KIND_REAL;
+    if (request->step_count > 0) {
+        result->flags |= can_wrap ? SAMEFOLD_CHECK_VALUES : 0;
+    } else if (kind_of(widest) < KIND_REAL) {
         result->flags |= can_wrap ? SAMEFOLD_CHECK_VALUES : 0;
         result->value_type = (int32_t)(is_map ? output : SAMEFOLD_NO_TYPE);
     } else if (output && !result->op) {
@@ -180,7 +167,7 @@ static samefold_type narrow_type(const cli_job *self)
 static outcome describe_output(cli_job *self, const cli_request *request, bool narrow)
 {
     samefold_output_info info = {.struct_size = sizeof info};
-    TRY_LIBRARY(samefold_output_describe(&self->problem, 0, &info));
+    TRY_LIBRARY(samefold_output_describe(&self->problem, self->problem.result_count - 1, &info));
     samefold_type type = narrow ? narrow_type(self) : (samefold_type)info.type;
     TRY(parse_type_option(request, OPTION_DTYPE, &type));
     if (info.bin_axis >= 0)
@@ -196,8 +183,8 @@ static outcome describe_output(cli_job *self, const cli_request *request, bool n
 
 bool job_can_narrow(const cli_job *self, const cli_request *request)
 {
-    return self->result.value && !self->result.value_type && !request->options[OPTION_DTYPE] &&
-           self->output.view.type != (int32_t)narrow_type(self);
+    return request->step_count == 0 && self->result.value && !self->result.value_type &&
+           !request->options[OPTION_DTYPE] && self->output.view.type != (int32_t)narrow_type(self);
 }
 
 outcome job_set_narrow(cli_job *self, const cli_request *request, bool narrow)
@@ -282,19 +269,30 @@ static outcome read_problem(samefold_problem *problem, const cli_request *reques
     return DONE;
 }
 
+static outcome list_results(cli_job *self, const cli_request *request)
+{
+    for (int i = 0; i < request->step_count; i++) {
+        TRY(concerning("--let",
+                       concerning(request->steps[i], step_parse(&self->steps[i], request->steps[i],
+                                                                self->problem.rank))));
+        self->results[self->problem.result_count++] = &self->steps[i].result;
+    }
+    self->results[self->problem.result_count++] = &self->result;
+    return DONE;
+}
+
 outcome job_open(cli_job *self, const cli_request *request)
 {
     *self = (cli_job){
         .result = *SAMEFOLD_RESULT(.output = &self->output.view),
-        .results = {&self->result},
-        .problem =
-            *SAMEFOLD_PROBLEM(.inputs = self->inputs.arrays, .scalars = self->inputs.scalars,
-                              .result_count = 1, .results = self->results, .shape = self->shape),
+        .problem = *SAMEFOLD_PROBLEM(.inputs = self->inputs.arrays, .scalars = self->inputs.scalars,
+                                     .results = self->results, .shape = self->shape),
     };
     TRY(read_result(&self->result, request));
     TRY(read_problem(&self->problem, request));
     TRY(open_operands(self, request));
     TRY(find_shape(self));
+    TRY(list_results(self, request));
     TRY(find_axes(self, request));
     TRY(find_value_type(self, request));
     return describe_output(self, request, false);
@@ -303,6 +301,8 @@ outcome job_open(cli_job *self, const cli_request *request)
 void job_close(cli_job *self)
 {
     inputs_close(&self->inputs);
+    for (size_t i = 0; i < LENGTH(self->steps); i++)
+        step_close(&self->steps[i]);
     array_release(&self->groups.array);
     array_release(&self->output);
     array_release(&self->count);

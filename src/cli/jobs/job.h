@@ -3,6 +3,7 @@
 #define CLI_JOB_H
 
 #include "inputs.h"
+#include "steps.h"
 
 /* Self-referential, like an array. */
 typedef struct cli_job {
@@ -16,7 +17,8 @@ typedef struct cli_job {
     cli_array count;                       /* Only a selection has one. */
     char bracketed[SAMEFOLD_MAX_NAME + 3]; /* The value, if it is an input's name in brackets. */
     samefold_result result;
-    const samefold_result *results[1];
+    cli_step steps[MAX_REQUEST_STEPS];
+    const samefold_result *results[SAMEFOLD_MAX_RESULTS]; /* The steps', and then `result`. */
     samefold_problem problem;
 } cli_job;
 

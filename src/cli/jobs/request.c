@@ -41,6 +41,7 @@ static const struct {
     [OPTION_INDICES] = {"--indices", false, SELECT, NULL},
     [OPTION_JSON] = {"--json", false, DEVICES | BENCH, NULL},
     [OPTION_KEYS] = {"--keys", true, REDUCE, NULL},
+    [OPTION_LET] = {"--let", true, REDUCE | MAP, NULL},
     [OPTION_MAP] = {"--map", true, REDUCE | SCAN | SELECT, NULL},
     [OPTION_MAP_TYPE] = {"--map-type", true, COMPUTATIONS, NULL},
     [OPTION_OFFSETS] = {"--offsets", true, REDUCE, NULL},
@@ -55,10 +56,9 @@ static const struct {
 /* Options that mean nothing without another, and options that rule each other out. */
 static const cli_option needs[][2] = {
     {OPTION_KEYS, OPTION_BINS}, {OPTION_BINS, OPTION_KEYS}, {OPTION_DROP_BAD_KEYS, OPTION_KEYS}};
-static const cli_option conflicts[][2] = {{OPTION_KEYS, OPTION_OFFSETS},
-                                          {OPTION_AXIS, OPTION_KEYS},
-                                          {OPTION_AXIS, OPTION_OFFSETS},
-                                          {OPTION_MAP, OPTION_INDICES}};
+static const cli_option conflicts[][2] = {
+    {OPTION_KEYS, OPTION_OFFSETS}, {OPTION_AXIS, OPTION_KEYS},   {OPTION_AXIS, OPTION_OFFSETS},
+    {OPTION_LET, OPTION_KEYS},     {OPTION_LET, OPTION_OFFSETS}, {OPTION_MAP, OPTION_INDICES}};
 
 const char *command_name(cli_command which)
 {
@@ -96,7 +96,7 @@ static outcome add_option(cli_request *self, const char *argument, const char *f
         return REFUSE("unknown option '%s'", argument);
     const char *name = options[which].name;
     const char *equals = strchr(argument, '=');
-    if (self->options[which])
+    if (self->options[which] && which != OPTION_LET)
         return REFUSE("%s is given twice%s", name,
                       which == OPTION_AXIS ? "; join the axes with commas, as in --axis 0,1" : "");
     if (!options[which].has_value) {
@@ -105,7 +105,14 @@ static outcome add_option(cli_request *self, const char *argument, const char *f
     }
     *consumed = !equals;
     self->options[which] = equals ? equals + 1 : following;
-    return self->options[which] ? DONE : REFUSE("%s needs a value", name);
+    if (!self->options[which])
+        return REFUSE("%s needs a value", name);
+    if (which != OPTION_LET)
+        return DONE;
+    if (self->step_count == MAX_REQUEST_STEPS)
+        return REFUSE("--let is given more than %d times", MAX_REQUEST_STEPS);
+    self->steps[self->step_count++] = self->options[which];
+    return DONE;
 }
 
 /* In "--axis 0 1" the 1 would pass for an input's name, and a -1 for an option. `rest` is the

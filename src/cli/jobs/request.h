@@ -31,6 +31,7 @@ typedef enum cli_option {
     OPTION_INDICES,
     OPTION_JSON,
     OPTION_KEYS,
+    OPTION_LET,
     OPTION_MAP,
     OPTION_MAP_TYPE,
     OPTION_OFFSETS,
@@ -43,7 +44,10 @@ typedef enum cli_option {
     OPTION_COUNT
 } cli_option;
 
-enum { MAX_REQUEST_INPUTS = SAMEFOLD_MAX_INPUTS + SAMEFOLD_MAX_SCALARS };
+enum {
+    MAX_REQUEST_INPUTS = SAMEFOLD_MAX_INPUTS + SAMEFOLD_MAX_SCALARS,
+    MAX_REQUEST_STEPS = SAMEFOLD_MAX_RESULTS - 1
+};
 
 /* For "bench reduce sum a.npy", the command is bench and the computation is reduce. For
  * "reduce sum a.npy", both are reduce. The strings are the caller's. */
@@ -53,7 +57,9 @@ typedef struct cli_request {
     const char *subject; /* The operator, or a map's expression. */
     int input_count;
     const char *inputs[MAX_REQUEST_INPUTS];
-    const char *options[OPTION_COUNT]; /* Each one's value; "" for a flag; NULL if absent. */
+    int step_count;
+    const char *steps[MAX_REQUEST_STEPS]; /* The value of each --let. */
+    const char *options[OPTION_COUNT];    /* Each one's value; "" for a flag; NULL if absent. */
 } cli_request;
 
 /* Unless it asks for help or the version, a parsed request has every part that its command needs

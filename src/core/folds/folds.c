@@ -74,7 +74,8 @@ static bool same_text(const char *a, const char *b)
     return a == b || (a && b && strcmp(a, b) == 0);
 }
 
-/* Results that differ only in how they are finished share a fold. */
+/* Results that differ only in how they are finished share a fold, except in a chain,
+ * whose results differ in their axes and masks too. */
 static bool same_fold(const sf_result *a, const sf_result *b)
 {
     return a->op == b->op && same_text(a->custom_source, b->custom_source) &&
@@ -110,7 +111,8 @@ static void make_folds(sf_folds *folds, const sf_problem *problem, int64_t longe
     for (int i = 0; i < problem->result_count; i++) {
         const sf_result *result = &problem->results[i];
         int found = 0;
-        while (found < folds->count && !same_fold(folds->folds[found].result, result))
+        while (found < folds->count &&
+               (problem->is_chain || !same_fold(folds->folds[found].result, result)))
             found++;
         folds->of_result[i] = sf_is_folded(result) ? found : -1;
         if (folds->of_result[i] != folds->count)

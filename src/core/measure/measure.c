@@ -57,7 +57,7 @@ static samefold_status declare_plan(measuring_job *job)
     const sf_problem *problem = &workload->plan->problem;
     for (int i = 0; i < problem->array_count; i++) {
         const sf_operand *operand = &problem->operands[i];
-        if (operand->place.memory != SAMEFOLD_DEVICE)
+        if (operand->place.memory != SAMEFOLD_DEVICE && operand->role != SF_TEMPORARY)
             return SF_REFUSE("%s is on the host, so its copies would be timed too",
                              sf_operand_label(operand->role, operand->number).text);
         sf_guard guard = {operand->number, false, operand->layout, operand->place, NULL};

@@ -43,6 +43,9 @@ samefold_status sf_block_read(sf_block *block, const samefold_problem *given)
     if (problem->kind != SAMEFOLD_REDUCE)
         return SF_FAIL(SAMEFOLD_ERROR_UNSUPPORTED,
                        "only a problem of kind SAMEFOLD_REDUCE has partial results");
+    if (problem->is_chain)
+        return SF_REFUSE("a chain has no partial result, since its later steps need the whole of "
+                         "the earlier ones; compute its steps in turn");
     for (int i = 0; i < problem->result_count; i++)
         if (!sf_is_folded(&problem->results[i]))
             return SF_REFUSE("result %d is a map, which has no partial result", i);

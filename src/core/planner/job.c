@@ -86,6 +86,8 @@ static sf_job_kind kind_of(const sf_problem *problem, const sf_geometry *geometr
                : problem->grouping     ? SF_PREPARED_JOB
                                        : SF_KEYS_JOB;
     default:
+        if (problem->is_chain)
+            return SF_CHAIN_JOB;
         if (problem->part.goal == SF_MERGE_NODES || problem->part.goal == SF_FINISH_NODES)
             return SF_MERGE_JOB;
         return geometry->reduced.count == 0 ? SF_EMPTY_JOB : SF_FOLD_JOB;

@@ -105,22 +105,18 @@ static int64_t add_array(sf_draft *draft, int operand)
     return INT64_C(1) << operand;
 }
 
-void sf_add_elements(sf_draft *draft)
+/* All that an element's expressions can see. */
+static void add_inputs(sf_draft *draft)
 {
     const sf_problem *problem = draft->job->problem;
-    int64_t read = 0, evaluated = 0;
+    int64_t read = 0;
     for (int i = 0; i < problem->array_count; i++) {
-        const sf_operand *array = &problem->operands[i];
-        if (sf_is_input_or_mask(array))
+        if (sf_is_input_or_mask(&problem->operands[i]))
             read |= add_array(draft, i);
-        else if (array->role == SF_TABLE)
+        else if (problem->operands[i].role == SF_TABLE)
             add_table(draft, i);
-        else if (array->role == SF_OUTPUT && !sf_is_folded(&problem->results[array->number]))
-            evaluated |= add_array(draft, i);
     }
     SF_SET(draft, SF_READ, read);
-    SF_SET(draft, SF_EVALUATED, evaluated);
-    SF_SET(draft, SF_MAPPED, problem->kind == SAMEFOLD_SELECT ? 0 : evaluated);
 
     for (int axis = 0; axis < problem->rank; axis++)
         if (problem->index_axes & SAMEFOLD_AXIS(axis))
@@ -130,6 +126,21 @@ void sf_add_elements(sf_draft *draft)
     if (sf_is_ranged(problem))
         SF_PASS(draft, first_position, problem->part.first_position);
     SF_SET(draft, SF_CHECKS_VALUES, sf_checks_values(problem));
+}
+
+void sf_add_elements(sf_draft *draft)
+{
+    const sf_problem *problem = draft->job->problem;
+    add_inputs(draft);
+    int64_t evaluated = 0, mapped = 0;
+    for (int i = 0; i < problem->result_count; i++) {
+        const int output = problem->results[i].output;
+        const int64_t bit = sf_is_folded(&problem->results[i]) ? 0 : add_array(draft, output);
+        evaluated |= bit;
+        mapped |= sf_is_elementwise(problem, &problem->operands[output]) ? bit : 0;
+    }
+    SF_SET(draft, SF_EVALUATED, evaluated);
+    SF_SET(draft, SF_MAPPED, mapped);
     SF_SET(draft, SF_ABSORBS, draft->absorbs);
     sf_write_evaluate(&draft->pass.spec, problem, draft->job->folds, draft->absorbs);
 }
@@ -147,4 +158,15 @@ void sf_add_results(sf_draft *draft)
     SF_SET(draft, SF_FINISHED, finished);
     SF_SET(draft, SF_ACCUMULATED, accumulated);
     sf_write_finish(&draft->pass.spec, problem, draft->job->folds);
+}
+
+void sf_add_chain_operands(sf_draft *draft)
+{
+    const sf_problem *chain = draft->job->problem;
+    add_inputs(draft);
+    int64_t results = 0;
+    for (int i = 0; i < chain->result_count; i++)
+        results |= add_array(draft, chain->results[i].output);
+    SF_SET(draft, SF_EVALUATED, results);
+    SF_SET(draft, SF_NAMED, results);
 }

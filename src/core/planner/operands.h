@@ -17,6 +17,9 @@ void sf_add_elements(sf_draft *draft);
 /* elements/finish.cl and results.cl, with the folded outputs. */
 void sf_add_results(sf_draft *draft);
 
+/* chains/formulas.cl, with every array of a chain. */
+void sf_add_chain_operands(sf_draft *draft);
+
 /* elements/track.cl for one more track, such as the keys. */
 void sf_add_track(sf_draft *draft, int track);
 

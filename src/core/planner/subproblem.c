@@ -22,7 +22,7 @@ void sf_subproblem_begin(sf_subproblem *sub, const sf_job *parent, samefold_kind
     memcpy(sub->problem.shape, whole->shape, sizeof whole->shape);
 }
 
-static sf_operand *add_array(sf_subproblem *sub, const sf_operand *array, sf_home home)
+sf_operand *sf_subproblem_add(sf_subproblem *sub, const sf_operand *array, sf_home home)
 {
     sf_problem *problem = &sub->problem;
     sub->homes[problem->array_count++] = home;
@@ -42,7 +42,7 @@ void sf_subproblem_borrow(sf_subproblem *sub, sf_role role)
             problem->results[problem->result_count] = whole->results[array->number];
             problem->results[problem->result_count++].output = problem->operand_count;
         }
-        add_array(sub, array, sub->parent->homes[i]);
+        sf_subproblem_add(sub, array, sub->parent->homes[i]);
     }
 }
 
@@ -59,7 +59,7 @@ void sf_subproblem_add_list(sf_subproblem *sub, sf_role role, samefold_type type
                             sf_home home)
 {
     const sf_operand list = list_of(role, type, length, home);
-    add_array(sub, &list, home);
+    sf_subproblem_add(sub, &list, home);
 }
 
 void sf_subproblem_add_input(sf_subproblem *sub, const sf_operand *like, sf_home home)
@@ -67,7 +67,7 @@ void sf_subproblem_add_input(sf_subproblem *sub, const sf_operand *like, sf_home
     const sf_problem *whole = sub->parent->problem;
     const sf_operand list =
         list_of(SF_INPUT, like->layout.type, sub->parent->geometry->reduced.count, home);
-    sf_operand *input = add_array(sub, &list, home);
+    sf_operand *input = sf_subproblem_add(sub, &list, home);
     input->number = like->number;
     input->name = like->name;
 

@@ -14,6 +14,9 @@ typedef struct sf_subproblem {
 /* It has the parent's shape and expressions, and no operands yet. Add them in sf_role's order. */
 void sf_subproblem_begin(sf_subproblem *sub, const sf_job *parent, samefold_kind kind);
 
+/* Adds a copy of an array, and returns it. */
+sf_operand *sf_subproblem_add(sf_subproblem *sub, const sf_operand *array, sf_home home);
+
 /* Adds all the parent's operands of one role. Each output brings its result. */
 void sf_subproblem_borrow(sf_subproblem *sub, sf_role role);
 

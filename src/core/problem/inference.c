@@ -305,7 +305,7 @@ static sf_inference parse_name(parser *self)
     }
     if (operand)
         return any_value_of(operand->layout.type);
-    if (sf_is_index(name))
+    if (sf_index_axis(name) >= 0)
         return (sf_inference){.type = SAMEFOLD_I64, .variable = true};
     if (sf_token_is(name, "true false"))
         return any_value_of(SAMEFOLD_BOOL);
@@ -486,10 +486,10 @@ sf_inference sf_infer(const sf_scope *scope, const char *start, const char *end)
     return infer(&(parser){.scope = scope, .end = end}, start);
 }
 
-sf_inference sf_infer_value(const sf_scope *scope, const char *start, const char *end,
-                            sf_text *terms)
+sf_inference sf_infer_value(const sf_scope *scope, const sf_result *result, const char *start,
+                            const char *end, sf_text *terms)
 {
-    const samefold_type widest = sf_widest_input(scope->problem);
+    const samefold_type widest = result->widest_input;
     return infer(&(parser){.scope = scope,
                            .value = start,
                            .end = end,

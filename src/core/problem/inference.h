@@ -37,8 +37,8 @@ sf_inference sf_infer(const sf_scope *scope, const char *start, const char *end)
 
 /* The same for a result's value, whose terms may be widened. Appends an sf_term for each to
  * `terms`, in order, unless that is NULL. */
-sf_inference sf_infer_value(const sf_scope *scope, const char *start, const char *end,
-                            sf_text *terms);
+sf_inference sf_infer_value(const sf_scope *scope, const sf_result *result, const char *start,
+                            const char *end, sf_text *terms);
 
 /* Steps [*start, *end) through the expressions that give a value: its whole text, or what each of
  * its statements returns. Both must be NULL at first. */

@@ -45,7 +45,7 @@ void sf_problem_key(const sf_problem *problem, sf_text *key)
         const int64_t fields[] = {
             result->op,         result->flags,          result->ddof,  result->custom_state_size,
             result->value_type, result->value_as_given, result->check, result->mixes_integers,
-            result->reading};
+            result->reading,    result->step.axes};
         add_numbers(key, fields, SF_LENGTH(fields));
         add_string(key, result->value);
         add_string(key, result->finish);

@@ -42,7 +42,7 @@ static samefold_type type_of_token(const sf_problem *problem, sf_token token)
     const sf_operand *operand = sf_operand_named(problem, token);
     if (operand)
         return operand->layout.type;
-    if (sf_is_index(token))
+    if (sf_index_axis(token) >= 0)
         return SAMEFOLD_I64;
     for (size_t i = 0; i < SF_LENGTH(typed_words); i++)
         if (sf_token_is(token, typed_words[i].words) ||

@@ -1,4 +1,5 @@
 library_sources += files(
+  'chain.c',
   'inference.c',
   'key.c',
   'layouts.c',

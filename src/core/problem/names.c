@@ -61,15 +61,15 @@ static long index_axis(const char *word, size_t length)
     return strtol(word + stem, NULL, 10);
 }
 
-bool sf_is_index(sf_token word)
+long sf_index_axis(sf_token word)
 {
-    return index_axis(word.start, word.length) >= 0;
+    return index_axis(word.start, word.length);
 }
 
 const sf_operand *sf_operand_named(const sf_problem *problem, sf_token word)
 {
     for (int i = 0; i < problem->operand_count && word.kind == SF_WORD; i++)
-        if (sf_is_named(problem->operands[i].role) && sf_token_is(word, problem->operands[i].name))
+        if (problem->operands[i].name && sf_token_is(word, problem->operands[i].name))
             return &problem->operands[i];
     return NULL;
 }
@@ -114,13 +114,20 @@ static bool is_reserved(const char *name)
     return false;
 }
 
+/* An output's name is its result's. */
+static sf_label label_of(const sf_operand *operand)
+{
+    return sf_operand_label(operand->role == SF_OUTPUT ? SF_TEMPORARY : operand->role,
+                            operand->number);
+}
+
 static samefold_status check_name(const sf_problem *problem, int position)
 {
     const sf_operand *operand = &problem->operands[position];
     const char *name = operand->name;
     if (name == sf_default_name)
         return SAMEFOLD_OK;
-    const sf_label label = sf_operand_label(operand->role, operand->number);
+    const sf_label label = label_of(operand);
     if (!name)
         return SF_REFUSE("%s needs a name", label.text);
     const size_t length = strspn(name, WORD_CHARACTERS);
@@ -132,9 +139,9 @@ static samefold_status check_name(const sf_problem *problem, int position)
     if (is_reserved(name))
         return SF_REFUSE("the name of %s, \"%s\", is reserved", label.text, name);
     for (int other = 0; other < position; other++)
-        if (sf_is_named(problem->operands[other].role) &&
-            strcmp(problem->operands[other].name, name) == 0)
-            return SF_REFUSE("the name \"%s\" is given twice", name);
+        if (problem->operands[other].name && strcmp(problem->operands[other].name, name) == 0)
+            return SF_REFUSE("the name \"%s\" is given twice, to %s and to %s", name,
+                             label_of(&problem->operands[other]).text, label.text);
     return SAMEFOLD_OK;
 }
 
@@ -161,7 +168,7 @@ static samefold_status note_indices(sf_problem *problem, const char *text, const
 samefold_status sf_check_names(sf_problem *problem)
 {
     for (int i = 0; i < problem->operand_count; i++)
-        if (sf_is_named(problem->operands[i].role))
+        if (sf_is_named(problem->operands[i].role) || problem->operands[i].name)
             SF_TRY(check_name(problem, i));
 
     SF_TRY(note_indices(problem, problem->source, "the source"));

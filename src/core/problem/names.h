@@ -17,10 +17,10 @@ bool sf_returns(const char *text);
 /* Whether any of the caller's text has the word `abs`. */
 bool sf_mentions_abs(const sf_problem *problem);
 
-/* Whether a word is `index0` or the like. */
-bool sf_is_index(sf_token word);
+/* The axis in a word such as `index2`, or -1. */
+long sf_index_axis(sf_token word);
 
-/* The input, table or scalar that a word names, or NULL. */
+/* The input, table, scalar or result that a word names, or NULL. */
 const sf_operand *sf_operand_named(const sf_problem *problem, sf_token word);
 
 /* What errors call one of a result's texts, as in "value of result 1". */

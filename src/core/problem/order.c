@@ -22,7 +22,9 @@ int sf_order_axes(const sf_problem *problem, uint32_t chosen, bool column_major,
 int sf_folded_axes(const sf_problem *problem, int *axes)
 {
     const sf_operand *first = &problem->operands[0];
-    const bool by_stride = problem->order == SAMEFOLD_MEMORY_ORDER && first->role == SF_INPUT;
+    const int64_t *strides = problem->ordering_strides ? problem->ordering_strides
+                             : first->role == SF_INPUT ? first->strides
+                                                       : NULL;
     return sf_order_axes(problem, problem->axes, problem->order == SAMEFOLD_COLUMN_MAJOR,
-                         by_stride ? first->strides : NULL, axes);
+                         problem->order == SAMEFOLD_MEMORY_ORDER ? strides : NULL, axes);
 }

@@ -11,6 +11,15 @@ static bool same_element_size(const sf_operand *a, const sf_operand *b)
     return sf_type(a->layout.type)->size == sf_type(b->layout.type)->size;
 }
 
+/* Whether an output is a chain's last, and as large as its iteration shape. Then nothing reads an
+ * element of an input after that element of the output has been written. */
+static bool ends_chain(const sf_problem *problem, const sf_operand *output)
+{
+    return output->number == problem->result_count - 1 &&
+           sf_element_count(problem->shape, problem->rank,
+                            ~problem->results[output->number].step.spans) == 1;
+}
+
 /* Whether the two may share a byte range, when `other` starts `distance` bytes after `output`. */
 static bool may_meet(const sf_problem *problem, const sf_operand *output, const sf_operand *other,
                      int64_t distance)
@@ -26,7 +35,8 @@ static bool may_meet(const sf_problem *problem, const sf_operand *output, const 
                                        ? &output->layout
                                        : &other->layout,
                                    distance);
-    return distance == 0 && sf_is_input_or_mask(other) && sf_is_elementwise(problem, output);
+    return distance == 0 && sf_is_input_or_mask(other) && sf_is_elementwise(problem, output) &&
+           (!problem->is_chain || ends_chain(problem, output));
 }
 
 static samefold_status check_pair(const sf_problem *problem, const sf_place *places, int written,
@@ -44,9 +54,11 @@ static samefold_status check_pair(const sf_problem *problem, const sf_place *pla
     if (distance >= a->layout.end - b->layout.begin ||
         distance <= a->layout.begin - b->layout.end || may_meet(problem, a, b, distance))
         return SAMEFOLD_OK;
-    return SF_REFUSE("%s overlaps %s; only the output of a map or a scan may be, exactly, an input",
+    return SF_REFUSE("%s overlaps %s; only the output of %s may be, exactly, an input",
                      sf_operand_label(a->role, a->number).text,
-                     sf_operand_label(b->role, b->number).text);
+                     sf_operand_label(b->role, b->number).text,
+                     problem->is_chain ? "a chain's last result, a map over its whole shape,"
+                                       : "a map or a scan");
 }
 
 samefold_status sf_check_places(const sf_problem *problem, const sf_place *places,

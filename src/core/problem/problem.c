@@ -4,29 +4,20 @@
 
 #include <string.h>
 
-#include "core/problem/types.h"
-
 const char sf_default_name[] = "x";
 
 sf_label sf_operand_label(sf_role role, int number)
 {
     static const char *const nouns[] = {
-        [SF_INPUT] = "input",
-        [SF_MASK] = "the mask",
-        [SF_TABLE] = "table",
-        [SF_OFFSETS] = "the offsets",
-        [SF_KEYS] = "the keys",
-        [SF_GROUPING] = "the grouping",
-        [SF_OUTPUT] = "output",
-        [SF_COUNT] = "the count",
-        [SF_NODES] = "the partial",
-        [SF_SCALAR] = "scalar",
-        [SF_POSITIONS] = "the positions",
+        [SF_INPUT] = "input",         [SF_MASK] = "the mask",    [SF_TABLE] = "table",
+        [SF_OFFSETS] = "the offsets", [SF_KEYS] = "the keys",    [SF_GROUPING] = "the grouping",
+        [SF_OUTPUT] = "output",       [SF_TEMPORARY] = "result", [SF_COUNT] = "the count",
+        [SF_NODES] = "the partial",   [SF_SCALAR] = "scalar",    [SF_POSITIONS] = "the positions",
     };
     /* Every call labels its arrays, so this avoids snprintf. Lists are shorter than 100. */
     sf_label label = {""};
     char *end = stpcpy(label.text, nouns[role]);
-    if (sf_is_named(role) || role == SF_OUTPUT) {
+    if (sf_is_named(role) || role == SF_OUTPUT || role == SF_TEMPORARY) {
         *end++ = ' ';
         if (number >= 10)
             *end++ = (char)('0' + number / 10);
@@ -70,15 +61,10 @@ int64_t sf_element_count(const int64_t *shape, int rank, uint32_t axes)
     return count;
 }
 
-samefold_type sf_widest_input(const sf_problem *problem)
+bool sf_writes_anything(const sf_problem *problem)
 {
-    samefold_type widest = SAMEFOLD_NO_TYPE;
-    for (int i = 0; i < problem->array_count && problem->operands[i].role == SF_INPUT; i++) {
-        const samefold_type type = problem->operands[i].layout.type;
-        if (i == 0 || sf_type(type)->kind > sf_type(widest)->kind ||
-            (sf_type(type)->kind == sf_type(widest)->kind &&
-             sf_type(type)->size > sf_type(widest)->size))
-            widest = type;
-    }
-    return widest;
+    for (int i = 0; i < problem->array_count; i++)
+        if (sf_is_written(problem->operands[i].role) && problem->operands[i].layout.end > 0)
+            return true;
+    return false;
 }

@@ -18,6 +18,8 @@ typedef enum sf_role {
     SF_KEYS,
     SF_GROUPING,
     SF_OUTPUT,
+    SF_TEMPORARY, /* Takes the place of a result's missing output. It has a type, and no elements.
+                   */
     SF_COUNT,
     SF_NODES, /* A partial result's; see core/runtime/part.h. */
     SF_SCALAR
@@ -52,8 +54,8 @@ typedef struct sf_place {
 
 typedef struct sf_operand {
     sf_role role;
-    int number; /* Its position in the caller's list of that role. */
-    const char *name;
+    int number;       /* Its position in the caller's list of that role. */
+    const char *name; /* What expressions call it, or NULL. An output has its result's. */
     sf_layout layout;
     sf_place place;
     /* Strides along the iteration shape: 0 where it is broadcast, and where an output has folded
@@ -84,7 +86,20 @@ typedef enum sf_reading {
     SF_READ_U64
 } sf_reading;
 
+/* Some of a chain's results, and what they need; see chain.h. Each set is a bit mask. */
+typedef struct sf_stage {
+    uint64_t reads; /* Operands: inputs, the mask, and those that hold earlier stages' results. */
+    uint32_t results;
+    uint32_t inlined; /* Those of the results that are maps for the others' use, and not stored. */
+    uint32_t spans;   /* The axes along which it has the iteration shape's extent, and not 1. */
+    uint32_t axes;    /* The axes that it folds. */
+    uint32_t index_axes;
+    bool filtered; /* By `where`. */
+    bool runs_body;
+} sf_stage;
+
 typedef struct sf_result {
+    int number; /* Its position in the caller's list, for messages. */
     samefold_op op;
     const char *custom_source; /* The caller's own operator, or NULL. */
     int custom_state_size;
@@ -93,6 +108,8 @@ typedef struct sf_result {
     const char *value; /* Never NULL. */
     int value_operand; /* The input that `value` merely names, or -1. */
     samefold_type value_type;
+    samefold_type
+        widest_input;    /* Of the highest kind, and then the largest; or SAMEFOLD_NO_TYPE. */
     bool value_as_given; /* A custom operator takes the value unconverted: it may be a struct. */
     /* The widest input's type, if the value is a folded expression that was given no value_type.
      * values.c may then have chosen another, and set the next three. */
@@ -103,8 +120,13 @@ typedef struct sf_result {
     /* The output type that the operator works towards: the output's own, unless `finish` turns
      * the result into a type that the operator could not give. */
     samefold_type result_type;
+    /* The type that its output would usually have. It is worked out only if there is no output, or
+     * the result has a name. */
+    samefold_type usual_type;
     const char *finish;
-    int output; /* An operand. */
+    int output;    /* An operand. */
+    sf_stage step; /* It alone, as a stage. Outside a chain, only `spans` and `axes` are set. */
+    uint32_t folded_axes; /* By it, or by any result on the way to it. */
 } sf_result;
 
 typedef enum sf_goal {
@@ -133,10 +155,13 @@ typedef struct sf_problem {
     uint32_t flags;
     int rank;
     int64_t shape[SAMEFOLD_MAX_RANK];
-    uint32_t axes;       /* The axes that are folded, scanned or selected over. */
+    uint32_t axes;       /* The axes that any result folds, scans or selects over. */
     uint32_t index_axes; /* The axes whose index some expression uses. */
     int64_t bin_count;   /* Segments or bins. */
     const samefold_grouping *grouping;
+    /* What memory order goes by, if not the first input's strides. Only a sub-problem has them. */
+    const int64_t *ordering_strides;
+    bool is_chain;
     bool makes_grouping; /* It only groups its keys, at the start of the scratch. */
     bool routed;         /* The grouping that it uses or makes has a route; see grouping.h. */
     const char *source;
@@ -176,8 +201,8 @@ int sf_order_axes(const sf_problem *problem, uint32_t chosen, bool column_major,
 /* The first operand with this role, or -1. */
 int sf_find_operand(const sf_problem *problem, sf_role role);
 
-/* The input type of the highest kind, and of those the largest; SAMEFOLD_NO_TYPE with no input. */
-samefold_type sf_widest_input(const sf_problem *problem);
+/* Whether any output has an element. */
+bool sf_writes_anything(const sf_problem *problem);
 
 /* Such as "input 1" or "the mask", for messages. */
 typedef struct sf_label {
@@ -203,6 +228,12 @@ static inline bool sf_is_written(sf_role role)
 static inline bool sf_is_folded(const sf_result *result)
 {
     return result->op != SAMEFOLD_NO_OP || result->custom_source;
+}
+
+/* The axes along which a result of a reduction or a map has the iteration shape's extent. */
+static inline uint32_t sf_result_spans(const sf_result *result)
+{
+    return result->step.spans & ~result->step.axes;
 }
 
 static inline bool sf_is_named(sf_role role)

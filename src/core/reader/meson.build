@@ -1,10 +1,12 @@
 library_sources += files(
   'array.c',
   'grouping.c',
+  'links.c',
   'operands.c',
   'outputs.c',
   'reader.c',
   'results.c',
   'shapes.c',
+  'types.c',
   'values.c',
 )

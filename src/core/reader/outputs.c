@@ -1,23 +1,9 @@
 /* The type and shape that a result's output needs. */
 
 #include "core/base/structs.h"
+#include "core/problem/chain.h"
 #include "core/problem/grouping.h"
-#include "core/problem/names.h"
-#include "core/problem/operators.h"
 #include "core/reader/steps.h"
-
-static samefold_status find_type(const sf_problem *problem, const sf_result *result,
-                                 samefold_output_info *info)
-{
-    const samefold_type value =
-        result->value_type ? result->value_type : sf_natural_type(problem, result);
-    if (result->op == SAMEFOLD_NO_OP) {
-        info->type = result->custom_source ? SAMEFOLD_NO_TYPE : (int32_t)value;
-        return SAMEFOLD_OK;
-    }
-    info->type = (int32_t)samefold_default_type(result->op, value);
-    return sf_check_operator_takes(result->op, value);
-}
 
 static void find_shape(const sf_problem *problem, const sf_result *result,
                        samefold_output_info *info)
@@ -28,13 +14,15 @@ static void find_shape(const sf_problem *problem, const sf_result *result,
     }
     const bool grouped = problem->kind == SAMEFOLD_SEGMENTS || problem->kind == SAMEFOLD_KEYS;
     const uint32_t dropped =
-        sf_is_folded(result) && problem->kind != SAMEFOLD_SCAN ? problem->axes : 0;
+        problem->kind == SAMEFOLD_SCAN ? 0 : result->folded_axes & ~sf_result_spans(result);
+    int64_t shape[SAMEFOLD_MAX_RANK];
+    sf_spanned_shape(problem, result->step.spans, shape);
     info->bin_axis = grouped ? __builtin_ctz(problem->axes) : -1;
     for (int axis = 0; axis < problem->rank; axis++) {
         if (axis == info->bin_axis)
             info->shape[info->rank++] = problem->bin_count;
         else if (!(dropped & SAMEFOLD_AXIS(axis)))
-            info->shape[info->rank++] = problem->shape[axis];
+            info->shape[info->rank++] = shape[axis];
     }
 }
 
@@ -44,9 +32,9 @@ samefold_status samefold_output_describe(const samefold_problem *problem, uint32
     sf_problem checked;
     samefold_problem copy;
     SF_TRY(sf_read_inputs(&checked, &copy, problem));
-    SF_TRY(sf_read_bare_results(&checked, &copy));
+    SF_TRY(sf_read_results(&checked, &copy, false));
     SF_TRY(sf_read_scalars(&checked, &copy));
-    SF_TRY(sf_check_names(&checked));
+    SF_TRY(sf_read_values(&checked));
     if (result >= copy.result_count)
         return SF_REFUSE("there is no result %u: the problem has %u", result, copy.result_count);
 
@@ -55,8 +43,8 @@ samefold_status samefold_output_describe(const samefold_problem *problem, uint32
     if (offsets >= 0)
         SF_TRY(sf_check_offsets(&checked, &checked.operands[offsets].layout));
 
-    samefold_output_info ours = {.bin_axis = -1};
-    SF_TRY(find_type(&checked, &checked.results[result], &ours));
+    samefold_output_info ours = {.type = (int32_t)checked.results[result].usual_type,
+                                 .bin_axis = -1};
     find_shape(&checked, &checked.results[result], &ours);
     return sf_struct_write(info, &ours, sizeof ours, SF_SIZE_THROUGH(samefold_output_info, shape),
                            "info");

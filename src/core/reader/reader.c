@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "core/base/structs.h"
-#include "core/problem/names.h"
 #include "core/reader/steps.h"
 
 static samefold_status check_kind(const samefold_problem *given)
@@ -65,15 +64,12 @@ samefold_status sf_problem_read_block(sf_problem *problem, const samefold_proble
 {
     samefold_problem copy;
     SF_TRY(sf_read_inputs(problem, &copy, given));
-    SF_TRY(sf_read_results(problem, &copy));
+    SF_TRY(sf_read_results(problem, &copy, true));
     SF_TRY(sf_add_optional(problem, SF_COUNT, copy.count));
     SF_TRY(sf_read_scalars(problem, &copy));
+    SF_TRY(sf_read_values(problem));
     SF_TRY(sf_check_shapes(problem));
-    SF_TRY(sf_check_grouping(problem));
-    SF_TRY(sf_check_names(problem));
-    for (int i = 0; i < problem->result_count; i++)
-        sf_settle_value_type(problem, &problem->results[i]);
-    return SAMEFOLD_OK;
+    return sf_check_grouping(problem);
 }
 
 samefold_status sf_problem_read(sf_problem *problem, const samefold_problem *given)

@@ -113,6 +113,21 @@ static samefold_status match(const sf_problem *problem, sf_operand *operand, uin
                      describe(layout->shape, layout->rank).text, describe(expected, rank).text);
 }
 
+/* The output may keep all the axes that were folded away, or drop them all. Where the iteration
+ * shape has extent 1 there is no telling whether an input has brought one back, so either will do.
+ */
+static samefold_status check_reduced(const sf_problem *problem, sf_operand *output)
+{
+    const sf_result *result = &problem->results[output->number];
+    const uint32_t spans = sf_result_spans(result);
+    const int missing = problem->rank - output->layout.rank;
+    uint32_t dropped = missing == 0 ? 0 : result->folded_axes & ~spans;
+    for (int axis = 0; axis < problem->rank && __builtin_popcount(dropped) < missing; axis++)
+        if (problem->shape[axis] == 1)
+            dropped |= result->folded_axes & SAMEFOLD_AXIS(axis);
+    return match(problem, output, ~dropped, ~spans, -1);
+}
+
 static samefold_status check_output(sf_problem *problem, sf_operand *output)
 {
     const sf_layout *layout = &output->layout;
@@ -123,15 +138,14 @@ static samefold_status check_output(sf_problem *problem, sf_operand *output)
                              output->number, layout->rank);
         return SAMEFOLD_OK;
     }
-    if (problem->kind == SAMEFOLD_SCAN || !sf_is_folded(&problem->results[output->number]))
+    if (problem->kind == SAMEFOLD_SCAN)
         return match(problem, output, SAMEFOLD_ALL_AXES, 0, -1);
-
-    uint32_t present = layout->rank == problem->rank ? SAMEFOLD_ALL_AXES : ~problem->axes;
     if (problem->kind == SAMEFOLD_REDUCE)
-        return match(problem, output, present, problem->axes, -1);
+        return check_reduced(problem, output);
 
     const int bin_axis = __builtin_ctz(problem->axes);
-    present |= SAMEFOLD_AXIS(bin_axis);
+    const uint32_t present = (layout->rank == problem->rank ? SAMEFOLD_ALL_AXES : ~problem->axes) |
+                             SAMEFOLD_AXIS(bin_axis);
     if (problem->kind == SAMEFOLD_KEYS && output->number == 0)
         problem->bin_count = layout->shape[bin_axis];
     return match(problem, output, present, problem->axes, bin_axis);

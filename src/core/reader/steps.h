@@ -28,11 +28,16 @@ samefold_status sf_read_inputs(sf_problem *problem, samefold_problem *copy,
                                const samefold_problem *given);
 samefold_status sf_read_scalars(sf_problem *problem, const samefold_problem *copy);
 
-/* Reads the results and their outputs, once the inputs and the iteration shape are known. */
-samefold_status sf_read_results(sf_problem *problem, const samefold_problem *given);
+/* Reads the results' operators and axes, once the iteration shape is known, and gives each an
+ * operand. Unless `with_outputs`, that is a temporary for all but a named result with an output. */
+samefold_status sf_read_results(sf_problem *problem, const samefold_problem *given,
+                                bool with_outputs);
 
-/* The same without the outputs, so with no type that depends on one. */
-samefold_status sf_read_bare_results(sf_problem *problem, const samefold_problem *given);
+/* Checks the names, and settles each result's value and types, once every operand is known. */
+samefold_status sf_read_values(sf_problem *problem);
+
+/* Fills in each `step` of a chain. */
+samefold_status sf_link_steps(sf_problem *problem);
 
 /* Makes sure that a value is not narrowed unawares, once every operand is known. */
 void sf_settle_value_type(const sf_problem *problem, sf_result *result);

@@ -22,14 +22,15 @@ typedef struct profile {
     bool has_f64_operand;
 } profile;
 
-static profile profile_of(const sf_problem *problem, const char *text)
+static profile profile_of(const sf_problem *problem, const sf_result *result)
 {
+    const char *text = result->value;
     sf_scope scope;
     sf_scope_make(&scope, problem, text);
     profile value = {.bound = SAMEFOLD_BOOL, .is_known = true};
     bool has_integer = false;
     for (const char *start = NULL, *end = NULL; sf_next_returned(text, &start, &end);) {
-        sf_inference one = sf_infer_value(&scope, start, end, NULL);
+        sf_inference one = sf_infer_value(&scope, result, start, end, NULL);
         /* So that `return 0.0;` does not cause the integers of another return to be rounded. */
         const sf_token first = sf_first_token(start);
         if (sf_is_whole_real(first) && first.start + first.length == end && start != text)
@@ -198,9 +199,9 @@ static void choose_for_reals(sf_result *result, profile value)
 }
 
 /* Decides what an unsigned value means if it may have wrapped, and gives its bound then. */
-static samefold_type choose_reading(const sf_problem *problem, sf_result *result, profile value)
+static samefold_type choose_reading(sf_result *result, profile value)
 {
-    const samefold_type widest = sf_widest_input(problem), type = result->value_type;
+    const samefold_type widest = result->widest_input, type = result->value_type;
     const sf_family family = family_of(result);
     result->reading = value.widened ? SF_READ_WIDENED : SF_READ_AS_C;
     if (value.hides_unsigned && widest && !sf_is_floating(widest) && sf_type(widest)->is_signed) {
@@ -228,8 +229,8 @@ void sf_settle_value_type(const sf_problem *problem, sf_result *result)
     if (sf_type(result->value_type)->kind == SF_COMPLEX || !(result->default_value_type || asks) ||
         (result->value_as_given && !lifts_a_value(result->custom_source)))
         return;
-    profile value = profile_of(problem, result->value);
-    value.bound = choose_reading(problem, result, value);
+    profile value = profile_of(problem, result);
+    value.bound = choose_reading(result, value);
     const bool chooses = result->default_value_type && !result->custom_source;
     if (sf_is_floating(result->value_type)) {
         if (chooses && sf_is_floating(result->default_value_type) &&
@@ -251,8 +252,8 @@ void sf_settle_value_type(const sf_problem *problem, sf_result *result)
 
 samefold_type sf_natural_type(const sf_problem *problem, const sf_result *result)
 {
-    const samefold_type widest = sf_widest_input(problem);
-    const profile value = profile_of(problem, result->value);
+    const samefold_type widest = result->widest_input;
+    const profile value = profile_of(problem, result);
     const samefold_type own = value.may_wrap ? SAMEFOLD_I64 : value.bound;
     const sf_family family = family_of(result);
     if (!widest)

@@ -1,4 +1,6 @@
 library_sources += files(
+  'chains/crews.c',
+  'chains/stages.c',
   'common/partials.c',
   'common/traits.c',
   'common/trees.c',

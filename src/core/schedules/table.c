@@ -34,12 +34,15 @@
     X(sf_cpu_sort_keys)                                                                            \
     X(sf_prepared)                                                                                 \
     X(sf_cpu_prepared)                                                                             \
+    X(sf_chain_crews)                                                                              \
+    X(sf_chain_stages)                                                                             \
     X(sf_general)                                                                                  \
     X(sf_scan_general)                                                                             \
     X(sf_select_general)                                                                           \
     X(sf_general_segments)                                                                         \
     X(sf_general_sort_keys)                                                                        \
     X(sf_general_prepared)                                                                         \
+    X(sf_chain_general)                                                                            \
     X(sf_merge)
 
 #define DECLARE(name) extern const sf_schedule name;
@@ -59,7 +62,7 @@ static const sf_schedule *first_named(const char *name, unsigned kinds)
 const char *sf_schedule_name(samefold_kind kind, int position)
 {
     static const unsigned kinds[] = {
-        [SAMEFOLD_REDUCE] = SF_FOLD_JOB,
+        [SAMEFOLD_REDUCE] = SF_FOLD_JOB | SF_CHAIN_JOB,
         [SAMEFOLD_SCAN] = SF_SCAN_JOB,
         [SAMEFOLD_SELECT] = SF_SELECT_JOB,
         [SAMEFOLD_SEGMENTS] = SF_SEGMENTS_JOB,
@@ -89,14 +92,6 @@ static samefold_status check_precision(const sf_problem *problem)
     return SAMEFOLD_OK;
 }
 
-static bool writes_anything(const sf_problem *problem)
-{
-    for (int i = 0; i < problem->array_count; i++)
-        if (sf_is_written(problem->operands[i].role) && problem->operands[i].layout.end > 0)
-            return true;
-    return false;
-}
-
 static bool can_meet_bad_data(const sf_problem *problem)
 {
     return sf_find_operand(problem, SF_TABLE) >= 0 || sf_find_operand(problem, SF_OFFSETS) >= 0 ||
@@ -112,7 +107,7 @@ samefold_status sf_recipe_make(sf_recipe *recipe, const sf_problem *problem,
         SF_TRY(check_precision(problem));
     /* With no bins at all, every key is still there to be reported. */
     const int keys = sf_find_operand(problem, SF_KEYS);
-    if (!writes_anything(problem) && (keys < 0 || problem->bin_count > 0))
+    if (!sf_writes_anything(problem) && (keys < 0 || problem->bin_count > 0))
         return SAMEFOLD_OK;
     recipe->reports_errors = can_meet_bad_data(problem);
 

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "core/problem/chain.h"
 #include "core/problem/names.h"
 #include "core/problem/types.h"
 #include "core/source/comparisons.h"
@@ -14,6 +15,8 @@
 typedef struct writer {
     const sf_problem *problem;
     const sf_folds *folds;
+    sf_stage stage;
+    const char *prefix; /* Of the function's name. */
     bool absorbs;
     sf_text *text;
 } writer;
@@ -73,7 +76,7 @@ static void add_callers_value(const writer *self, int number)
 {
     sf_text safe = {0};
     sf_add_value_text(&safe, self->problem, number);
-    add_rewritten(self, "value", number, &safe);
+    add_rewritten(self, "value", self->problem->results[number].number, &safe);
 }
 
 static void quote(const writer *self, const char *field, int number, const char *expression)
@@ -124,7 +127,7 @@ static void declare_names(const writer *self)
 {
     const sf_problem *problem = self->problem;
     for (int axis = 0; axis < problem->rank; axis++) {
-        if (!(problem->index_axes & SAMEFOLD_AXIS(axis)))
+        if (!(self->stage.index_axes & SAMEFOLD_AXIS(axis)))
             continue;
         sf_text_format(self->text, "const i64 index%d = ", axis);
         if (problem->part.cropped)
@@ -135,7 +138,7 @@ static void declare_names(const writer *self)
     declare_scalars(self);
     for (int i = 0; i < problem->array_count; i++) {
         const sf_operand *array = &problem->operands[i];
-        if (array->role == SF_INPUT)
+        if ((self->stage.reads >> i & 1) && array->name)
             sf_text_format(self->text, "const %s %s = sf_load_%s(sf_in->sf_array%d);\n",
                            arithmetic_name(array->layout.type), array->name,
                            sf_type(array->layout.type)->name, i);
@@ -148,7 +151,8 @@ static void declare_names(const writer *self)
 static bool evaluates(const writer *self, int number)
 {
     const int fold = self->folds->of_result[number];
-    return fold < 0 || self->folds->folds[fold].result == &self->problem->results[number];
+    return (self->stage.results >> number & 1) &&
+           (fold < 0 || self->folds->folds[fold].result == &self->problem->results[number]);
 }
 
 /* A check converts the value a second time, to this type, and compares the two. */
@@ -162,8 +166,8 @@ static const char *witness_type(const sf_result *result)
 static void add_value_function(const writer *self, int number, const char *type,
                                const char *variable)
 {
-    sf_text_format(self->text, "FUNCTION %s %s%d(" ELEMENT_PARAMETERS ")\n{\n", type, variable,
-                   number);
+    sf_text_format(self->text, "FUNCTION %s %s%s%d(" ELEMENT_PARAMETERS ")\n{\n", type,
+                   self->prefix, variable, number);
     declare_names(self);
     sf_text_add(self->text, "{");
     add_callers_value(self, number);
@@ -183,8 +187,8 @@ static void declare_value(const writer *self, int number, const char *type, cons
                             result->value_type)
                         .text);
     else if (sf_returns(result->value))
-        sf_text_format(self->text, "%s%d(sf_this, sf_in, sf_output, sf_position)", variable,
-                       number);
+        sf_text_format(self->text, "%s%s%d(sf_this, sf_in, sf_output, sf_position)", self->prefix,
+                       variable, number);
     else
         quote_value(self, number);
     sf_text_add(self->text, ";\n");
@@ -197,7 +201,7 @@ static void check_value(const writer *self, const sf_result *result, int number)
                                                             : "SF_EQUALS_REAL";
     declare_value(self, number, witness_type(result), "sf_witness");
     sf_text_format(self->text, "if (!%s(%s, sf_value, sf_witness)) sf_reject_value(sf_this, %d);\n",
-                   test, sf_type(result->value_type)->name, number);
+                   test, sf_type(result->value_type)->name, result->number);
 }
 
 /* A selection of an input in its own type keeps even a NaN's sign and payload. */
@@ -243,11 +247,26 @@ static void add_value(const writer *self, const sf_result *result, int number)
     sf_text_add(body, "}\n");
 }
 
-void sf_write_evaluate(sf_spec *spec, const sf_problem *problem, const sf_folds *folds,
-                       bool absorbs)
+/* Declares the inlined results that come before `where`, or those that come after it. */
+static void add_inlined(const writer *self, bool filtered)
 {
-    sf_text *body = sf_spec_write(spec, SF_FILE_PARTS_ELEMENTS_EVALUATE, SF_NO_INSTANCE);
-    const writer *self = &(writer){problem, folds, absorbs, body};
+    const sf_problem *problem = self->problem;
+    for (int i = 0; i < problem->result_count; i++) {
+        const sf_result *result = &problem->results[i];
+        const sf_operand *temporary = &problem->operands[result->output];
+        if (!(self->stage.inlined >> i & 1) || result->step.filtered != filtered)
+            continue;
+        add_value(self, result, i);
+        sf_text_format(self->text, "const %s %s = sf_load_%s(sf_out->sf_array%d);\n",
+                       arithmetic_name(temporary->layout.type), temporary->name,
+                       sf_type(temporary->layout.type)->name, result->output);
+    }
+}
+
+static void write_evaluate(const writer *self)
+{
+    const sf_problem *problem = self->problem;
+    sf_text *body = self->text;
     for (int i = 0; i < problem->result_count; i++) {
         const sf_result *result = &problem->results[i];
         if (!evaluates(self, i) || !sf_returns(result->value))
@@ -257,25 +276,35 @@ void sf_write_evaluate(sf_spec *spec, const sf_problem *problem, const sf_folds 
             add_value_function(self, i, witness_type(result), "sf_witness");
     }
 
-    sf_add_named_text(self->text, "evaluate",
-                      "FUNCTION bool sf_evaluate(" ELEMENT_PARAMETERS
-                      ", sf_state *sf_leaf, sf_outputs *sf_out)\n{");
+    sf_add_named_text(body, "evaluate", "FUNCTION bool");
+    sf_text_format(
+        body, "%ssf_evaluate(" ELEMENT_PARAMETERS ", sf_state *sf_leaf, sf_outputs *sf_out)\n{\n",
+        self->prefix);
     const int mask = sf_find_operand(problem, SF_MASK);
-    if (mask >= 0)
+    if (mask >= 0 && (self->stage.reads >> mask & 1))
         sf_text_format(body, "if (!sf_in->sf_array%d) return false;\n", mask);
     declare_names(self);
-    if (problem->where) {
+    add_inlined(self, false);
+    if (self->stage.filtered) {
         sf_text_add(body, "if (!");
         quote(self, "where", 0, problem->where);
         sf_text_add(body, ") return false;\n");
     }
-    if (problem->body)
+    add_inlined(self, true);
+    if (self->stage.runs_body)
         add_callers_text(self, "body", 0, problem->body);
     for (int i = 0; i < problem->result_count; i++)
-        if (evaluates(self, i))
+        if (evaluates(self, i) && !(self->stage.inlined >> i & 1))
             add_value(self, &problem->results[i], i);
     sf_text_add(body, "return true;\n}\n");
     forget_tables(self);
+}
+
+void sf_write_evaluate(sf_spec *spec, const sf_problem *problem, const sf_folds *folds,
+                       bool absorbs)
+{
+    sf_text *text = sf_spec_write(spec, SF_FILE_PARTS_ELEMENTS_EVALUATE, SF_NO_INSTANCE);
+    write_evaluate(&(writer){problem, folds, sf_only_stage(problem), "", absorbs, text});
 }
 
 /* The fold that combines result i with its output's old value has this number, plus i. */
@@ -344,7 +373,7 @@ static void add_finished(const writer *self, const sf_result *result, int number
         type = output;
     sf_text_format(body, "const %s sf_final = ", arithmetic_name(type));
     if (result->finish)
-        quote(self, "finish", number, result->finish);
+        quote(self, "finish", result->number, result->finish);
     else
         sf_text_add(body, "result");
     sf_text_add(body, ";\n");
@@ -353,6 +382,21 @@ static void add_finished(const writer *self, const sf_result *result, int number
     else
         store(self, result, "sf_final", type);
     sf_text_add(body, "}\n");
+}
+
+static void write_finish(const writer *self)
+{
+    const sf_problem *problem = self->problem;
+    sf_add_named_text(self->text, "finish", "FUNCTION void");
+    sf_text_format(self->text,
+                   "%ssf_finish(const sf_call *sf_this, sf_state sf_root, "
+                   "sf_ordinal sf_count, sf_outputs *sf_out)\n{\n",
+                   self->prefix);
+    declare_scalars(self);
+    for (int i = 0; i < problem->result_count; i++)
+        if ((self->stage.results >> i & 1) && sf_is_folded(&problem->results[i]))
+            add_finished(self, &problem->results[i], i);
+    sf_text_add(self->text, "}\n");
 }
 
 void sf_write_finish(sf_spec *spec, const sf_problem *problem, const sf_folds *folds)
@@ -364,14 +408,18 @@ void sf_write_finish(sf_spec *spec, const sf_problem *problem, const sf_folds *f
             sf_instantiate_fold(spec, &combiner, FIRST_COMBINER + i, folds->ordinal_size);
         }
     }
-    sf_text *body = sf_spec_write(spec, SF_FILE_PARTS_ELEMENTS_FINISH, SF_NO_INSTANCE);
-    const writer *self = &(writer){.problem = problem, .folds = folds, .text = body};
-    sf_add_named_text(self->text, "finish",
-                      "FUNCTION void sf_finish(const sf_call *sf_this, sf_state sf_root, "
-                      "sf_ordinal sf_count, sf_outputs *sf_out)\n{");
-    declare_scalars(self);
-    for (int i = 0; i < problem->result_count; i++)
-        if (sf_is_folded(&problem->results[i]))
-            add_finished(self, &problem->results[i], i);
-    sf_text_add(self->text, "}\n");
+    sf_text *text = sf_spec_write(spec, SF_FILE_PARTS_ELEMENTS_FINISH, SF_NO_INSTANCE);
+    write_finish(&(writer){problem, folds, sf_only_stage(problem), "", false, text});
+}
+
+void sf_write_stage(sf_spec *spec, const sf_problem *chain, const sf_folds *folds,
+                    const sf_stage *stage, int number)
+{
+    snippet prefix;
+    snprintf(prefix.text, sizeof prefix.text, "sf_stage%d_", number);
+    sf_spec_instantiate(spec, SF_FILE_PARTS_CHAINS_FORMULAS, number, NULL, 0);
+    sf_text *text = sf_spec_write(spec, SF_FILE_PARTS_CHAINS_FORMULAS, number);
+    const writer self = {chain, folds, *stage, prefix.text, false, text};
+    write_evaluate(&self);
+    write_finish(&self);
 }

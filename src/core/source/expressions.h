@@ -16,4 +16,8 @@ void sf_write_evaluate(sf_spec *spec, const sf_problem *problem, const sf_folds 
 /* See parts/elements/finish.cl. */
 void sf_write_finish(sf_spec *spec, const sf_problem *problem, const sf_folds *folds);
 
+/* Both, for one stage of a chain. See parts/chains/formulas.cl. */
+void sf_write_stage(sf_spec *spec, const sf_problem *chain, const sf_folds *folds,
+                    const sf_stage *stage, int number);
+
 #endif

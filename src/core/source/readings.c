@@ -90,7 +90,7 @@ static void add_returned(sf_text *out, const sf_problem *problem, int number, co
     case SF_READ_I64:
     case SF_READ_U64:
         sf_text_format(out, " (%s)sf_with_sign(sf_this, %d, %d, ",
-                       result->reading == SF_READ_I64 ? "i64" : "u64", number,
+                       result->reading == SF_READ_I64 ? "i64" : "u64", result->number,
                        result->reading == SF_READ_I64);
         add_with_estimate(out, result, value);
         break;
@@ -106,7 +106,8 @@ static void add_read(sf_text *out, const sf_problem *problem, int number)
     sf_scope_make(&scope, problem, text);
     for (returned value = {0}; sf_next_returned(text, &value.start, &value.end);) {
         sf_text terms = {0};
-        value.is = sf_infer_value(&scope, value.start, value.end, &terms);
+        value.is =
+            sf_infer_value(&scope, &problem->results[number], value.start, value.end, &terms);
         value.terms = (const sf_term *)terms.data;
         value.term_count = terms.length / sizeof(sf_term);
         copy(out, copied, value.start);

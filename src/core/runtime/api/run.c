@@ -19,6 +19,7 @@ static const samefold_array *replacement(const samefold_run *run, const sf_opera
     case SF_SCALAR:
         return run->scalars ? run->scalars[operand->number] : NULL;
     case SF_OUTPUT:
+    case SF_TEMPORARY:
         return run->outputs ? run->outputs[operand->number] : NULL;
     case SF_MASK:
         return run->mask;
@@ -79,6 +80,9 @@ static samefold_status read_places(const samefold_plan *plan, const samefold_run
         if (!given)
             continue;
         const sf_label label = sf_operand_label(operand->role, operand->number);
+        if (operand->role == SF_TEMPORARY)
+            return SF_REFUSE("the run gives an output for %s, but the plan was made without",
+                             label.text);
         sf_layout layout;
         SF_TRY(sf_array_read(given, label.text, &layout, &places[i], NULL));
         SF_TRY(check_layout(&layout, &operand->layout, label.text));

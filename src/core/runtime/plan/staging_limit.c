@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "core/base/numbers.h"
+#include "core/problem/chain.h"
 
 int64_t sf_staging_limit(const samefold_context *context)
 {
@@ -38,6 +39,9 @@ samefold_status sf_must_stream(const samefold_context *context, const sf_problem
     *streams = false;
     if (problem->kind != SAMEFOLD_REDUCE)
         return sf_check_unstreamed(context, demand, "scans, selections, segments and keys");
+    if (problem->is_chain &&
+        sf_element_count(problem->shape, problem->rank, sf_independent_axes(problem)) <= 1)
+        return sf_check_unstreamed(context, demand, "chains without independent rows");
     *streams = demand.total > sf_staging_limit(context) ||
                demand.largest > context->capabilities.largest_buffer ||
                (context->staging_limit == 0 && demand.scattered > SF_DEFAULT_STAGING_LIMIT);

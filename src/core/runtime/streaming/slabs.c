@@ -5,6 +5,7 @@
 
 #include "core/base/numbers.h"
 #include "core/folds/folds.h"
+#include "core/problem/chain.h"
 #include "core/runtime/part.h"
 #include "core/runtime/plan/staging.h"
 
@@ -67,13 +68,15 @@ static bool cuts_folds(const sf_problem *problem, const int64_t *extents)
 }
 
 /* The axis to halve next, or -1: the slowest in memory that may be, so that slabs stay contiguous.
- * Of the folded axes only the order's slowest may be, and it waits until the stack is small. */
+ * Of the folded axes only the order's slowest may be, and it waits until the stack is small.
+ * None of a chain's may be. */
 static int choose_axis(const sf_problem *problem, const int64_t *extents, const int64_t *steps,
                        const sf_slab_limits *limits)
 {
+    const uint32_t independent = sf_independent_axes(problem);
     int kept = -1;
     for (int axis = 0; axis < problem->rank; axis++)
-        if (!(problem->axes & SAMEFOLD_AXIS(axis)) && extents[axis] > 1 &&
+        if ((independent & SAMEFOLD_AXIS(axis)) && extents[axis] > 1 &&
             (kept < 0 || sf_abs(steps[axis]) > sf_abs(steps[kept])))
             kept = axis;
 
@@ -82,7 +85,7 @@ static int choose_axis(const sf_problem *problem, const int64_t *extents, const 
     int next = 0;
     while (next < count && extents[folded[next]] <= 1)
         next++;
-    if (next == count)
+    if (next == count || problem->is_chain)
         return kept;
     if (kept < 0 || (sf_abs(steps[folded[next]]) > sf_abs(steps[kept]) &&
                      stack_size(problem, extents) <= (double)limits->stack))
@@ -121,12 +124,12 @@ samefold_status sf_slabs_choose(sf_slabs *slabs, const sf_problem *problem,
         const double slab = slab_size(problem, extents, &largest);
         const double stack = cuts_folds(problem, extents) ? stack_size(problem, extents) : 0;
         const double total = limits->in_flight * slab + stack;
-        if (slab <= (double)limits->slab && total <= (double)limits->total) {
+        const int axis = choose_axis(problem, extents, largest->strides, limits);
+        if ((slab <= (double)limits->slab || axis < 0) && total <= (double)limits->total) {
             slabs->stack_size = (int64_t)stack;
             slabs->stack_depth = stack > 0 ? stack_depth(problem) : 0;
             break;
         }
-        const int axis = choose_axis(problem, extents, largest->strides, limits);
         if (axis < 0)
             return SF_FAIL(SAMEFOLD_ERROR_UNSUPPORTED,
                            "streaming this problem needs %.0f bytes of staging memory, but only "

@@ -1,0 +1,82 @@
+/* Joins one fold's nodes across a crew, in the stage SF_STAGE. A template. Each fold is exchanged
+ * by itself, so that a stage moves no other stage's nodes. */
+
+//! needs parts/chains/crew.cl parts/trees/state.cl
+//! needs dialect/subgroups.cl if SF_SUBGROUP_SIZE
+//! template sf_fold
+//! parameters SF_STAGE SF_BUILT_IN
+
+enum { THIS(stage) = SF_STAGE };
+
+typedef struct {
+    THIS(node) teams[SF_TEAMS > 1 ? SF_GROUP_SIZE / SF_TEAM_SIZE : 1];
+} THIS(shared);
+
+FUNCTION THIS(node) THIS(of_lane)(const sf_call *call, THIS(node) node, int lane)
+{
+#if SF_TEAM_SIZE > 1
+    union {
+        u32 words[(sizeof(THIS(node)) + 3) / 4];
+        THIS(node) node;
+    } image = {{0}};
+    image.node = node;
+    UNROLL
+    for (int i = 0; i < (int)(sizeof image.words / 4); i++)
+        image.words[i] = sf_shuffle(call, image.words[i], lane);
+    node = image.node;
+#endif
+    return node;
+}
+
+/* A team's first lane gets the root of its lanes' nodes. What the others get is thrown away, so a
+ * caller's operator must not see it. */
+FUNCTION THIS(node) THIS(fold_team)(const sf_call *call, THIS(node) node)
+{
+#if SF_TEAM_SIZE > 1
+    UNROLL_EXCHANGES
+    for (int distance = 1; distance < SF_TEAM_SIZE; distance *= 2) {
+        const THIS(node) right = THIS(of_lane)(call, node, sf_lane() + distance);
+        if (SF_BUILT_IN || sf_lane() % (2 * distance) == 0)
+            node = THIS(join)(node, right);
+        else
+            node = THIS(hole)();
+    }
+#endif
+    return node;
+}
+
+/* The root of up to eight nodes, `stride` apart. */
+FUNCTION THIS(node) THIS(fold_shared)(LOCAL const THIS(node) *first, int stride, int count)
+{
+    sf_state nodes[8];
+    UNROLL
+    for (int i = 0; i < 8; i++) {
+        nodes[i] = sf_hole();
+        if (i < count)
+            nodes[i].SF_THIS = first[i * stride];
+    }
+    return sf_fold_eight(nodes, count).SF_THIS;
+}
+
+/* Every lane gets the root of the nodes that its crew's teams have in their first lanes. */
+FUNCTION THIS(node)
+    THIS(fold_crew)(const sf_call *call, LOCAL THIS(shared) *shared, THIS(node) node)
+{
+    if (SF_TEAMS == 1)
+        return THIS(of_lane)(call, node, sf_lane() & -SF_TEAM_SIZE);
+    LOCAL THIS(node) *teams = shared->teams + (u32)sf_lane() / SF_CREW_SIZE * SF_TEAMS;
+    if (sf_lane() % SF_TEAM_SIZE == 0)
+        teams[(u32)sf_crew_lane() / SF_TEAM_SIZE] = node;
+    sf_barrier();
+
+    /* Each node replaces the first of its children, so a level's nodes lie `stride` apart. */
+    int count = SF_TEAMS, stride = 1;
+    for (; count > 8; count = (count + 7) / 8, stride *= 8) {
+        const int child = sf_crew_lane() * 8;
+        if (child < count)
+            teams[child * stride] =
+                THIS(fold_shared)(teams + child * stride, stride, count - child);
+        sf_barrier();
+    }
+    return THIS(fold_shared)(teams, stride, count);
+}

@@ -1,0 +1,74 @@
+#include "steps.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "../words.h"
+#include "names.h"
+
+#define WORD_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_."
+
+/* Whether the bracket that `text` starts with is closed by its last character. */
+static bool is_bracketed(const char *text)
+{
+    int depth = 0;
+    const char *next = text;
+    do {
+        depth += (*next == '(') - (*next == ')');
+    } while (*next && *++next && depth > 0);
+    return *text == '(' && depth == 0 && !*next;
+}
+
+/* `bracket` is the one that follows the operator's name. */
+static outcome parse_fold(samefold_result *result, char *op, char *bracket, int64_t rank)
+{
+    char *close = strchr(bracket, ']');
+    char *value = close ? trim(close + 1) : NULL;
+    if (!value || !is_bracketed(value))
+        return REFUSE("a fold is written NAME=OP[AXES](EXPR), with nothing after it; give any "
+                      "further arithmetic a --let of its own");
+    *bracket = *close = value[strlen(value) - 1] = '\0';
+    result->value = trim(value + 1);
+    TRY(parse_op_name(trim(op), false, result));
+    TRY(parse_axes(bracket + 1, rank, &result->axes));
+    return result->axes ? DONE : REFUSE("list the axes to fold, as in %s[0,1]", op);
+}
+
+/* A call of min or max with two arguments is an expression. */
+static bool lacks_axes(const char *value, size_t word_length)
+{
+    for (samefold_op op = 1; samefold_op_name(op); op++)
+        if (strlen(samefold_op_name(op)) == word_length &&
+            strncmp(value, samefold_op_name(op), word_length) == 0)
+            return value[word_length] == '(' && !strchr(value, ',');
+    return false;
+}
+
+outcome step_parse(cli_step *self, const char *text, int64_t rank)
+{
+    self->result = (samefold_result){.struct_size = sizeof self->result};
+    self->text = strdup(text);
+    if (!self->text)
+        return OUT_OF_MEMORY();
+    char *equals = strchr(self->text, '=');
+    if (!equals)
+        return REFUSE("a step is written NAME=OP[AXES](EXPR) or NAME=EXPR");
+    *equals = '\0';
+    self->result.name = trim(self->text);
+
+    char *value = trim(equals + 1);
+    const size_t length = strspn(value, WORD_CHARACTERS);
+    char *next = value + length + strspn(value + length, " ");
+    if (length > 0 && *next == '[')
+        return parse_fold(&self->result, value, next, rank);
+    if (lacks_axes(value, length))
+        return REFUSE("a fold needs its axes, as in %.*s[1]%s", (int)length, value, next);
+    self->result.value = value;
+    return DONE;
+}
+
+void step_close(cli_step *self)
+{
+    free(self->text);
+    *self = (cli_step){0};
+}

@@ -1,0 +1,266 @@
+/* Plans kernels/schedules/chains/crews.cl. */
+
+#include <inttypes.h>
+
+#include "core/planner/operands.h"
+#include "core/planner/patches.h"
+#include "core/problem/chain.h"
+#include "core/problem/types.h"
+#include "core/schedules/common/traits.h"
+
+enum {
+    LARGEST_CREW = 1024,
+    SMALLEST_GROUP = 128,
+    TALLEST_PATCH = 16,
+    MOST_ROUNDS = 8,
+    /* What a lane of the largest crew can keep from stage to stage, in half of its 64 registers. */
+    HELD_BYTES = 128,
+    HELD_ELEMENTS = 32,
+    /* With more, the joins alone would fill those registers. */
+    LARGEST_STATE = 128,
+    /* The lanes that keep a compute unit busy. */
+    LANES_PER_UNIT = 512
+};
+
+typedef struct tiling {
+    sf_stages stages;
+    int64_t height, rounds, steps, team_size, teams;
+} tiling;
+
+static bool sweeps(const sf_job *job, const sf_stage *stage)
+{
+    return stage->spans & job->problem->axes;
+}
+
+/* The arrays that hold steps with a value for each element, or else those with one for each row. */
+static uint64_t step_arrays(const sf_job *job, bool per_element)
+{
+    uint64_t arrays = 0;
+    for (int i = 0; i < job->problem->result_count; i++) {
+        const sf_result *result = &job->problem->results[i];
+        if (((sf_result_spans(result) & job->problem->axes) != 0) == per_element)
+            arrays |= UINT64_C(1) << result->output;
+    }
+    return arrays;
+}
+
+/* ---- Choosing a tiling ----------------------------------------------------------------------- */
+
+/* The most bytes that one element keeps in registers between two stages. */
+static int64_t held_bytes(const sf_job *job, const sf_stages *stages)
+{
+    const sf_problem *chain = job->problem;
+    const uint64_t element_steps = step_arrays(job, true);
+    uint64_t present = 0;
+    int64_t most = 1;
+    for (int stage = 0; stage < stages->count; stage++) {
+        present |= stages->list[stage].reads | sf_result_arrays(chain, stages->list[stage].results);
+        uint64_t needed = 0;
+        for (int later = stage + 1; later < stages->count; later++)
+            needed |= stages->list[later].reads;
+        int64_t bytes = 0;
+        for (int i = 0; i < chain->array_count; i++) {
+            const int64_t size = sf_type(chain->operands[i].layout.type)->size;
+            if (!((present & needed) >> i & 1))
+                continue;
+            /* An input stays packed in the words that it was loaded in. */
+            if (element_steps >> i & 1)
+                bytes += sf_max(size, 4);
+            else if (sf_stride_down(job->geometry, i) != 0)
+                bytes += size;
+        }
+        most = sf_max(most, bytes);
+    }
+    return most;
+}
+
+static int64_t choose_height(const sf_job *job, int64_t elements)
+{
+    int64_t height = sf_min(elements, TALLEST_PATCH);
+    for (int i = 0; i < job->problem->array_count; i++) {
+        const sf_operand *array = &job->problem->operands[i];
+        const int64_t bytes = array->role == SF_OUTPUT ? SF_LARGEST_WRITE : SF_PATCH_BYTES;
+        if (sf_stride_down(job->geometry, i) != 0)
+            height = sf_min(height, bytes / sf_type(array->layout.type)->size);
+    }
+    /* Whole patches need no tests, so they are worth some height, down to one access. */
+    const int64_t length = job->geometry->reduced.count;
+    if ((length & -length) * sf_lead_reach(job, 1) >= SF_VECTOR_SIZE)
+        height = sf_min(height, length & -length);
+    return sf_floor_power_of_two(sf_override((int)sf_min(job->overrides->height, TALLEST_PATCH),
+                                             sf_min(height, sf_ceil_power_of_two(length))));
+}
+
+/* False if the row is too long to hold, and a stage needs what only registers could have kept. */
+static bool choose_tiling(const sf_job *job, tiling *chosen)
+{
+    const sf_capabilities *device = job->device;
+    const int64_t rows = job->geometry->kept.count;
+    const int64_t largest_crew = sf_group_size(job, LARGEST_CREW);
+    const int64_t subgroup =
+        largest_crew >= device->subgroup_size ? sf_max(device->subgroup_size, 1) : 1;
+
+    sf_stages_make(&chosen->stages, job->problem, SF_MERGING);
+    const int64_t elements =
+        sf_clamp(HELD_BYTES / held_bytes(job, &chosen->stages), 1, HELD_ELEMENTS);
+    chosen->height = choose_height(job, elements);
+    const int64_t patches = sf_divide_up(job->geometry->reduced.count, chosen->height);
+    int64_t rounds =
+        sf_floor_power_of_two(sf_clamp(sf_min(elements / chosen->height, patches), 1, MOST_ROUNDS));
+    /* A small problem is quicker on more lanes, with less for each to do. */
+    while (rounds > 1 && sf_divide_up(patches, rounds / 2) <= largest_crew &&
+           sf_divide_up(patches, rounds) < device->compute_units * LANES_PER_UNIT / rows)
+        rounds /= 2;
+    chosen->rounds =
+        sf_floor_power_of_two(sf_min(sf_override(job->overrides->rounds, rounds), MOST_ROUNDS));
+
+    const int64_t lanes = sf_divide_up(patches, chosen->rounds);
+    chosen->steps = sf_ceil_power_of_two(sf_divide_up(lanes, largest_crew));
+    chosen->team_size = sf_min(sf_ceil_power_of_two(lanes), subgroup);
+    chosen->teams = sf_divide_up(lanes, chosen->steps * chosen->team_size);
+    /* Each count is another kernel, so they go up in sub-groups even where there are none. */
+    if (subgroup == 1)
+        chosen->teams =
+            sf_min(sf_round_up(chosen->teams,
+                               sf_min(sf_ceil_power_of_two(chosen->teams), SF_LANES_ACROSS)),
+                   largest_crew);
+    if (chosen->steps == 1)
+        return true;
+
+    sf_stages_make(&chosen->stages, job->problem, SF_INLINING);
+    for (int i = 0; i < chosen->stages.count; i++)
+        if (chosen->stages.list[i].reads & step_arrays(job, true))
+            return false;
+    return true;
+}
+
+static int64_t group_size_of(const sf_job *job, const tiling *tiles)
+{
+    const int64_t crew = tiles->teams * tiles->team_size;
+    return crew * sf_max(sf_group_size(job, SMALLEST_GROUP) / crew, 1);
+}
+
+/* ---- The pass -------------------------------------------------------------------------------- */
+
+static uint64_t arrays_in_role(const sf_problem *chain, sf_role role)
+{
+    uint64_t arrays = 0;
+    for (int i = 0; i < chain->array_count; i++)
+        arrays |= (uint64_t)(chain->operands[i].role == role) << i;
+    return arrays;
+}
+
+static void add_stages(sf_draft *draft, const tiling *tiles, sf_patch patch)
+{
+    const sf_job *job = draft->job;
+    const sf_problem *chain = job->problem;
+    const uint64_t per_row = step_arrays(job, false), per_element = step_arrays(job, true);
+    const uint64_t inputs = arrays_in_role(chain, SF_INPUT) | arrays_in_role(chain, SF_MASK);
+    const uint64_t outputs = arrays_in_role(chain, SF_OUTPUT);
+    for (int i = 0; i < chain->array_count; i++)
+        if ((inputs | (outputs & per_element)) >> i & 1)
+            sf_add_blocks(draft, patch, i);
+
+    uint64_t held = 0;
+    for (int number = 0; number < tiles->stages.count; number++) {
+        const sf_stage *stage = &tiles->stages.list[number];
+        const uint64_t written = sf_result_arrays(chain, stage->results) & outputs;
+        // clang-format off
+        SF_INSTANTIATE(&draft->pass.spec, SF_FILE_PARTS_CHAINS_STAGE, number,
+                       SF_WITH(SF_STAGE, number),
+                       SF_WITH(SF_SWEEPS, sweeps(job, stage)),
+                       SF_WITH(SF_USED, stage->reads & inputs),
+                       SF_WITH(SF_LOADED, stage->reads & inputs & ~held),
+                       SF_WITH(SF_ROW_VALUES, stage->reads & per_row),
+                       SF_WITH(SF_ELEMENT_VALUES, stage->reads & per_element),
+                       SF_WITH(SF_ROW_OUTPUTS, written & per_row),
+                       SF_WITH(SF_MAP_OUTPUTS, written & per_element));
+        // clang-format on
+        sf_write_stage(&draft->pass.spec, chain, job->folds, stage, number);
+        held |= tiles->steps == 1 && sweeps(job, stage) ? stage->reads : 0;
+        for (int i = 0; i < chain->result_count; i++)
+            if ((stage->results >> i & 1) && sf_is_folded(&chain->results[i]))
+                SF_INSTANTIATE(&draft->pass.spec, SF_FILE_PARTS_CHAINS_CREW_FOLD,
+                               job->folds->of_result[i], SF_WITH(SF_STAGE, number),
+                               SF_WITH(SF_BUILT_IN, !chain->results[i].custom_source));
+    }
+    SF_SET(draft, SF_STAGES, tiles->stages.count);
+}
+
+static samefold_status plan(const sf_job *job)
+{
+    tiling tiles;
+    choose_tiling(job, &tiles);
+    const sf_patch patch = {.width = 1, .height = tiles.height};
+    const int64_t crew = tiles.teams * tiles.team_size, group_size = group_size_of(job, &tiles);
+
+    sf_draft draft;
+    sf_draft_begin(&draft, job, group_size);
+    SF_SET(&draft, SF_TEAMS, tiles.teams);
+    SF_SET(&draft, SF_TEAM_SIZE, tiles.team_size);
+    SF_SET(&draft, SF_ROUNDS, tiles.rounds);
+    SF_SET(&draft, SF_DEPTH, sf_round_up(sf_ceil_log2(tiles.steps), 8));
+    SF_PASS(&draft, steps, tiles.steps);
+    sf_add_geometry(&draft);
+    sf_add_folds(&draft);
+    sf_add_chain_operands(&draft);
+    sf_add_windows(&draft, patch, job->geometry->reduced.count % patch.height == 0);
+    add_stages(&draft, &tiles, patch);
+
+    sf_text *summary = &draft.pass.summary;
+    sf_text_format(summary,
+                   "%" PRId64 " lanes a row, each with %" PRId64 " patches of %" PRId64
+                   ", %s; fuses ",
+                   crew, tiles.steps * tiles.rounds, patch.height,
+                   tiles.steps == 1 ? "held in registers" : "read again for each stage");
+    sf_name_results(summary, job->problem, sf_only_stage(job->problem).results);
+    return sf_draft_finish(&draft, SF_FILE_SCHEDULES_CHAINS_CREWS,
+                           sf_divide_up(job->geometry->kept.count, group_size / crew));
+}
+
+/* Whether a step folds whole rows, or is a map over whole rows or none of them. Each element of an
+ * output must also belong to one row, or several crews would write it. */
+static bool follows_rows(const sf_problem *chain, const sf_result *result)
+{
+    const sf_stage *step = &result->step;
+    const bool is_output = chain->operands[result->output].role == SF_OUTPUT;
+    const bool covers_rows =
+        sf_element_count(chain->shape, chain->rank, chain->axes & ~step->spans) == 1;
+    if (is_output && sf_element_count(chain->shape, chain->rank, ~chain->axes & ~step->spans) != 1)
+        return false;
+    if (sf_is_folded(result))
+        return covers_rows && step->axes == chain->axes && !(result->flags & SAMEFOLD_ACCUMULATE);
+    return covers_rows || !is_output || !(step->spans & chain->axes);
+}
+
+static bool can_serve(const sf_job *job)
+{
+    if (job->geometry->reduced.count <= 1 || job->geometry->kept.count == 0 ||
+        job->folds->state_size > LARGEST_STATE)
+        return false;
+    for (int i = 0; i < job->problem->result_count; i++)
+        if (!follows_rows(job->problem, &job->problem->results[i]))
+            return false;
+    tiling tiles;
+    return choose_tiling(job, &tiles) &&
+           group_size_of(job, &tiles) / tiles.team_size * job->folds->state_size <=
+               job->device->local_memory_size / 2;
+}
+
+/* Rows that are too long to hold must be many, since each has only one compute unit. */
+static bool suits(const sf_job *job)
+{
+    tiling tiles;
+    choose_tiling(job, &tiles);
+    return sf_runs_down(job->geometry) &&
+           (tiles.steps == 1 || 2 * job->geometry->kept.count >= job->device->compute_units);
+}
+
+const sf_schedule sf_chain_crews = {
+    .name = "crews",
+    .kinds = SF_CHAIN_JOB,
+    .style = SF_GPU_STYLE,
+    .can_serve = can_serve,
+    .suits = suits,
+    .plan = plan,
+};

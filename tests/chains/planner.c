@@ -1,0 +1,80 @@
+/* How chains are planned for an H100, and what outputs they are said to need. */
+#include <string.h>
+
+#include "steps.h"
+
+#define OUTLINE(type_, ...)                                                                        \
+    test_outline(SAMEFOLD_ARRAY(.type = SAMEFOLD_##type_, SAMEFOLD_SHAPE(__VA_ARGS__)))
+
+static const sf_recipe *softmax(int64_t rows, int64_t columns, uint32_t axes)
+{
+    return test_recipe_for(SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(OUTLINE(BF16, rows, columns)),
+                                            SAMEFOLD_SOFTMAX(axes, OUTLINE(BF16, rows, columns))),
+                           &test_h100, NULL);
+}
+
+static void folds_and_a_map_along_rows_are_one_pass(void **state)
+{
+    (void)state;
+    for (int64_t length = 2; length < 1000000; length += length / 2 + 1) {
+        const sf_recipe *recipe = softmax(500, length, ALONG);
+        assert_int_equal(recipe->pass_count, 1);
+        assert_int_equal(recipe->scratch_size, 0);
+        const char *summary = recipe->passes[0].summary.data;
+        assert_non_null(strstr(summary, "fuses peak, power, scale, result 3"));
+        assert_non_null(strstr(summary, length <= 32768 ? "held in registers" : "read again"));
+    }
+}
+
+static void an_unfused_map_is_worked_out_again_and_not_stored(void **state)
+{
+    (void)state;
+    const sf_recipe *recipe = softmax(16384, 16384, DOWN);
+    assert_string_equal(recipe->schedule, "stages");
+    assert_true(recipe->scratch_size < 16384 * 16384 / 16);
+    assert_non_null(
+        strstr(recipe->passes[recipe->pass_count - 1].summary.data, "gives power, result 3"));
+}
+
+static void a_few_long_rows_are_spread_over_the_device(void **state)
+{
+    (void)state;
+    assert_string_equal(softmax(2, 1 << 24, ALONG)->schedule, "stages");
+}
+
+static void check_description(const samefold_problem *problem, uint32_t result, samefold_type type,
+                              const char *shape)
+{
+    samefold_output_info info = {.struct_size = sizeof info};
+    assert_ok(samefold_output_describe(problem, result, &info));
+    assert_int_equal(info.type, type);
+    assert_string_equal(test_join(info.shape, info.rank, "x"), shape);
+}
+
+static void outputs_drop_the_axes_that_were_folded_away(void **state)
+{
+    (void)state;
+    const samefold_problem *problem = SAMEFOLD_PROBLEM(
+        SAMEFOLD_INPUTS(OUTLINE(F32, 7, 1, 3), named("c", OUTLINE(F32, 5, 3))),
+        SAMEFOLD_RESULTS(FOLD("distance", SUM, SAMEFOLD_AXIS(2), "(x - c) * (x - c)"),
+                         FOLD("nearest", ARGMIN, ALONG, "distance"), MAP("next", "nearest + 1"),
+                         MAP("chosen", "index1 == nearest ? c : 0")));
+    check_description(problem, 0, SAMEFOLD_F32, "7x5");
+    check_description(problem, 1, SAMEFOLD_I64, "7");
+    check_description(problem, 2, SAMEFOLD_I64, "7");
+    check_description(problem, 3, SAMEFOLD_F32, "7x5x3");
+    check_description(
+        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(OUTLINE(F32, 4, 1)), SAMEFOLD_SOFTMAX(ALONG, NULL)), 3,
+        SAMEFOLD_F32, "4x1");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(folds_and_a_map_along_rows_are_one_pass),
+        cmocka_unit_test(an_unfused_map_is_worked_out_again_and_not_stored),
+        cmocka_unit_test(a_few_long_rows_are_spread_over_the_device),
+        cmocka_unit_test(outputs_drop_the_axes_that_were_folded_away),
+    };
+    return TEST_ON_HOST(tests);
+}
