@@ -56,7 +56,7 @@ def small(place: str) -> None:
         "sf.sum(x, 0)": lambda x: sf.sum(x, 0),
     }
     others: dict[str, Callable[[Array], object]] = {
-        "allocating the output alone": lambda x: x.new_empty(size=(16,)),
+        "x.new_empty(size=(16,))": lambda x: x.new_empty(size=(16,)),
         'sf.reduce("sum", x=x, axis=0)': lambda x: sf.reduce("sum", x=x, axis=0),
         "samefold.torch.sum(x, 0)": lambda x: samefold.torch.sum(x, 0),
     }

@@ -6,7 +6,7 @@
 
 #include <stdint.h>
 
-enum { DLPACK_MAJOR_VERSION = 1, DLPACK_CPU = 1, DLPACK_CUDA = 2 };
+enum { DLPACK_MAJOR_VERSION = 1 };
 
 /* A DLTensor. The library reads the type. */
 typedef struct dlpack_tensor {

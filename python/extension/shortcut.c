@@ -6,7 +6,7 @@
 #include "errors.h"
 #include "operand.h"
 
-enum { ARRAY, OP, FLAGS, DDOF, AXIS, KEEPDIMS, LEND, EMPTY, CONTEXT_FOR, STREAM, ARGUMENT_COUNT };
+enum { ARRAY, OP, FLAGS, DDOF, AXIS, KEEPDIMS, LEND, EMPTY, DTYPES, CONTEXT, STREAM, COUNT };
 
 typedef struct loan {
     PyObject *capsule; /* What holds the tensor, unless the array itself does. */
@@ -35,20 +35,6 @@ static bool borrow(const fold *job, PyObject *array, loan *target)
     TRY(tensor);
     target->tensor = *tensor;
     return true;
-}
-
-static bool find_context(fold *job)
-{
-    const dlpack_tensor *tensor = &job->input.tensor;
-    TRY(tensor->device_type == DLPACK_CPU || tensor->device_type == DLPACK_CUDA);
-    PyObject *device = tensor->device_type == DLPACK_CUDA ? PyLong_FromLong(tensor->device_number)
-                                                          : Py_NewRef(Py_None);
-    TRY(device);
-    PyObject *capsule = PyObject_CallFunctionObjArgs(job->arguments[CONTEXT_FOR], device, NULL);
-    const bool found = capsule && context_read(capsule, &job->context);
-    Py_DECREF(device);
-    Py_XDECREF(capsule);
-    return found;
 }
 
 static bool add_axis(PyObject *number, int32_t rank, uint32_t *axes)
@@ -83,18 +69,34 @@ static bool read_result(fold *job)
            !PyErr_Occurred();
 }
 
+static PyObject *call_empty(PyObject *const *arguments, const samefold_output_info *info)
+{
+    int64_t steps[SAMEFOLD_MAX_RANK];
+    uint64_t step = 1; /* It can wrap only for an array that is too large, or has no elements. */
+    for (int32_t axis = info->rank - 1; axis >= 0; axis--) {
+        steps[axis] = (int64_t)step;
+        step *= info->shape[axis] > 1 ? (uint64_t)info->shape[axis] : 1;
+    }
+    PyObject *code = PyLong_FromLong(info->type);
+    PyObject *dtype = code ? PyObject_GetItem(arguments[DTYPES], code) : NULL;
+    PyObject *shape = dtype ? extents_write(info->shape, info->rank) : NULL;
+    PyObject *strides = shape ? extents_write(steps, info->rank) : NULL;
+    PyObject *array =
+        strides ? PyObject_CallFunctionObjArgs(arguments[EMPTY], shape, strides, dtype, NULL)
+                : NULL;
+    Py_XDECREF(code);
+    Py_XDECREF(dtype);
+    Py_XDECREF(shape);
+    Py_XDECREF(strides);
+    return array;
+}
+
 static bool allocate_output(fold *job, const samefold_problem *problem)
 {
     const int keeps_axes = PyObject_IsTrue(job->arguments[KEEPDIMS]);
     samefold_output_info info;
     TRY(keeps_axes >= 0 && output_describe(problem, 0, keeps_axes, &info));
-    PyObject *shape = extents_write(info.shape, info.rank);
-    PyObject *type = PyLong_FromLong(info.type);
-    if (shape && type)
-        job->output_array = PyObject_CallFunctionObjArgs(job->arguments[EMPTY],
-                                                         job->arguments[ARRAY], shape, type, NULL);
-    Py_XDECREF(shape);
-    Py_XDECREF(type);
+    job->output_array = call_empty(job->arguments, &info);
     return job->output_array && borrow(job, job->output_array, &job->output) &&
            operand_from_tensor(&job->output.operand, job->context, &job->output.tensor);
 }
@@ -125,7 +127,8 @@ static bool run(fold *job)
 {
     if (PyCapsule_CheckExact(job->arguments[LEND]))
         TRY(job->exchange = dlpack_capsule_exchange(job->arguments[LEND]));
-    TRY(borrow(job, job->arguments[ARRAY], &job->input) && find_context(job));
+    TRY(context_read(job->arguments[CONTEXT], &job->context));
+    TRY(borrow(job, job->arguments[ARRAY], &job->input));
     TRY(operand_from_tensor(&job->input.operand, job->context, &job->input.tensor));
     TRY(read_result(job));
     const samefold_problem *problem = SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(&job->input.operand.array),
@@ -135,8 +138,8 @@ static bool run(fold *job)
 
 PyObject *native_fold(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssize_t count)
 {
-    if (count != ARGUMENT_COUNT)
-        return PyErr_Format(PyExc_TypeError, "fold() takes %d arguments", ARGUMENT_COUNT);
+    if (count != COUNT)
+        return PyErr_Format(PyExc_TypeError, "fold() takes %d arguments", COUNT);
     fold job = {.arguments = arguments};
     const bool done = run(&job);
     Py_XDECREF(job.input.capsule);

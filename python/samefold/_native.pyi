@@ -1,11 +1,11 @@
 """The C library's public interface. A function that may compile or wait releases the GIL."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from samefold._core.launch import Call
 from samefold._core.problem import Problem
-from samefold._core.types import Array, Axes, Shape
+from samefold._core.types import Array, Axes, DType, Shape
 from samefold._core.views import View
 
 VERSION: str
@@ -62,15 +62,17 @@ def fold(
     axis: Axes,
     keepdims: bool,
     lend: object,
-    empty: Callable[[Array, Shape, int], Array],
-    context_for: Callable[[int | None], object],
+    empty: Callable[[Shape, Shape, DType], Array],
+    dtypes: Mapping[int, DType],
+    context: object,
     stream: int,
     /,
 ) -> Array | None:
     """One operator over axes of one array.
 
     `lend` is a function from an array to its DLPack capsule, or else the capsule of its type's C
-    exchange interface, which then also gives the stream.
+    exchange interface, which then also gives the stream. `empty` allocates the output, from its
+    shape, its row-major strides in elements, and the entry of `dtypes` for its type.
 
     Gives None for any call that is unusual or wrong, which the general route then takes.
     """

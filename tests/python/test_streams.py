@@ -1,5 +1,6 @@
 """Work on a GPU is ordered on the caller's stream, copies nothing, and does not wait."""
 
+import gc
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -77,6 +78,7 @@ def test_a_call_does_not_wait(kind):
 
 def test_a_strided_tensor_is_not_copied():
     x = torch.ones(4096, 4096, device="cuda")[::2].T
+    gc.collect()  # Or earlier tests' tensors could be freed in between.
     torch.cuda.reset_peak_memory_stats()
     before = torch.cuda.memory_allocated()
     sums, totals = sf.sum(x, 0), sf.reduce("sum", x=x, axis=0)

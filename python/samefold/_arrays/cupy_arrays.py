@@ -7,7 +7,6 @@ import cupy
 from samefold import _native
 from samefold._arrays.eager import Eager
 from samefold._core import types
-from samefold._core.devices import context_for
 from samefold._core.types import Array, Axes, Shape
 from samefold._core.views import View, element_strides, host_view
 
@@ -59,9 +58,17 @@ class CuPy(Eager):
     def shortcut(
         self, array: Array, op: int, flags: int, ddof: int, axis: Axes, keepdims: bool
     ) -> Array | None:
-        stream = self.stream(array.device.id)
+        # CuPy's __dlpack__ would round such a stride down.
+        if any(stride % array.itemsize for stride in array.strides):
+            return None
+
+        def empty(shape: Shape, _strides: Shape, dtype: str) -> Array:
+            with array.device:
+                return cupy.empty(shape, dtype)
+
+        context, stream = self._queue(array)
         return _native.fold(
-            array, op, flags, ddof, axis, keepdims, _lend, self.empty, context_for, stream
+            array, op, flags, ddof, axis, keepdims, _lend, empty, types.NAMES, context, stream
         )
 
 

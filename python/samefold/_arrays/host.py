@@ -8,7 +8,7 @@ import numpy as np
 from samefold import _native
 from samefold._arrays.eager import Eager
 from samefold._core.devices import context_for
-from samefold._core.types import Array, Axes
+from samefold._core.types import NAMES, Array, Axes, Shape
 
 
 def is_array(array: Array) -> bool:
@@ -17,6 +17,10 @@ def is_array(array: Array) -> bool:
 
 def _lend(array: Array) -> object:
     return array.__dlpack__(max_version=(1, 0))  # An earlier capsule cannot be read-only.
+
+
+def _empty(shape: Shape, _strides: Shape, dtype: str) -> Array:
+    return np.empty(shape, dtype)
 
 
 class Host(Eager):
@@ -36,7 +40,7 @@ class Host(Eager):
         if type(array) is not np.ndarray:
             return None
         output = _native.fold(
-            array, op, flags, ddof, axis, keepdims, _lend, self.empty, context_for, 0
+            array, op, flags, ddof, axis, keepdims, _lend, _empty, NAMES, context_for(None), 0
         )
         return None if output is None else self.present(output, array)
 

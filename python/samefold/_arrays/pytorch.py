@@ -1,9 +1,12 @@
 """PyTorch's tensors. Those that need a gradient go on to samefold.torch."""
 
 from collections.abc import Sequence
+from functools import partial
 from types import ModuleType
+from typing import Any
 
 import torch
+from torch._C import _is_tracing, _len_torch_dispatch_stack
 from torch.autograd import forward_ad
 
 from samefold import _native
@@ -12,12 +15,23 @@ from samefold._core import types
 from samefold._core.devices import context_for
 from samefold._core.launch import Call, launch
 from samefold._core.problem import Problem
-from samefold._core.types import Array, Axes, Shape
+from samefold._core.types import Array, Axes, DType, Shape
 from samefold._core.views import View, host_view
 
 DTYPES = {code: getattr(torch, name) for code, name in types.NAMES.items()}
+# torch.where() lacks these unsigned types.
+_SIGNED = {torch.uint16: torch.int16, torch.uint32: torch.int32, torch.uint64: torch.int64}
 _EXCHANGE = getattr(torch.Tensor, "__dlpack_c_exchange_api__", None)
-_PLAIN = (torch.Tensor, torch.nn.Parameter) if _EXCHANGE else ()
+
+# What torch.compile's own code allocates with. They give ordinary tensors, from the usual allocator
+# and for the current device and stream, in much less time than new_empty(). The allocator of
+# DLPack's exchange interface would not do: record_stream() silently ignores its tensors.
+_empty_strided_cpu: Any = getattr(torch._C._dynamo.guards, "_empty_strided_cpu", None)
+_empty_strided_cuda: Any = getattr(torch._C._dynamo.guards, "_empty_strided_cuda", None)
+_current_device: Any = getattr(torch._C, "_cuda_getDevice", None)
+
+# The types that can take the shortcut.
+_PLAIN = (torch.Tensor, torch.nn.Parameter) if _EXCHANGE and _empty_strided_cuda else ()
 
 
 def refuse_tangent(tensor: Array) -> None:
@@ -25,12 +39,20 @@ def refuse_tangent(tensor: Array) -> None:
         raise NotImplementedError("Samefold has no forward-mode derivatives")
 
 
-def _empty(like: Array, shape: Shape, code: int) -> Array:
-    dtype = DTYPES[code]
-    # PyTorch parses these forms fastest, which shows in a small call.
-    if dtype is like.dtype:
-        return like.new_empty(size=shape)
-    return like.new_empty(size=shape, dtype=dtype)
+def _refuse_tracers() -> None:
+    """They would record the allocation of an output, and nothing of what fills it."""
+    keys = torch._C._TorchDispatchModeKey
+    if _is_tracing() or (
+        _len_torch_dispatch_stack()
+        and any(torch._C._get_dispatch_mode(key) for key in (keys.PROXY, keys.FAKE))
+    ):
+        raise NotImplementedError(
+            "this tracer cannot see Samefold's main functions; use those of samefold.torch"
+        )
+
+
+def _empty_beside(like: Array, shape: Shape, _strides: Shape, dtype: DType) -> Array:
+    return like.new_empty(shape, dtype=dtype)
 
 
 def _view(tensor: Array) -> View:
@@ -52,6 +74,16 @@ class PyTorch(Eager):
     def namespace(self, array: Array) -> ModuleType:
         module: ModuleType = torch
         return module
+
+    def convert(self, array: Array, code: int) -> Array:
+        return array.to(DTYPES[code])
+
+    def fill(self, array: Array, where: Array, value: complex) -> Array:
+        if array.dtype not in _SIGNED:
+            return torch.where(where, value, array)
+        half = 1 << 8 * array.element_size() - 1
+        wrapped = (int(value.real) + half) % (2 * half) - half
+        return torch.where(where, wrapped, array.view(_SIGNED[array.dtype])).view(array.dtype)
 
     def device_of(self, array: Array) -> int | None:
         return array.get_device() if array.is_cuda else None
@@ -80,7 +112,7 @@ class PyTorch(Eager):
         return _view(array)
 
     def empty(self, like: Array, shape: Shape, code: int) -> Array:
-        return _empty(like, shape, code)
+        return like.new_empty(shape, dtype=DTYPES[code])
 
     def launch(self, call: Call, like: Array) -> None:
         try:
@@ -100,13 +132,24 @@ class PyTorch(Eager):
             or array.is_conj()
             or array.is_neg()
             or forward_ad._current_level >= 0
+            or _len_torch_dispatch_stack()
+            or _is_tracing()
         ):
             return None
+        if array.is_cuda:
+            device, empty = array.get_device(), _empty_strided_cuda
+            if device != _current_device():
+                empty = partial(_empty_beside, array)
+        elif array.is_cpu:
+            device, empty = None, _empty_strided_cpu
+        else:
+            return None
         return _native.fold(
-            array, op, flags, ddof, axis, keepdims, _EXCHANGE, _empty, context_for, 0
+            array, op, flags, ddof, axis, keepdims, _EXCHANGE, empty, DTYPES, context_for(device), 0
         )
 
     def run(self, problem: Problem, outs: Sequence[Array]) -> list[Array]:
+        _refuse_tracers()
         given = [out for out in outs if out is not None]
         tensors = [array for array in problem.arrays() + given if isinstance(array, torch.Tensor)]
         for tensor in tensors:

@@ -33,4 +33,4 @@ def check(name: str, skip_nan: bool, ddof: int, x: Array, result: Array) -> None
     elif name in _TOO_FEW and result.size and x.size <= ddof * result.size:
         message = _TOO_FEW[name]
     if message:
-        warnings.warn(message, RuntimeWarning, stacklevel=5)
+        warnings.warn(message, RuntimeWarning, stacklevel=4)

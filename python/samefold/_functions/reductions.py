@@ -10,13 +10,12 @@ from samefold._core.problem import Problem, Result
 from samefold._core.types import Array, Axes, DType, Number
 from samefold._functions import cautions
 from samefold._functions.arguments import axis_mask, check_number, mask_of, types_for, whole_number
-from samefold._functions.tracing import untraced
+from samefold._functions.tracing import graph_break, is_compiling
 from samefold._native import ACCUMULATE, OPS, SKIP_NAN
 
 _NORMS = {1: "norm1", 2: "norm2", math.inf: "norminf"}
 
 
-@untraced
 def _fold(
     name: str,
     flags: int,
@@ -29,6 +28,8 @@ def _fold(
     initial: Number | None = None,
     ddof: int = 0,
 ) -> Array:
+    if is_compiling():  # As @untraced does, whose extra call would show in a small reduction.
+        return graph_break(_fold)(name, flags, x, axis, keepdims, out, dtype, where, initial, ddof)
     op, output = OPS[name], None
     is_plain = out is None and dtype is None and where is None and initial is None
     if is_plain and explanations.get() is None:
