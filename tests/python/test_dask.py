@@ -19,6 +19,7 @@ CALLS = {
     "argmin": lambda to: sf.argmin(to(X), 0),
     "where": lambda to: sf.mean(to(X), 0, where=MASK),
     "initial": lambda to: sf.max(to(X), 0, initial=1),
+    "initial -0": lambda to: sf.max(to(-abs(X)), 0, initial=-0.0),
     "indices": lambda to: sf.reduce(
         "sum", "x * index0 + t(index1) * a", x=to(X), a=3, tables={"t": X[0]}, axis=0
     ),

@@ -1,6 +1,7 @@
 """Reductions by key and by segment."""
 
 import itertools
+import pickle
 
 import numpy as np
 import pytest
@@ -64,6 +65,11 @@ def test_a_grouping_serves_many_arrays():
         assert_same_bits(sf.group_reduce(x, grouping, "sum"), sf.group_reduce(x, KEYS, "sum"))
 
 
+def test_a_grouping_can_be_pickled():
+    grouping = pickle.loads(pickle.dumps(sf.Grouping(KEYS, 3, drop_bad_keys=True)))
+    assert_same_bits(sf.group_reduce(X, grouping, "sum"), SUMS[:3])
+
+
 def test_bad_keys_are_an_error_unless_dropped():
     with pytest.raises(ValueError, match="position 3 is 4"):
         sf.group_reduce(X, KEYS, "sum", size=3)
@@ -92,6 +98,8 @@ def test_segments():
         (lambda: sf.group_reduce(X, KEYS, "sum", size=-1), ValueError, "negative"),
         (lambda: sf.group_reduce(X, KEYS, "sum", min_count=-1), ValueError, "negative"),
         (lambda: sf.group_reduce(X, sf.Grouping(KEYS), "sum", size=6), ValueError, "fixed"),
+        (lambda: sf.group_reduce(X[:5], X[:5] > 0, "sum", axis=(-1, 0)), ValueError, "rising"),
+        (lambda: sf.group_reduce(X, KEYS, "sum", fill_value=X[0]), TypeError, "a number"),
         (lambda: sf.segment_reduce(X, [0, 5, 3], "sum"), ValueError, "offset"),
         (lambda: sf.segment_reduce(X, [[0, 5]], "sum"), ValueError, r"shape \(n \+ 1\)"),
     ],

@@ -5,6 +5,8 @@ import pytest
 import samefold as sf
 from support import HOLES, KEYS, MASK, OFFSETS, X, assert_same_bits, normal
 
+BYTES = np.arange(12, dtype="u1")
+
 CALLS = {
     "sum": lambda to: sf.sum(to(X), 0),
     "whole": lambda to: sf.sum(to(X)),
@@ -20,6 +22,9 @@ CALLS = {
     "cumsum": lambda to: sf.cumsum(to(X)),
     "flatnonzero": lambda to: sf.flatnonzero(to(MASK)),
     "keys": lambda to: sf.group_reduce(to(X), to(KEYS), "sum", fill_value=-1),
+    "unsigned fill": lambda to: sf.group_reduce(to(BYTES), to(KEYS), "sum", fill_value=2**63 - 1),
+    "widening fill": lambda to: sf.group_reduce(to(KEYS + 2**40), to(KEYS), "sum", min_count=1),
+    "scalar fill": lambda to: sf.group_reduce(to(X), to(KEYS), "sum", fill_value=np.float64(0.1)),
     "host keys": lambda to: sf.group_reduce(to(X), KEYS.tolist(), "sum"),
     "grouping": lambda to: sf.group_reduce(to(X), sf.Grouping(to(KEYS)), "sum"),
     "segments": lambda to: sf.segment_reduce(to(X), to(OFFSETS), "sum"),
@@ -56,6 +61,13 @@ def test_bad_arguments_are_explained(convert):
         sf.max(convert(X + 1j))
 
 
+def test_an_initial_that_does_not_fit_is_refused(convert):
+    with pytest.raises(OverflowError, match="uint8"):
+        sf.max(convert(BYTES), initial=-1)
+    with pytest.raises(TypeError, match="complex"):
+        sf.sum(convert(X), initial=1j)
+
+
 def test_a_bad_key_is_raised_by_the_call_or_the_next_wait(convert):
     # XLA wraps an error from within its program.
     with pytest.raises((ValueError, RuntimeError), match="position 3 is 4"):
@@ -67,3 +79,9 @@ def test_kinds_do_not_mix():
     torch, jax = pytest.importorskip("torch"), pytest.importorskip("jax")
     with pytest.raises(TypeError, match="JAX and PyTorch"):
         sf.map("x + y", x=torch.ones(3), y=jax.numpy.ones(3))
+
+
+@pytest.mark.gpu
+def test_a_cupy_stride_that_is_no_whole_number_of_elements():
+    pairs = pytest.importorskip("cupy").asarray(X)[:, :4].view("c8")
+    assert_same_bits(sf.sum(pairs, 0), sf.sum(X[:, :4].view("c8"), 0))

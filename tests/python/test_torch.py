@@ -19,6 +19,35 @@ def test_plain_calls_take_the_exchange_interface(torch_device, monkeypatch):
     assert_same_bits(sf.sum(torch.tensor(X, device=torch_device), 0), pairwise_sum(X))
 
 
+def test_a_result_is_an_ordinary_tensor(torch_device):
+    found = sf.sum(torch.tensor(X, device=torch_device), 0, keepdims=True)
+    assert found.stride() == (5, 1)
+    assert found.untyped_storage().resizable()  # Which one that came through DLPack is not.
+
+
+def test_the_operator_fills_as_the_main_functions_do(torch_device):
+    x, keys = (torch.tensor(array, device=torch_device) for array in (KEYS.astype("u1"), KEYS))
+    for fill in (2**64 - 1, 0.1):
+        found = st.group_reduce(x, keys, "sum", size=5, fill_value=fill)
+        assert_same_bits(found, sf.group_reduce(KEYS.astype("u1"), KEYS, "sum", fill_value=fill))
+    with pytest.raises(ValueError, match="rising"):
+        st.group_reduce(x.expand(12, 12), keys.expand(12, 12), "sum", size=5, axis=(1, 0))
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.parametrize("tracer", ["jit", "fx"])
+def test_a_tracer_records_the_operator_and_refuses_the_main_functions(tracer):
+    from torch.fx.experimental.proxy_tensor import make_fx
+
+    def trace(function):
+        return torch.jit.trace(function, x) if tracer == "jit" else make_fx(function)(x)
+
+    x = torch.tensor(X)
+    assert_same_bits(trace(lambda x: st.sum(x, 0))(-x), pairwise_sum(-X))
+    with pytest.raises(NotImplementedError, match=r"samefold\.torch"):
+        trace(lambda x: sf.sum(x, 0))
+
+
 def test_lazy_conjugates_and_negations(torch_device):
     z = torch.tensor(X + 1j * X, device=torch_device)
     assert_same_bits(sf.sum(z.conj(), 0), pairwise_sum(X - 1j * X))

@@ -43,7 +43,7 @@ class Job(NamedTuple):
 
     def finish(self, outlines: Sequence[View], *partials: bytes) -> list[Array]:
         call = self._call(outlines)
-        initial = self.template.initial or 0
+        initial = 0 if self.template.initial is None else self.template.initial
         outputs = [np.full(o.shape, initial, types.numpy_dtype(o.type)) for o in call.outputs]
         _native.finish_partials(call._replace(outputs=tuple(map(host_view, outputs))), partials)
         return [output[()] for output in outputs]

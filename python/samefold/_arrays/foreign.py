@@ -93,6 +93,10 @@ class Foreign(Eager):
             raise TypeError("this kind of array cannot be flattened; flatten it, or give an axis")
         return super().namespace(array)
 
+    def convert(self, array: Array, code: int) -> Array:
+        module = self.namespace(array)
+        return module.astype(array, getattr(module, types.NAMES[code]))
+
     def device_of(self, array: Array) -> int | None:
         return array.device if isinstance(array, Borrowed) else None
 

@@ -70,6 +70,9 @@ def _program(pickled: bytes, grouping: object, host_device: str | None) -> Calla
 class Jax(Library):
     name = "JAX"
 
+    def convert(self, array: Array, code: int) -> Array:
+        return array.astype(jax.dtypes.canonicalize_dtype(types.NAMES[code]))
+
     def run(self, problem: Problem, outs: Sequence[Array]) -> list[Array]:
         self.refuse_outs(outs)
         if problem.kind == _native.SELECT:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from types import ModuleType
 
+from samefold._core import types
 from samefold._core.problem import Problem
 from samefold._core.types import Array, Axes
 
@@ -18,6 +19,13 @@ class Library:
         """The module whose `reshape` and `where` take the array."""
         module: ModuleType = array.__array_namespace__()
         return module
+
+    def convert(self, array: Array, code: int) -> Array:
+        return array.astype(types.numpy_dtype(code))
+
+    def fill(self, array: Array, where: Array, value: complex) -> Array:
+        """A copy with the value, which its type can hold, wherever that is true."""
+        return self.namespace(array).where(where, value, array)
 
     def run(self, problem: Problem, outs: Sequence[Array]) -> list[Array]:
         """Gives the outputs, which are new where `outs` has None.

@@ -1,6 +1,7 @@
 """Arguments that many functions share."""
 
 import operator
+from typing import cast
 
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_tuple
@@ -8,7 +9,7 @@ from numpy.lib.array_utils import normalize_axis_tuple
 from samefold import _native
 from samefold._arrays import adopt
 from samefold._core import types
-from samefold._core.types import Array, Axes, DType
+from samefold._core.types import Array, Axes, DType, Number
 
 _TOTALS = {_native.OPS[name] for name in ("sum", "prod")}
 _AVERAGES = {_native.OPS[name] for name in ("mean", "var", "std")}
@@ -24,6 +25,13 @@ def axis_mask(axis: Axes, rank: int) -> int:
     return sum(1 << number for number in normalize_axis_tuple(axes, rank))
 
 
+def check_key_axes(axis: Axes, rank: int) -> None:
+    """The keys' axes match the reduced ones in the array's order, so no other can be asked for."""
+    numbers = [number % rank for number in axis] if isinstance(axis, (tuple, list)) else []
+    if numbers != sorted(numbers):
+        raise ValueError(f"axis {axis} must be in rising order; transpose the keys to match")
+
+
 def mask_of(where: Array) -> Array | None:
     return None if where is None or where is True else adopt(where)
 
@@ -32,9 +40,16 @@ def is_number(value: object) -> bool:
     return isinstance(value, int | float | complex | np.generic)
 
 
-def check_number(value: object, name: str) -> None:
+def python_number(value: Number, name: str) -> complex:
     if not is_number(value):
         raise TypeError(f"{name} must be a number, not {type(value).__name__}")
+    return cast(complex, value.item() if isinstance(value, np.generic) else value)
+
+
+def initial_for(code: int, value: Number) -> complex:
+    """Converted to that type, or refused, as by NumPy. Other libraries would let it wrap round."""
+    name = "float32" if types.NAMES[code] == "bfloat16" else types.NAMES[code]
+    return cast(complex, np.array(python_number(value, "initial"), name).item())
 
 
 def whole_number(value: float, name: str) -> int:

@@ -2,12 +2,13 @@
 
 import math
 import operator
+from functools import partial
 
 from samefold._arrays import adopt, library_of
 from samefold._core.problem import Prepared, Problem
 from samefold._core.types import Array, Axes
 from samefold._functions import reductions
-from samefold._functions.arguments import axis_mask
+from samefold._functions.arguments import axis_mask, check_key_axes
 from samefold._functions.tracing import untraced
 from samefold._native import DROP_BAD_KEYS, KEYS
 
@@ -36,6 +37,10 @@ class Grouping:
         capsule = library_of(self.keys).prepare(self.keys, self.size, flags)
         self._prepared = None if capsule is None else Prepared(capsule, self.keys, flags)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A copy sorts the keys again."""
+        return partial(Grouping, drop_bad_keys=self.drop_bad_keys), (self.keys, self.size)
+
 
 def by_keys(
     problem: Problem, rank: int, keys: Array, size: int | None, axis: Axes, drop_bad_keys: bool
@@ -53,6 +58,7 @@ def by_keys(
         )
     keys = adopt(keys)
     axes = axis_mask(tuple(range(len(keys.shape))) if axis is None else axis, rank)
+    check_key_axes(axis, rank)
     problem = problem._replace(kind=KEYS, axes=axes, size=_bin_count(keys, size))
     if prepared:
         return problem._replace(grouping=prepared)

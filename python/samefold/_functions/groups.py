@@ -9,20 +9,42 @@ from samefold._arrays import adopt, library_of, run
 from samefold._core import types
 from samefold._core.problem import Problem, Result
 from samefold._core.types import Array, Axes, DType, Number
-from samefold._functions.arguments import axis_mask, mask_of, types_for
+from samefold._functions.arguments import axis_mask, mask_of, python_number, types_for
 from samefold._functions.grouping import Grouping, by_keys
 from samefold._functions.operators import Op, result_for
 from samefold._functions.tracing import untraced
 from samefold._native import OPS, SEGMENTS, TYPES
 
+_LIMITS = {
+    code: (np.iinfo(name).min, np.iinfo(name).max)
+    for code, name in types.NAMES.items()
+    if types.KINDS[code] == types.Kind.INTEGER
+}
 
-def fill_rule(fill_value: Number | None, min_count: int | None) -> tuple[Number, int]:
+
+def fill_rule(fill_value: Number | None, min_count: int | None) -> tuple[complex, int]:
     """What a bin gets if it has too few elements, and how many are enough."""
     if min_count is None:
         min_count = 0 if fill_value is None else 1
     if min_count < 0:
         raise ValueError(f"min_count must not be negative, and is {min_count}")
-    return math.nan if fill_value is None else fill_value, min_count
+    return math.nan if fill_value is None else python_number(fill_value, "fill_value"), min_count
+
+
+def filled_type(code: int, value: complex) -> int:
+    """The type of an output that must hold the value too. Each library would choose its own."""
+    kind = types.KINDS[code]
+    if isinstance(value, complex) and kind != types.Kind.COMPLEX:
+        return TYPES["c64" if kind == types.Kind.REAL and code != TYPES["f64"] else "c128"]
+    if kind >= types.Kind.REAL or isinstance(value, bool):
+        return code
+    if not isinstance(value, int):
+        return TYPES["f64"]
+    code = TYPES["i64"] if kind == types.Kind.BOOL else code
+    least, greatest = _LIMITS[code]
+    if not least <= value <= greatest:
+        raise OverflowError(f"the fill_value {value} does not fit {types.NAMES[code]}")
+    return code
 
 
 def _size(x: Array, skip_nan: bool) -> Result:
@@ -43,13 +65,11 @@ def _result(op: Op, x: Array, dtype: DType, skip_nan: bool, ddof: float) -> Resu
     return result._replace(type=output_type, value_type=value_type)
 
 
-def _fill(output: Array, is_sparse: Array, value: Number) -> Array:
-    code = types.code_of(output.dtype)
-    if isinstance(value, int) and types.KINDS[code] == types.Kind.INTEGER:
-        limits = np.iinfo(types.NAMES[code])
-        if not limits.min <= value <= limits.max:
-            raise OverflowError(f"the fill_value {value} does not fit {types.NAMES[code]}")
-    return library_of(output).namespace(output).where(is_sparse, value, output)
+def _fill(output: Array, is_sparse: Array, value: complex) -> Array:
+    library, code = library_of(output), types.code_of(output.dtype)
+    if (wider := filled_type(code, value)) != code:
+        output = library.convert(output, wider)
+    return library.fill(output, is_sparse, value)
 
 
 def _reduce_bins(

@@ -8,8 +8,9 @@ from samefold._arrays import adopt, library_for, run
 from samefold._core.launch import explanations
 from samefold._core.problem import Problem, Result
 from samefold._core.types import Array, Axes, DType, Number
+from samefold._core.views import outline
 from samefold._functions import cautions
-from samefold._functions.arguments import axis_mask, check_number, mask_of, types_for, whole_number
+from samefold._functions.arguments import axis_mask, initial_for, mask_of, types_for, whole_number
 from samefold._functions.tracing import graph_break, is_compiling
 from samefold._native import ACCUMULATE, OPS, SKIP_NAN
 
@@ -38,7 +39,6 @@ def _fold(
         x, mask = adopt(x), mask_of(where)
         output_type, value_type = types_for(op, x, dtype, out)
         if initial is not None:
-            check_number(initial, "initial")
             flags |= ACCUMULATE
         problem = Problem(
             (Result(op, flags, ddof, output_type, value_type=value_type),),
@@ -47,8 +47,10 @@ def _fold(
             mask=mask,
             shape=None if mask is None else tuple(x.shape),  # A mask may not widen the array.
             keepdims=bool(keepdims),
-            initial=initial,
         )
+        if initial is not None:
+            (wanted,) = problem.bind(outline).outputs()
+            problem = problem._replace(initial=initial_for(wanted.type, initial))
         (output,) = run(problem, [out])
     if type(x) is ndarray:
         cautions.check(name, bool(flags & SKIP_NAN), ddof, x, output)

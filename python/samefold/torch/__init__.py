@@ -9,8 +9,10 @@ from typing import Any, TypeAlias
 
 import torch
 
+from samefold._arrays.pytorch import DTYPES, LIBRARY
 from samefold._core.types import Axes, DType, Number
-from samefold._functions.groups import fill_rule
+from samefold._functions.arguments import check_key_axes
+from samefold._functions.groups import fill_rule, filled_type
 from samefold.torch import _gradients  # noqa: F401 - registers them
 from samefold.torch._operator import Tensor, counted, fold, keep_axes
 
@@ -21,12 +23,14 @@ __all__ = [
 
 Option: TypeAlias = Any
 
+_CODES = {dtype: code for code, dtype in DTYPES.items()}
+
 
 def _axes(axis: Axes, rank: int) -> list[int]:
     """In plain Python, which torch.compile can follow."""
     if axis is None or (rank == 0 and axis in (0, -1)):
         return list(range(rank))
-    given = [axis] if isinstance(axis, int) else list(axis)
+    given = list(axis) if isinstance(axis, (tuple, list)) else [axis]
     axes = sorted({number % rank for number in given if -rank <= number < rank})
     if len(axes) != len(given):
         raise ValueError(f"axis {axis} is out of range or repeated, for a tensor of rank {rank}")
@@ -85,7 +89,10 @@ def _reduce_bins(
         return sizes()
     fill, enough = fill_rule(fill_value, min_count)
     output = fold(x, op, axes, where, **bins, skip_nan=skip_nan, ddof=ddof, dtype=dtype)
-    return torch.where(sizes() < enough, fill, output) if enough and op != "count" else output
+    if not enough or op == "count":
+        return output
+    output = LIBRARY.convert(output, filled_type(_CODES[output.dtype], fill))
+    return LIBRARY.fill(output, sizes() < enough, fill)
 
 
 def group_reduce(
@@ -100,6 +107,7 @@ def group_reduce(
 ) -> Tensor:
     """A reproducible scatter, with one operator. It needs `size`, and takes no Grouping."""
     axes = _axes(tuple(range(keys.ndim)) if axis is None else axis, x.ndim)
+    check_key_axes(axis, x.ndim)
     bins = {"keys": keys, "size": size, "drop_bad_keys": drop_bad_keys}
     return _reduce_bins(x, op, axes, bins, **options)
 
