@@ -29,6 +29,10 @@ class CuPy(Eager):
         module: ModuleType = cupy
         return module
 
+    def fill(self, array: Array, where: Array, value: complex) -> Array:
+        with array.device:
+            return cupy.where(where, array.dtype.type(value), array)
+
     def device_of(self, array: Array) -> int | None:
         return int(array.device.id)
 

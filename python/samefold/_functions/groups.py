@@ -40,7 +40,7 @@ def filled_type(code: int, value: complex) -> int:
         return code
     if not isinstance(value, int):
         return TYPES["f64"]
-    code = TYPES["i64"] if kind == types.Kind.BOOL else code
+    code = TYPES["i64"] if code == TYPES["bool"] else code
     least, greatest = _LIMITS[code]
     if not least <= value <= greatest:
         raise OverflowError(f"the fill_value {value} does not fit {types.NAMES[code]}")
