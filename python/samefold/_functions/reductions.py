@@ -8,15 +8,15 @@ from samefold._arrays import adopt, library_for, run
 from samefold._core.launch import explanations
 from samefold._core.problem import Problem, Result
 from samefold._core.types import Array, Axes, DType, Number
+from samefold._core.views import outline
 from samefold._functions import cautions
-from samefold._functions.arguments import axis_mask, check_number, mask_of, types_for, whole_number
-from samefold._functions.tracing import untraced
+from samefold._functions.arguments import axis_mask, initial_for, mask_of, types_for, whole_number
+from samefold._functions.tracing import graph_break, is_compiling
 from samefold._native import ACCUMULATE, OPS, SKIP_NAN
 
 _NORMS = {1: "norm1", 2: "norm2", math.inf: "norminf"}
 
 
-@untraced
 def _fold(
     name: str,
     flags: int,
@@ -29,6 +29,8 @@ def _fold(
     initial: Number | None = None,
     ddof: int = 0,
 ) -> Array:
+    if is_compiling():  # As @untraced does, whose extra call would show in a small reduction.
+        return graph_break(_fold)(name, flags, x, axis, keepdims, out, dtype, where, initial, ddof)
     op, output = OPS[name], None
     is_plain = out is None and dtype is None and where is None and initial is None
     if is_plain and explanations.get() is None:
@@ -37,7 +39,6 @@ def _fold(
         x, mask = adopt(x), mask_of(where)
         output_type, value_type = types_for(op, x, dtype, out)
         if initial is not None:
-            check_number(initial, "initial")
             flags |= ACCUMULATE
         problem = Problem(
             (Result(op, flags, ddof, output_type, value_type=value_type),),
@@ -46,8 +47,10 @@ def _fold(
             mask=mask,
             shape=None if mask is None else tuple(x.shape),  # A mask may not widen the array.
             keepdims=bool(keepdims),
-            initial=initial,
         )
+        if initial is not None:
+            (wanted,) = problem.bind(outline).outputs()
+            problem = problem._replace(initial=initial_for(wanted.type, initial))
         (output,) = run(problem, [out])
     if type(x) is ndarray:
         cautions.check(name, bool(flags & SKIP_NAN), ddof, x, output)
