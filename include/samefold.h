@@ -495,18 +495,18 @@ SAMEFOLD_API void samefold_grouping_destroy(samefold_grouping *grouping);
 #define SAMEFOLD_SOFTMAX(axes_, output_)                                                           \
     SAMEFOLD_RESULTS(                                                                              \
         SAMEFOLD_RESULT(.name = "peak", .op = SAMEFOLD_MAX, .axes = (axes_), .value = "x"),        \
-        SAMEFOLD_RESULT(.name = "power", .value = "exp(" SAMEFOLD_REAL_X " - peak)"),              \
-        SAMEFOLD_RESULT(.name = "scale", .op = SAMEFOLD_SUM, .axes = (axes_), .value = "power",    \
-                        .finish = "1 / result"),                                                   \
-        SAMEFOLD_RESULT(.value = "power * scale", .output = (output_)))
+        SAMEFOLD_RESULT(.name = "power", .value = "sf_decay(" SAMEFOLD_REAL_X " - peak)"),         \
+        SAMEFOLD_RESULT(.name = "inverse_sum", .op = SAMEFOLD_SUM, .axes = (axes_),                \
+                        .value = "power", .finish = "1 / result"),                                 \
+        SAMEFOLD_RESULT(.value = "power * inverse_sum", .output = (output_)))
 
 #define SAMEFOLD_LOG_SOFTMAX(axes_, output_)                                                       \
     SAMEFOLD_RESULTS(                                                                              \
         SAMEFOLD_RESULT(.name = "peak", .op = SAMEFOLD_MAX, .axes = (axes_), .value = "x"),        \
         SAMEFOLD_RESULT(.name = "shifted", .value = SAMEFOLD_REAL_X " - peak"),                    \
-        SAMEFOLD_RESULT(.name = "offset", .op = SAMEFOLD_SUM, .axes = (axes_),                     \
-                        .value = "exp(shifted)", .finish = "log(result)"),                         \
-        SAMEFOLD_RESULT(.value = "shifted - offset", .output = (output_)))
+        SAMEFOLD_RESULT(.name = "log_sum", .op = SAMEFOLD_SUM, .axes = (axes_),                    \
+                        .value = "sf_decay(shifted)", .finish = "sf_log(result)"),                 \
+        SAMEFOLD_RESULT(.value = "shifted - log_sum", .output = (output_)))
 
 #define SAMEFOLD_RMS_NORM(axes_, value_, output_)                                                  \
     SAMEFOLD_RESULTS(SAMEFOLD_NORMING(axes_, SAMEFOLD_REAL_X, value_, output_))
@@ -516,14 +516,15 @@ SAMEFOLD_API void samefold_grouping_destroy(samefold_grouping *grouping);
         SAMEFOLD_RESULT(.name = "centre", .op = SAMEFOLD_MEAN, .axes = (axes_), .value = "x"),     \
         SAMEFOLD_NORMING(axes_, "(x - centre)", value_, output_))
 
-/* Their parts. The first turns an integer into an f32. The second divides `term` by its root mean
+/* Their parts. sf_decay(x) is exp(-|x|), and both it and sf_log(x) have the same bits on every
+ * device. The first macro turns an integer into an f32. The second divides `term` by its root mean
  * square, and gives NaN, rather than zeros, where the squares overflow. */
 #define SAMEFOLD_REAL_X "(x * 1.0f)"
 #define SAMEFOLD_NORMING(axes_, term, value_, output_)                                             \
-    SAMEFOLD_RESULT(.name = "scale", .op = SAMEFOLD_MEAN, .axes = (axes_),                         \
+    SAMEFOLD_RESULT(.name = "inverse_rms", .op = SAMEFOLD_MEAN, .axes = (axes_),                   \
                     .value = term " * " term,                                                      \
                     .finish = "result < INFINITY ? 1 / sqrt(result + eps) : NAN"),                 \
-        SAMEFOLD_RESULT(.name = "normed", .value = term " * scale"),                               \
+        SAMEFOLD_RESULT(.name = "normed", .value = term " * inverse_rms"),                         \
         SAMEFOLD_RESULT(.value = (value_), .output = (output_))
 
 #ifdef __cplusplus

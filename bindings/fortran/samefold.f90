@@ -52,9 +52,9 @@ module samefold
   end type
 
   type, bind(c) :: samefold_result
-    integer(c_int32_t) :: struct_size = 56, op = 0, axes = 0, flags = 0, ddof = 0, value_type = 0
+    integer(c_int32_t) :: struct_size = 64, op = 0, axes = 0, flags = 0, ddof = 0, value_type = 0
     type(c_ptr) :: value = c_null_ptr, custom = c_null_ptr, finish = c_null_ptr
-    type(c_ptr) :: output = c_null_ptr
+    type(c_ptr) :: output = c_null_ptr, name = c_null_ptr
   end type
 
   type, bind(c) :: samefold_problem

@@ -1,7 +1,7 @@
 /* f16 and bf16, which are only stored: arithmetic sees them as f32. Stores round to nearest even.
  */
 
-//! needs types/floating.cl
+//! needs types/floating.cl types/integer.cl
 
 typedef u16 sf_stored_f16;
 typedef u16 sf_stored_bf16;
@@ -24,22 +24,36 @@ FUNCTION f32 sf_load_f16(u16 x)
 #endif
 }
 
+/* NVIDIA's conversions give 0x7fff for every NaN. As a signed integer that is above any number, so
+ * a minimum turns it into the NaN that every device stores. */
 FUNCTION u16 sf_store_f16(f32 x)
 {
+#if SF_PTX >= 80
+    u32 pair;
+    asm("cvt.rn.f16x2.f32 %0, %1, %1;" : "=r"(pair) : "f"(x));
+    return (u16)(i32_min((i32)pair, 0x7e000000) >> 16);
+#else
     const u32 magnitude = f32_to_bits(x) & 0x7fffffff;
     /* Adding 1/2 leaves a small number's multiple of 2^-24, rounded, in the low bits. */
     const u32 subnormal = f32_to_bits(fabs(x) + 0.5f) - f32_to_bits(0.5f);
     const u32 normal = (magnitude - 0x38000000u + 0xfff + (magnitude >> 13 & 1)) >> 13;
     const u32 rounded = fabs(x) < 0x1p-14f ? subnormal : u32_min(normal, 0x7c00);
     return (u16)(x != x ? 0x7e00 : rounded | (f32_to_bits(x) >> 16 & 0x8000));
+#endif
 }
 
 FUNCTION f32 sf_load_bf16(u16 x) { return f32_from_bits((u32)x << 16); }
 
 FUNCTION u16 sf_store_bf16(f32 x)
 {
+#if SF_PTX >= 80
+    u32 pair;
+    asm("cvt.rn.bf16x2.f32 %0, %1, %1;" : "=r"(pair) : "f"(x));
+    return (u16)(i32_min((i32)pair, 0x7fc00000) >> 16);
+#else
     const u32 bits = f32_to_bits(x);
     return (u16)(x != x ? 0x7fc0 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16);
+#endif
 }
 
 #if SF_FP64

@@ -8,7 +8,7 @@ static _Thread_local struct {
     bool pushed; /* A context that is already current needs no push, and so no pop. */
     bool relaxed;
     CUstreamCaptureMode mode;
-    fenv_t floats;
+    sf_floats floats;
 } entered;
 
 static CUresult make_current(CUcontext context)

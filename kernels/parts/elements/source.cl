@@ -2,5 +2,5 @@
  */
 
 //! needs dialect/abs.cl if SF_USES_ABS
-//! needs parts/elements/signs.cl if SF_USER_CODE
+//! needs parts/elements/signs.cl math/generic.cl if SF_USER_CODE
 //! settings SF_USES_ABS SF_USER_CODE

@@ -6,24 +6,19 @@
 
 #include <fenv.h>
 
-/* Installs the default environment, and returns the one that it replaced. */
-static inline fenv_t sf_floats_reset(void)
-{
-    fenv_t callers;
-    fegetenv(&callers);
-    fesetenv(FE_DFL_ENV);
-    return callers;
-}
+typedef struct sf_floats {
+    fenv_t whole;
+    unsigned vector_word; /* If not 0, it stands for the whole; see floats.c. */
+} sf_floats;
 
-static inline void sf_floats_restore(const fenv_t *callers)
-{
-    fesetenv(callers);
-}
+/* Installs the default environment, and returns the one that it replaced. */
+sf_floats sf_floats_reset(void);
+void sf_floats_restore(const sf_floats *callers);
 
 /* The default environment holds from here until the enclosing block is left, by any way. In
  * between, `sf_callers_floats` is the caller's. */
 #define SF_DEFAULT_FLOATS()                                                                        \
-    __attribute__((cleanup(sf_floats_restore), unused)) const fenv_t sf_callers_floats =           \
+    __attribute__((cleanup(sf_floats_restore), unused)) const sf_floats sf_callers_floats =        \
         sf_floats_reset()
 
 #endif

@@ -21,7 +21,7 @@ static const uint8_t poisons[] = {0xa5, 0x5a};
 typedef struct measuring_job {
     const samefold_meter *meter;
     samefold_workload workload;
-    const fenv_t *callers_floats;
+    const sf_floats *callers_floats;
     uint64_t bytes;
     int guard_count;
     sf_guard guards[2 * MAX_ARRAYS];

@@ -28,11 +28,16 @@ static settings read_settings(void)
     return now;
 }
 
+/* Linking with -ffast-math sets only the flush bits, which the library undoes by a quicker way. */
+static bool only_flushes;
+
 static settings turn_hostile(void)
 {
     feclearexcept(FE_ALL_EXCEPT);
-    fesetround(FE_UPWARD);
-    feenableexcept(FE_ALL_EXCEPT);
+    if (!only_flushes) {
+        fesetround(FE_UPWARD);
+        feenableexcept(FE_ALL_EXCEPT);
+    }
 #ifdef __SSE__
     _mm_setcsr(_mm_getcsr() | FLUSH_BITS);
 #endif
@@ -82,6 +87,8 @@ static void nor_do_they_reach_a_kernel_on_the_callers_own_thread(void **state)
 {
     (void)state;
     test_set_variable("POCL_DEVICES", "basic");
+    test_on_fresh_drivers(computes_as_usual);
+    only_flushes = true;
     test_on_fresh_drivers(computes_as_usual);
 }
 
