@@ -4,10 +4,10 @@ source .ci/common.sh
 install_build_packages
 install_packages libcmocka-dev libdlpack-dev python3-dev git g++ gfortran cmake xz-utils \
     clang clang-format clang-tidy libclang-rt-dev llvm shellcheck \
-    oclgrind mesa-opencl-icd libopenmpi-dev openmpi-bin
+    oclgrind mesa-opencl-icd libopenmpi-dev openmpi-bin libmpfr-dev
 
 # Pinned, so that a new release's new warnings arrive when we choose.
-install_python_tools ruff==0.17.8 mypy==2.5.0 numpy==2.4.6
+install_python_tools ruff==0.17.8 mypy==2.5.0 numpy==2.4.6 mpmath==1.3.0
 
 # Compiling with NVRTC takes only the Toolkit's headers and that one library.
 if [[ -z $(python3 src/backend_cuda/find_headers.py) ]]; then

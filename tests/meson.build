@@ -98,6 +98,7 @@ endforeach
 test('layers', find_program('layers.py'), args: libsamefold.get_static_lib(), suite: 'structure')
 
 subdir('bench')
+subdir('functions')
 subdir('portability')
 subdir('scans')
 

@@ -42,6 +42,12 @@ class Reports(ProgramTest):
         self.assertIn("KERNEL", self.output(command + " --source"))
         self.assertEqual(list(self.folder.iterdir()), [])
 
+    def test_explain_and_the_log_name_a_vendors_function(self):
+        command = "explain map tan(x) x=f32:3"
+        output, log = self.run_program(command, env={"SAMEFOLD_LOG": "1"})
+        self.assertIn("tan is the vendor's function", output.decode())
+        self.assertIn("tan is the vendor's function", log)
+
     def test_bench_a_file(self):
         self.save("v.npy", range(10000))
         row = json.loads(self.output("bench reduce sum v.npy --json"))

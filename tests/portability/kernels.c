@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/problem/functions.h"
 #include "core/problem/grouping.h"
 #include "core/reader/reader.h"
 #include "core/runtime/part.h"
@@ -122,6 +123,20 @@ static void what_the_library_writes_into_expressions(survey *self)
     }
 }
 
+static void every_mathematical_function(survey *self)
+{
+    const char *value = "0";
+    for (const sf_function *each = sf_functions; each < sf_functions + SF_FUNCTIONS; each++) {
+        const char *arguments = strcmp(each->name, "pow") == 0 ? "x, x" : "x";
+        value = test_format("%s + f32_%s(%s) + f64_%s(%s)", value, each->name, arguments,
+                            each->name, arguments);
+    }
+    const test_case *parsed = test_parse_case("sum f64 3 schedule=general");
+    const samefold_problem *problem = test_case_outline(parsed);
+    ((samefold_result *)problem->results[0])->value = value;
+    visit(self, problem, &parsed->setup);
+}
+
 /* Planning needs only a grouping's description, which no device has to make. */
 static void a_routed_grouping(survey *self)
 {
@@ -143,4 +158,5 @@ void sample_kernels(const sf_capabilities *device, void (*check)(const char *tex
     partial_results(&self);
     a_routed_grouping(&self);
     what_the_library_writes_into_expressions(&self);
+    every_mathematical_function(&self);
 }

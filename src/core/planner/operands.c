@@ -2,6 +2,7 @@
 
 #include "core/problem/names.h"
 #include "core/problem/types.h"
+#include "core/source/functions.h"
 #include "core/source/operators.h"
 
 static void add_divisors(sf_draft *draft, sf_argument argument, const sf_axes *axes)
@@ -26,6 +27,7 @@ void sf_add_folds(sf_draft *draft)
     const sf_problem *problem = draft->job->problem;
     const sf_folds *folds = draft->job->folds;
     sf_spec *spec = &draft->pass.spec;
+    sf_add_functions(spec, problem, draft->job->device->fp64);
     if (problem->source)
         sf_add_named_text(sf_spec_write(spec, SF_FILE_PARTS_ELEMENTS_SOURCE, SF_NO_INSTANCE),
                           "source", problem->source);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/numbers.h"
+#include "core/problem/functions.h"
 #include "core/problem/names.h"
 #include "core/problem/types.h"
 
@@ -89,7 +90,8 @@ static samefold_type type_of_helper(sf_token name)
             return type == SAMEFOLD_F64 ? SAMEFOLD_U64 : SAMEFOLD_U32;
         if (sf_token_is(rest, "_abs _abs2"))
             return sf_type(type)->part;
-        if (sf_token_is(rest, "_exp _log _min _max _lowest _highest _zero _one _from_bits"))
+        if (sf_token_is(rest, "_min _max _lowest _highest _zero _one _from_bits") ||
+            sf_function_named((sf_token){SF_WORD, rest.start + 1, rest.length - 1}))
             return type;
     }
     return SAMEFOLD_NO_TYPE;

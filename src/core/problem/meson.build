@@ -1,4 +1,5 @@
 library_sources += files(
+  'functions.c',
   'inference.c',
   'key.c',
   'layouts.c',

@@ -39,16 +39,29 @@ bool sf_returns(const char *text)
     return sf_has_token(text, "return");
 }
 
+const char *sf_next_text(const sf_problem *problem, int *cursor)
+{
+    enum { TEXTS_EACH = 3 }; /* The problem has this many, and then each result has. */
+    const char *text = NULL;
+    for (; !text && *cursor < TEXTS_EACH * (1 + problem->result_count); ++*cursor) {
+        if (*cursor < TEXTS_EACH) {
+            text = (const char *[]){problem->source, problem->where, problem->body}[*cursor];
+            continue;
+        }
+        const sf_result *result = &problem->results[*cursor / TEXTS_EACH - 1];
+        const char *const texts[] = {result->custom_source, result->value, result->finish};
+        text = texts[*cursor % TEXTS_EACH];
+    }
+    return text;
+}
+
 bool sf_mentions_abs(const sf_problem *problem)
 {
-    bool found = sf_has_token(problem->source, "abs") || sf_has_token(problem->where, "abs") ||
-                 sf_has_token(problem->body, "abs");
-    for (int i = 0; i < problem->result_count; i++) {
-        const sf_result *result = &problem->results[i];
-        found = found || sf_has_token(result->value, "abs") ||
-                sf_has_token(result->finish, "abs") || sf_has_token(result->custom_source, "abs");
-    }
-    return found;
+    const char *text;
+    for (int cursor = 0; (text = sf_next_text(problem, &cursor));)
+        if (strstr(text, "abs") && sf_has_token(text, "abs"))
+            return true;
+    return false;
 }
 
 /* The axis in a word such as "index2", or -1. */

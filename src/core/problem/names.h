@@ -14,6 +14,9 @@ samefold_status sf_check_names(sf_problem *problem);
 /* Whether `text` has a return statement, which makes it a function's body. */
 bool sf_returns(const char *text);
 
+/* Gives each of the caller's texts in turn, from a `cursor` of 0, and then NULL. */
+const char *sf_next_text(const sf_problem *problem, int *cursor);
+
 /* Whether any of the caller's text has the word `abs`. */
 bool sf_mentions_abs(const sf_problem *problem);
 

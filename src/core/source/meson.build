@@ -1,1 +1,10 @@
-library_sources += files('assembly.c', 'comparisons.c', 'expressions.c', 'operators.c', 'readings.c', 'spec.c')
+library_sources += files(
+  'assembly.c',
+  'comparisons.c',
+  'expressions.c',
+  'functions.c',
+  'operators.c',
+  'readings.c',
+  'spec.c',
+  'vendors.c',
+)

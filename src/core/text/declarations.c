@@ -115,7 +115,7 @@ static void declare_variable(sf_declarations *names, sf_token name, samefold_typ
                                         .is_array = sf_token_is(sf_next_token(name), "[")});
 }
 
-static const char *end_of_directive(const char *text)
+const char *sf_end_of_directive(const char *text)
 {
     while (*text && *text != '\n')
         text += text[0] == '\\' && text[1] ? 2 : 1;
@@ -125,7 +125,7 @@ static const char *end_of_directive(const char *text)
 /* Returns the first token after the macro's definition. */
 static sf_token declare_macro(sf_declarations *names, sf_token name)
 {
-    const char *end = end_of_directive(name.start);
+    const char *end = sf_end_of_directive(name.start);
     sf_declaration macro = {.name = name, .macro_end = end};
     sf_token token = sf_next_token(name);
     int depth = 0;

@@ -13,6 +13,7 @@
 #include "core/runtime/plan/data_errors.h"
 #include "core/runtime/plan/staging_limit.h"
 #include "core/source/assembly.h"
+#include "core/source/vendors.h"
 
 enum { MAX_STRINGS = 3 + 3 * SAMEFOLD_MAX_RESULTS + SF_MAX_OPERANDS };
 
@@ -73,6 +74,7 @@ static void explain(const samefold_plan *plan, sf_text *text)
     if (would_stream(plan))
         sf_text_add(text, "the host arrays pass the staging limit, so they stream in slabs, each "
                           "with passes like these\n");
+    sf_explain_vendors_calls(&plan->problem, text);
 }
 
 static void log_plan(const samefold_plan *plan)
