@@ -33,14 +33,16 @@ FUNCTION THIS(pair) THIS(log2_e)(void)
     return log2_e;
 }
 
-/* `terms` is an array of coefficients, the highest power's first. */
+/* `terms` is an array of up to 24 coefficients, the highest power's first. */
 #define SF_POLYNOMIAL(terms, x) THIS(horner)(terms, (int)(sizeof terms / sizeof(real)), x)
 FUNCTION real THIS(horner)(const real *terms, int count, real x)
 {
     real sum = terms[0];
+    /* Clang would unroll a loop up to `count` before it knew that number, and only partly. */
     UNROLL
-    for (int i = 1; i < count; i++)
-        sum = fma(sum, x, terms[i]);
+    for (int i = 1; i < 24; i++)
+        if (i < count)
+            sum = fma(sum, x, terms[i]);
     return sum;
 }
 

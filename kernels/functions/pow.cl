@@ -65,6 +65,13 @@ FUNCTION real THIS(precise_exp2)(THIS(pair) x)
     return THIS(scale)(line + fma(line + rest, nudge, rest), k);
 }
 
+/* Infinity counts. trunc() would be a call on a CPU, and keep a loop from being vectorised. */
+FUNCTION bool THIS(is_whole)(real x)
+{
+    const real shifter = REAL(power_of_two)(SF_FRACTION_BITS);
+    return (fabs(x) >= shifter) | (fabs(x) + shifter - shifter == fabs(x));
+}
+
 FUNCTION real THIS(pow)(real x, real y)
 {
     const real base = fabs(x);
@@ -72,7 +79,7 @@ FUNCTION real THIS(pow)(real x, real y)
     logarithm.high = base == 0 ? -INFINITY : base < INFINITY ? logarithm.high : base;
     const real power = THIS(precise_exp2)(THIS(pair_multiply)(logarithm, THIS(pair_of)(y, 0)));
 
-    const bool is_whole = trunc(y) == y, is_odd = is_whole & (2 * trunc(y * 0.5f) != y);
+    const bool is_whole = THIS(is_whole)(y), is_odd = is_whole & !THIS(is_whole)(y * 0.5f);
     const bool is_one = (y == 0) | (x == 1) | ((x == -1) & is_whole);
     const real magnitude = is_one ? 1 : (x < 0) & (base < INFINITY) & !is_whole ? REAL(nan)() : power;
     return is_odd ? THIS(times_sign)(magnitude, x) : magnitude;

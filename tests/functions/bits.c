@@ -23,6 +23,8 @@ static const uint64_t recorded[FUNCTION_COUNT][2] = {
 
 static void check_digests(samefold_type type)
 {
+    if (!(test_device()->flags & SAMEFOLD_DEVICE_DENORMALS))
+        test_skip("the device flushes denormals");
     const samples computed = compute_samples(type, RECORDED_STREAM);
     int differences = 0;
     for (function_id id = 0; id < FUNCTION_COUNT; id++) {
