@@ -2,8 +2,9 @@
  * core/source/functions.c instantiates only if the caller's text names one of its functions. All
  * have one prefix, so THIS() reaches from one into another.
  *
- * derive.py writes the constants that stand under `#if SF_BITS == 32` and its `#else`. Errors are in
- * ulp, units in the last place of the exact result, and tests/functions/ enforces their bounds. */
+ * derive.py writes the constants that stand under `#if SF_BITS == 32` and its `#else`. Errors are
+ * in ulp, units in the last place of the exact result, and tests/functions/ enforces their bounds.
+ */
 
 //! template sf_function
 //! parameters real:type real_bits:type SF_BITS
@@ -69,7 +70,8 @@ FUNCTION real THIS(scale)(real x, int k)
  * branch. Negating x's bits gives a guess within 1/16, and each step cubes the error. */
 FUNCTION real THIS(inverse)(real x)
 {
-    real y = REAL(from_bits)(REAL(to_bits)((real)1) + REAL(to_bits)((real)0.9375f) - REAL(to_bits)(x));
+    real y =
+        REAL(from_bits)(REAL(to_bits)((real)1) + REAL(to_bits)((real)0.9375f) - REAL(to_bits)(x));
     UNROLL
     for (int step = 0; step < (SF_BITS == 32 ? 2 : 3); step++) {
         const real residual = fma(-x, y, (real)1);

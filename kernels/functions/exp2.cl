@@ -11,9 +11,13 @@
 FUNCTION real THIS(exp2_curve)(real r)
 {
 #if SF_BITS == 32
-    const real terms[] = {0x1.416f88p-13f, 0x1.5f041ap-10f, 0x1.3b2ddcp-7f, 0x1.c6af88p-5f, 0x1.ebfbdcp-3f};
+    const real terms[] = {0x1.416f88p-13f, 0x1.5f041ap-10f, 0x1.3b2ddcp-7f, 0x1.c6af88p-5f,
+                          0x1.ebfbdcp-3f};
 #else
-    const real terms[] = {0x1.e7c5245180775p-32, 0x1.e617aff66ed64p-28, 0x1.b52654128223fp-24, 0x1.62bfc9f8e7ae7p-20, 0x1.ffcbfbc727b8ep-17, 0x1.4309130dc39aep-13, 0x1.5d87fe78c3979p-10, 0x1.3b2ab6fba079fp-7, 0x1.c6b08d704a045p-5, 0x1.ebfbdff82c5a1p-3};
+    const real terms[] = {0x1.e7c5245180775p-32, 0x1.e617aff66ed64p-28, 0x1.b52654128223fp-24,
+                          0x1.62bfc9f8e7ae7p-20, 0x1.ffcbfbc727b8ep-17, 0x1.4309130dc39aep-13,
+                          0x1.5d87fe78c3979p-10, 0x1.3b2ab6fba079fp-7,  0x1.c6b08d704a045p-5,
+                          0x1.ebfbdff82c5a1p-3};
 #endif
     return SF_POLYNOMIAL(terms, r);
 }

@@ -13,9 +13,20 @@ FUNCTION THIS(pair) THIS(expm1_parts)(real x, real extra, int *k)
 {
     /* (expm1(r) - r) / r^2. */
 #if SF_BITS == 32
-    const real terms[] = {0x1.6b71a6p-10f, 0x1.1227c2p-7f, 0x1.555718p-5f, 0x1.5554bp-3f, 0x1.fffffep-2f};
+    const real terms[] = {0x1.6b71a6p-10f, 0x1.1227c2p-7f, 0x1.555718p-5f, 0x1.5554bp-3f,
+                          0x1.fffffep-2f};
 #else
-    const real terms[] = {0x1.1f1a5d6300c03p-29, 0x1.af5f7212b6dfep-26, 0x1.27e513343c38bp-22, 0x1.71ddf7eebb5dep-19, 0x1.a01a018e0b821p-16, 0x1.a01a01b00d17bp-13, 0x1.6c16c16c1ab0ep-10, 0x1.111111110f647p-7, 0x1.555555555554dp-5, 0x1.5555555555559p-3, 0x1p-1};
+    const real terms[] = {0x1.1f1a5d6300c03p-29,
+                          0x1.af5f7212b6dfep-26,
+                          0x1.27e513343c38bp-22,
+                          0x1.71ddf7eebb5dep-19,
+                          0x1.a01a018e0b821p-16,
+                          0x1.a01a01b00d17bp-13,
+                          0x1.6c16c16c1ab0ep-10,
+                          0x1.111111110f647p-7,
+                          0x1.555555555554dp-5,
+                          0x1.5555555555559p-3,
+                          0x1p-1};
 #endif
     const real whole = THIS(nearest)(x, THIS(log2_e)().high, k);
     const real high = fma(whole, -THIS(ln2)().high, x), low = fma(whole, -THIS(ln2)().low, extra);

@@ -11,9 +11,17 @@
 FUNCTION real THIS(log_curve)(real f)
 {
 #if SF_BITS == 32
-    const real terms[] = {-0x1.382fd6p-4f, 0x1.085a9ep-3f, -0x1.0f40fap-3f, 0x1.226eep-3f, -0x1.5425bcp-3f, 0x1.99a412p-3f, -0x1.000432p-2f, 0x1.55555p-2f, -0x1.fffff8p-2f};
+    const real terms[] = {-0x1.382fd6p-4f, 0x1.085a9ep-3f,  -0x1.0f40fap-3f,
+                          0x1.226eep-3f,   -0x1.5425bcp-3f, 0x1.99a412p-3f,
+                          -0x1.000432p-2f, 0x1.55555p-2f,   -0x1.fffff8p-2f};
 #else
-    const real terms[] = {-0x1.92421b2dbe592p-6, 0x1.d612000323085p-5, -0x1.01743e9d8d49bp-4, 0x1.baa3f1129bd4ep-5, -0x1.b3ce4b84faffep-5, 0x1.dcafb9fa5f4dp-5, -0x1.00dd7e6fd675bp-4, 0x1.116a5d14dfe11p-4, -0x1.2487f0702a79p-4, 0x1.3b0d52d613ee7p-4, -0x1.55558a652381ap-4, 0x1.745d5be66e33ep-4, -0x1.999999f7c5f8dp-4, 0x1.c71c700e5be1p-4, -0x1.fffffff6e6f4dp-4, 0x1.24924927b466ep-3, -0x1.5555555566f74p-3, 0x1.9999999993f1bp-3, -0x1.ffffffffffebdp-3, 0x1.5555555555572p-2, -0x1p-1};
+    const real terms[] = {-0x1.92421b2dbe592p-6, 0x1.d612000323085p-5,  -0x1.01743e9d8d49bp-4,
+                          0x1.baa3f1129bd4ep-5,  -0x1.b3ce4b84faffep-5, 0x1.dcafb9fa5f4dp-5,
+                          -0x1.00dd7e6fd675bp-4, 0x1.116a5d14dfe11p-4,  -0x1.2487f0702a79p-4,
+                          0x1.3b0d52d613ee7p-4,  -0x1.55558a652381ap-4, 0x1.745d5be66e33ep-4,
+                          -0x1.999999f7c5f8dp-4, 0x1.c71c700e5be1p-4,   -0x1.fffffff6e6f4dp-4,
+                          0x1.24924927b466ep-3,  -0x1.5555555566f74p-3, 0x1.9999999993f1bp-3,
+                          -0x1.ffffffffffebdp-3, 0x1.5555555555572p-2,  -0x1p-1};
 #endif
     return SF_POLYNOMIAL(terms, f);
 }

@@ -37,7 +37,9 @@ FUNCTION THIS(pair) THIS(precise_log2)(real x)
     const real terms[] = {0x1.59ed6ap-3f, 0x1.a5bbfep-3f, 0x1.27770ep-2f};
 #else
     const THIS(pair) third = {0x1.ec709dc3a03fdp-2, 0x1.d27f05548af0cp-56};
-    const real terms[] = {0x1.61e4293f725e5p-4, 0x1.58fe584759671p-4, 0x1.8a09a43e02696p-4, 0x1.c68ee9dfeeeedp-4, 0x1.0c9a853a10034p-3, 0x1.484b13d6ae8bcp-3, 0x1.a61762a7aedcbp-3, 0x1.2776c50ef9bfcp-2};
+    const real terms[] = {0x1.61e4293f725e5p-4, 0x1.58fe584759671p-4, 0x1.8a09a43e02696p-4,
+                          0x1.c68ee9dfeeeedp-4, 0x1.0c9a853a10034p-3, 0x1.484b13d6ae8bcp-3,
+                          0x1.a61762a7aedcbp-3, 0x1.2776c50ef9bfcp-2};
 #endif
     real k;
     const real f = THIS(log_parts)(x, &k);
@@ -81,6 +83,8 @@ FUNCTION real THIS(pow)(real x, real y)
 
     const bool is_whole = THIS(is_whole)(y), is_odd = is_whole & !THIS(is_whole)(y * 0.5f);
     const bool is_one = (y == 0) | (x == 1) | ((x == -1) & is_whole);
-    const real magnitude = is_one ? 1 : (x < 0) & (base < INFINITY) & !is_whole ? REAL(nan)() : power;
+    const real magnitude = is_one                                    ? 1
+                           : (x < 0) & (base < INFINITY) & !is_whole ? REAL(nan)()
+                                                                     : power;
     return is_odd ? THIS(times_sign)(magnitude, x) : magnitude;
 }

@@ -25,9 +25,15 @@ FUNCTION u64 THIS(quarter_turns)(real x, u64 *low)
 {
     /* The first word is the part before the point. */
 #if SF_BITS == 32
-    const u64 two_over_pi[] = {0x0000000000000000, 0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561, 0xb7246e3a424dd2e0};
+    const u64 two_over_pi[] = {0x0000000000000000, 0xa2f9836e4e441529, 0xfc2757d1f534ddc0,
+                               0xdb6295993c439041, 0xfe5163abdebbc561, 0xb7246e3a424dd2e0};
 #else
-    const u64 two_over_pi[] = {0x0000000000000000, 0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561, 0xb7246e3a424dd2e0, 0x06492eea09d1921c, 0xfe1deb1cb129a73e, 0xe88235f52ebb4484, 0xe99c7026b45f7e41, 0x3991d639835339f4, 0x9c845f8bbdf9283b, 0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d, 0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b6bab};
+    const u64 two_over_pi[] = {
+        0x0000000000000000, 0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041,
+        0xfe5163abdebbc561, 0xb7246e3a424dd2e0, 0x06492eea09d1921c, 0xfe1deb1cb129a73e,
+        0xe88235f52ebb4484, 0xe99c7026b45f7e41, 0x3991d639835339f4, 0x9c845f8bbdf9283b,
+        0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d,
+        0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b6bab};
 #endif
     const u64 bits = REAL(to_bits)(fabs(x)), unit = (u64)1 << SF_FRACTION_BITS;
     const u64 significand = unit | (bits & (unit - 1));
@@ -92,8 +98,16 @@ FUNCTION real THIS(sine_of_parts)(real r, u32 k)
     const real sine_terms[] = {-0x1.992036p-13f, 0x1.1106cep-7f, -0x1.555544p-3f};
     const real cosine_terms[] = {0x1.99e12cp-16f, -0x1.6c0c1ap-10f, 0x1.55554ap-5f, -0x1p-1f};
 #else
-    const real sine_terms[] = {0x1.5d80503f2356ap-33, -0x1.ae5e262c2e8a1p-26, 0x1.71de35266f28ep-19, -0x1.a01a019bb47a6p-13, 0x1.111111110f596p-7, -0x1.5555555555547p-3};
-    const real cosine_terms[] = {-0x1.8f8fabe450022p-37, 0x1.1ee9aef333439p-29, -0x1.27e4f7ae0dd58p-22, 0x1.a01a019c2ea8p-16, -0x1.6c16c16c14c0ap-10, 0x1.5555555555549p-5, -0x1p-1};
+    const real sine_terms[] = {0x1.5d80503f2356ap-33, -0x1.ae5e262c2e8a1p-26,
+                               0x1.71de35266f28ep-19, -0x1.a01a019bb47a6p-13,
+                               0x1.111111110f596p-7,  -0x1.5555555555547p-3};
+    const real cosine_terms[] = {-0x1.8f8fabe450022p-37,
+                                 0x1.1ee9aef333439p-29,
+                                 -0x1.27e4f7ae0dd58p-22,
+                                 0x1.a01a019c2ea8p-16,
+                                 -0x1.6c16c16c14c0ap-10,
+                                 0x1.5555555555549p-5,
+                                 -0x1p-1};
 #endif
     const real square = r * r;
     const real sine = fma(SF_POLYNOMIAL(sine_terms, square) * square, r, r);

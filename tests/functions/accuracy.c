@@ -67,8 +67,8 @@ static void check_bounds(samefold_type type)
 {
     for (int round = 0; round <= test_effort(); round++) {
         const size_t mark = test_mark();
-        const samples computed =
-            compute_samples(type, round == 0 ? RECORDED_STREAM : test_random_stream((uint64_t)round));
+        const samples computed = compute_samples(
+            type, round == 0 ? RECORDED_STREAM : test_random_stream((uint64_t)round));
         for (function_id id = 0; id < FUNCTION_COUNT; id++)
             for (int64_t i = 0; i < SAMPLE_COUNT; i++)
                 check_sample(&computed, id, i);

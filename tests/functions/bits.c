@@ -1,5 +1,6 @@
 /* Every device gives the functions the same bits: those that accuracy.c has checked against MPFR.
- * After a change to a function or to the samples, run that test, and record the new digests here. */
+ * After a change to a function or to the samples, run that test, and record the new digests here.
+ */
 #include <inttypes.h>
 
 #include "core/base/digest.h"

@@ -8,7 +8,8 @@
 /* A problem of one result, over the f32 values 1, 2 and 3. */
 static samefold_problem *problem_of(const char *source, const samefold_result *result)
 {
-    const samefold_array *x = TEST_SET(TEST_ARRAY(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(3)), 1, 2, 3);
+    const samefold_array *x =
+        TEST_SET(TEST_ARRAY(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(3)), 1, 2, 3);
     const samefold_result *results[] = {TEST_KEEP(result)};
     return TEST_KEEP(SAMEFOLD_PROBLEM(.input_count = 1, .inputs = TEST_KEEP(&x), .source = source,
                                       .result_count = 1, .results = TEST_KEEP(&results)));
@@ -44,7 +45,7 @@ static void a_kernel_has_only_the_functions_that_are_named(void **state)
     (void)state;
     static const char *const cases[][2] = {
         {"x * x", ""},
-        {"f32_exp(x) + sin(x) + my_f32_sin(x) + f32_sine(x) /* f32_cos(x) */", ""},
+        {"f32_exp(x) + sin(x) + my_f32_sin(x) + f32_sine(x)", ""},
         {"f32_sin(x) * f32_cos(x) + f32_sin(2 * x)", "common sines"},
         {"f32_erfc(x)", "common expm1 erfc"},
         {"f32_rsqrt(x) + f64_pow(x, 2)", "common common exp2 pow rsqrt"},
@@ -62,17 +63,17 @@ static void every_text_can_call_them(void **state)
 {
     (void)state;
     const samefold_operator *sum_of_powers = TEST_OPERATOR(
-        .state_size = 4,
-        .source = "typedef f32 state;\ntypedef f32 result;\n"
-                  "FUNCTION state identity(void) { return 0; }\n"
-                  "FUNCTION state lift(f32 x, ordinal position) { return f32_exp2(x); }\n"
-                  "FUNCTION state combine(state left, state right) { return left + right; }\n"
-                  "FUNCTION result finish(state total, ordinal count) { return total; }\n");
-    samefold_problem *problem =
-        problem_of("#define ONE f32_cos(0)\nFUNCTION f32 edge(int n) { return f32_erf(100 * n); }\n",
-                   SAMEFOLD_RESULT(.custom = sum_of_powers, .axes = SAMEFOLD_ALL_AXES,
-                                   .value = "f32_log2(8) * edge(1) + y", .finish = "f32_pow(result, 2)",
-                                   .output = TEST_ARRAY(.type = SAMEFOLD_F32)));
+            .state_size = 4,
+            .source = "typedef f32 state;\ntypedef f32 result;\n"
+                      "FUNCTION state identity(void) { return 0; }\n"
+                      "FUNCTION state lift(f32 x, ordinal position) { return f32_exp2(x); }\n"
+                      "FUNCTION state combine(state left, state right) { return left + right; }\n"
+                      "FUNCTION result finish(state total, ordinal count) { return total; }\n");
+    samefold_problem *problem = problem_of(
+        "#define ONE f32_cos(0)\nFUNCTION f32 edge(int n) { return f32_erf(100 * n); }\n",
+        SAMEFOLD_RESULT(.custom = sum_of_powers, .axes = SAMEFOLD_ALL_AXES,
+                        .value = "f32_log2(8) * edge(1) + y", .finish = "f32_pow(result, 2)",
+                        .output = TEST_ARRAY(.type = SAMEFOLD_F32)));
     problem->where = "f32_rsqrt(x) < 0.9f";
     problem->body = "const f32 y = x * ONE * f32_tanh(INFINITY);";
     assert_gives(problem, (32 + 64) * (32 + 64));
@@ -138,7 +139,8 @@ static void other_names_are_not(void **state)
     (void)state;
     samefold_problem *problem = sum_of("FUNCTION f32 norm(f32 x) { return x; }\n#define tan(x) x",
                                        "norm(tan(x)) + sin(0) + cos + f32_erf(sqrtf(x)) // exp(x)");
-    const samefold_array *table = TEST_ARRAY(.name = "sin", .type = SAMEFOLD_F32, SAMEFOLD_SHAPE(1));
+    const samefold_array *table =
+        TEST_ARRAY(.name = "sin", .type = SAMEFOLD_F32, SAMEFOLD_SHAPE(1));
     problem->tables = &table;
     problem->table_count = 1;
     problem->body = "const f32 cos = fma(x, x, x);";

@@ -7,16 +7,31 @@
 
 /* Each is used with both signs. Those of one precision round to something in the other. */
 static const double special_values[] = {
-    0, 0x1p-1074, 0x1p-1023, DBL_MIN, 0x1p-149, 0x1p-127, FLT_MIN, 0.5, 1 - 0x1p-24, 1 - 0x1p-53, 1,
-    1 + 0x1p-52, 1 + 0x1p-23, 1.5, 2, 3, 0x1p24 - 1, 0x1p24, 0x1p53 - 1, 0x1p53, FLT_MAX, DBL_MAX,
-    INFINITY, NAN,
+    0,           0x1p-1074,   0x1p-1023,  DBL_MIN,     0x1p-149,    0x1p-127, FLT_MIN,  0.5,
+    1 - 0x1p-24, 1 - 0x1p-53, 1,          1 + 0x1p-52, 1 + 0x1p-23, 1.5,      2,        3,
+    0x1p24 - 1,  0x1p24,      0x1p53 - 1, 0x1p53,      FLT_MAX,     DBL_MAX,  INFINITY, NAN,
 };
 
 /* Where a method changes, or a result leaves the range. Their neighbours are used too. */
 static const double borders[] = {
-    0.6875, 1, 4, 6, 11, 28, 0x1p17, 0x1p40, 0x1p-32, 0x1p-64, 128, 150, 1024, 1075,
-    0x1.62e42fefa39efp+6, 0x1.62e42fefa39efp+9, /* The logarithms of the greatest numbers. */
-    0x1.f37c8ap+95, 0x1.6ac5b262ca1ffp+849,     /* The nearest to multiples of pi / 2. */
+    0.6875,
+    1,
+    4,
+    6,
+    11,
+    28,
+    0x1p17,
+    0x1p40,
+    0x1p-32,
+    0x1p-64,
+    128,
+    150,
+    1024,
+    1075,
+    0x1.62e42fefa39efp+6,
+    0x1.62e42fefa39efp+9, /* The logarithms of the greatest numbers. */
+    0x1.f37c8ap+95,
+    0x1.6ac5b262ca1ffp+849, /* The nearest to multiples of pi / 2. */
 };
 
 static double uniform(test_random *random, double low, double high)
@@ -88,7 +103,8 @@ static void fill_arguments(const samefold_array *x, test_random *random)
 static double rough_log2(double x)
 {
     int exponent;
-    const double significand = 2 * frexp(x * 0x1.6a09e667f3bcdp-1, &exponent) * 0x1.6a09e667f3bcdp-1;
+    const double significand =
+        2 * frexp(x * 0x1.6a09e667f3bcdp-1, &exponent) * 0x1.6a09e667f3bcdp-1;
     return exponent + 2.9 * (significand - 1) / (significand + 1);
 }
 

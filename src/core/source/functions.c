@@ -72,19 +72,27 @@ static void add_function(sf_spec *spec, const sf_function *function, int bits)
                    function->name, sf_files[function->file].prefix, bits, function->name);
 }
 
+/* The first word from `from` on that starts with f32_ or f64_, or NULL. Every plan asks, so this
+ * does not split the text into tokens. A word in a comment therefore counts, which does no harm. */
+static const char *find_prefix(const char *text, const char *from)
+{
+    for (const char *at = from; (at = strchr(at, 'f')); at++)
+        if ((strncmp(at, "f32_", PREFIX_LENGTH) == 0 || strncmp(at, "f64_", PREFIX_LENGTH) == 0) &&
+            (at == text || !sf_is_word_character(at[-1])))
+            return at;
+    return NULL;
+}
+
 void sf_add_functions(sf_spec *spec, const sf_problem *problem, bool has_fp64)
 {
     bool settled[2][SF_FUNCTIONS] = {0};
     const char *text;
     for (int cursor = 0; (text = sf_next_text(problem, &cursor));) {
-        if (!strstr(text, "f32_") && !strstr(text, "f64_"))
-            continue;
-        SF_EACH_TOKEN (word, text) {
-            const bool is_f64 = has_fp64 && sf_token_starts(word, "f64_");
-            if (!is_f64 && !sf_token_starts(word, "f32_"))
-                continue;
+        for (const char *at = text; (at = find_prefix(text, at)); at++) {
+            const sf_token word = sf_first_token(at);
+            const bool is_f64 = at[1] == '6';
             const sf_function *function = sf_function_named(without_first(word, PREFIX_LENGTH));
-            if (!function || function->file == SF_NO_FILE ||
+            if (!function || function->file == SF_NO_FILE || (is_f64 && !has_fp64) ||
                 settled[is_f64][function - sf_functions])
                 continue;
             settled[is_f64][function - sf_functions] = true;

@@ -10,6 +10,11 @@ static bool is_among(char character, const char *characters)
     return character != '\0' && strchr(characters, character);
 }
 
+bool sf_is_word_character(char character)
+{
+    return is_among(character, WORD_CHARACTERS);
+}
+
 /* A comment that is never closed is not skipped, so its opening becomes a token. */
 static const char *skip_space(const char *text)
 {

@@ -19,6 +19,8 @@ typedef struct sf_token {
     size_t length;
 } sf_token;
 
+bool sf_is_word_character(char character);
+
 /* The first token of `text`, past any space and comments. NULL is an empty text. */
 sf_token sf_first_token(const char *text);
 
