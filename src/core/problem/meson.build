@@ -1,5 +1,9 @@
 library_sources += files(
+<<<<<<< HEAD
   'chain.c',
+=======
+  'functions.c',
+>>>>>>> math
   'inference.c',
   'key.c',
   'layouts.c',
