@@ -1,9 +1,6 @@
 library_sources += files(
-<<<<<<< HEAD
   'chain.c',
-=======
   'functions.c',
->>>>>>> math
   'inference.c',
   'key.c',
   'layouts.c',
