@@ -1,6 +1,7 @@
 foreach name, suites : {
   'bad_input': ['chains'],
   'norms': ['chains'] + slow,
+  'pairs': ['chains'] + slowest,
   'planner': ['chains'],
   'random': ['chains'] + slowest,
   'rules': ['chains'],

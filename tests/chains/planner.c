@@ -33,13 +33,44 @@ static void an_unfused_map_is_worked_out_again_and_not_stored(void **state)
     assert_string_equal(recipe->schedule, "stages");
     assert_true(recipe->scratch_size < 16384 * 16384 / 16);
     assert_non_null(
-        strstr(recipe->passes[recipe->pass_count - 1].summary.data, "gives power, result 3"));
+        strstr(recipe->passes[recipe->pass_count - 1].summary.data, "fuses power, result 3"));
 }
 
 static void a_few_long_rows_are_spread_over_the_device(void **state)
 {
     (void)state;
     assert_string_equal(softmax(2, 1 << 24, ALONG)->schedule, "stages");
+}
+
+static void nearest_centroids_store_no_distances(void **state)
+{
+    (void)state;
+    for (int64_t dimensions = 2; dimensions <= 256; dimensions += dimensions / 2) {
+        const sf_recipe *recipe = test_recipe_for(
+            SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(OUTLINE(F32, 3000000, 1, dimensions),
+                                             named("c", OUTLINE(F32, 1000, dimensions))),
+                             SAMEFOLD_RESULTS(MAP("gap", "x - c"),
+                                              FOLD("distance", SUM, SAMEFOLD_AXIS(2), "gap * gap"),
+                                              FOLD(NULL, ARGMIN, ALONG, "distance",
+                                                   .output = OUTLINE(I32, 3000000)))),
+            &test_h100, NULL);
+        assert_int_equal(recipe->pass_count, 1);
+        assert_int_equal(recipe->scratch_size, 0);
+        assert_non_null(strstr(recipe->passes[0].summary.data, "fuses gap, distance, result 2"));
+    }
+}
+
+static void all_pairs_need_little_scratch(void **state)
+{
+    (void)state;
+    const sf_recipe *recipe =
+        test_recipe_for(SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(OUTLINE(F32, 4000000, 1),
+                                                         named("y", OUTLINE(F32, 4000000))),
+                                         SAMEFOLD_RESULTS(FOLD(NULL, SUM, ALONG, "fabs(x - y)",
+                                                               .output = OUTLINE(F32, 4000000)))),
+                        &test_h100, NULL);
+    assert_string_equal(recipe->schedule, "pairs");
+    assert_true(recipe->scratch_size <= 256 << 20);
 }
 
 static void check_description(const samefold_problem *problem, uint32_t result, samefold_type type,
@@ -74,6 +105,8 @@ int main(void)
         cmocka_unit_test(folds_and_a_map_along_rows_are_one_pass),
         cmocka_unit_test(an_unfused_map_is_worked_out_again_and_not_stored),
         cmocka_unit_test(a_few_long_rows_are_spread_over_the_device),
+        cmocka_unit_test(nearest_centroids_store_no_distances),
+        cmocka_unit_test(all_pairs_need_little_scratch),
         cmocka_unit_test(outputs_drop_the_axes_that_were_folded_away),
     };
     return TEST_ON_HOST(tests);

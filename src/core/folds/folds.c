@@ -75,13 +75,14 @@ static bool same_text(const char *a, const char *b)
 }
 
 /* Results that differ only in how they are finished share a fold, except in a chain,
- * whose results differ in their axes and masks too. */
+ * whose results differ in their masks too. */
 static bool same_fold(const sf_result *a, const sf_result *b)
 {
-    return a->op == b->op && same_text(a->custom_source, b->custom_source) &&
-           same_text(a->value, b->value) && a->value_type == b->value_type &&
-           a->value_as_given == b->value_as_given && a->mixes_integers == b->mixes_integers &&
-           a->check == b->check && a->reading == b->reading && a->ddof == b->ddof &&
+    return a->op == b->op && a->step.axes == b->step.axes &&
+           same_text(a->custom_source, b->custom_source) && same_text(a->value, b->value) &&
+           a->value_type == b->value_type && a->value_as_given == b->value_as_given &&
+           a->mixes_integers == b->mixes_integers && a->check == b->check &&
+           a->reading == b->reading && a->ddof == b->ddof &&
            (a->result_type == b->result_type || a->custom_source) &&
            ((a->flags ^ b->flags) & SAMEFOLD_SKIP_NAN) == 0;
 }

@@ -86,6 +86,8 @@ static sf_job_kind kind_of(const sf_problem *problem, const sf_geometry *geometr
                : problem->grouping     ? SF_PREPARED_JOB
                                        : SF_KEYS_JOB;
     default:
+        if (problem->nest.length > 0)
+            return SF_NEST_JOB;
         if (problem->is_chain)
             return SF_CHAIN_JOB;
         if (problem->part.goal == SF_MERGE_NODES || problem->part.goal == SF_FINISH_NODES)
@@ -118,9 +120,8 @@ samefold_status sf_plan_problem(const sf_job *parent, const sf_problem *problem,
     const bool wide = parent->overrides->wide_indices;
     sf_folds folds;
     sf_geometry geometry;
-    sf_folds_make(&folds, problem,
-                  wide ? INT64_MAX
-                       : sf_element_count(problem->shape, problem->rank, problem->axes));
+    const int64_t positions = sf_element_count(problem->shape, problem->rank, problem->axes);
+    sf_folds_make(&folds, problem, wide ? INT64_MAX : sf_max(positions, problem->nest.length));
     sf_geometry_make(&geometry, problem, folds.commute && problem->kind == SAMEFOLD_REDUCE);
 
     sf_job job = *parent;

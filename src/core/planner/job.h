@@ -21,7 +21,8 @@ typedef enum sf_job_kind {
     SF_KEYS_JOB = 1 << 8,      /* Folds by key. */
     SF_PREPARED_JOB = 1 << 9,  /* Folds by a prepared grouping. */
     SF_GROUPING_JOB = 1 << 10, /* Prepares one. */
-    SF_CHAIN_JOB = 1 << 11     /* Folds and maps that use each other's results. */
+    SF_NEST_JOB = 1 << 11,     /* A fold of a fold: see sf_nest. */
+    SF_CHAIN_JOB = 1 << 12     /* Folds and maps that use each other's results. */
 } sf_job_kind;
 
 /* The kind of device that a schedule is fast on. Every schedule is right on any device. */

@@ -107,6 +107,12 @@ static int64_t add_array(sf_draft *draft, int operand)
     return INT64_C(1) << operand;
 }
 
+/* Whether a result is stored from a root, rather than worked out for each element. */
+static bool is_finished(const sf_problem *problem, const sf_result *result)
+{
+    return sf_is_folded(result) && problem->operands[result->output].role == SF_OUTPUT;
+}
+
 /* All that an element's expressions can see. */
 static void add_inputs(sf_draft *draft)
 {
@@ -137,7 +143,8 @@ void sf_add_elements(sf_draft *draft)
     int64_t evaluated = 0, mapped = 0;
     for (int i = 0; i < problem->result_count; i++) {
         const int output = problem->results[i].output;
-        const int64_t bit = sf_is_folded(&problem->results[i]) ? 0 : add_array(draft, output);
+        const int64_t bit =
+            is_finished(problem, &problem->results[i]) ? 0 : add_array(draft, output);
         evaluated |= bit;
         mapped |= sf_is_elementwise(problem, &problem->operands[output]) ? bit : 0;
     }
@@ -153,7 +160,7 @@ void sf_add_results(sf_draft *draft)
     int64_t finished = 0, accumulated = 0;
     for (int i = 0; i < problem->result_count; i++) {
         const sf_result *result = &problem->results[i];
-        const int64_t bit = sf_is_folded(result) ? add_array(draft, result->output) : 0;
+        const int64_t bit = is_finished(problem, result) ? add_array(draft, result->output) : 0;
         finished |= bit;
         accumulated |= result->flags & SAMEFOLD_ACCUMULATE ? bit : 0;
     }

@@ -30,7 +30,7 @@ static bool can_inline(const sf_problem *chain, const sf_result *map)
     return true;
 }
 
-static void take_in(sf_stage *stage, const sf_stage *other)
+void sf_stage_add(sf_stage *stage, const sf_stage *other)
 {
     stage->results |= other->results;
     stage->inlined |= other->inlined;
@@ -47,7 +47,7 @@ static sf_stage stage_of(const sf_problem *chain, int number, uint32_t inlined)
     for (int i = number - 1; i >= 0; i--) {
         const sf_result *map = &chain->results[i];
         if ((inlined >> i & 1) && (stage.reads & array_of(map))) {
-            take_in(&stage, &map->step);
+            sf_stage_add(&stage, &map->step);
             stage.inlined |= map->step.results;
             stage.reads &= ~array_of(map);
         }
@@ -85,7 +85,7 @@ void sf_stages_make(sf_stages *stages, const sf_problem *chain, sf_staging_rule 
         const sf_stage next = stage_of(chain, i, inlined);
         if (rule != SF_STEP_BY_STEP && stages->count > 0 &&
             can_merge(chain, &stages->list[stages->count - 1], &next))
-            take_in(&stages->list[stages->count - 1], &next);
+            sf_stage_add(&stages->list[stages->count - 1], &next);
         else
             stages->list[stages->count++] = next;
     }
@@ -93,6 +93,8 @@ void sf_stages_make(sf_stages *stages, const sf_problem *chain, sf_staging_rule 
 
 sf_stage sf_only_stage(const sf_problem *problem)
 {
+    if (problem->nest.length > 0)
+        return problem->nest.outer;
     sf_stage stage = {.spans = SAMEFOLD_AXIS(problem->rank) - 1,
                       .axes = problem->axes,
                       .index_axes = problem->index_axes,

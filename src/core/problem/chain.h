@@ -20,7 +20,10 @@ typedef enum sf_staging_rule {
 
 void sf_stages_make(sf_stages *stages, const sf_problem *chain, sf_staging_rule rule);
 
-/* The one stage of a problem that is not a chain. */
+/* Adds the results of another stage, and what they need. */
+void sf_stage_add(sf_stage *stage, const sf_stage *other);
+
+/* The one stage of a problem that is not a chain, or the outer one of its nest. */
 sf_stage sf_only_stage(const sf_problem *problem);
 
 /* The operands that hold these results. */

@@ -148,6 +148,14 @@ typedef struct sf_part {
     int64_t first_position;
 } sf_part;
 
+/* Two stages of a chain as one sub-problem, a fold of a fold. The inner stage folds one axis, to
+ * temporaries that only the outer one uses. The problem's shape and axes are the outer stage's. */
+typedef struct sf_nest {
+    int64_t length; /* Of that axis; 0 if there is no nest. */
+    int axis;
+    sf_stage inner, outer;
+} sf_nest;
+
 /* Its strings are the caller's, and live only as long as the public call. */
 typedef struct sf_problem {
     samefold_kind kind;
@@ -168,6 +176,7 @@ typedef struct sf_problem {
     const char *body;
     const char *where;
     sf_part part;
+    sf_nest nest;
     int result_count;
     sf_result results[SAMEFOLD_MAX_RESULTS];
     int array_count; /* The operands before the scalars. */

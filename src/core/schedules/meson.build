@@ -27,6 +27,7 @@ library_sources += files(
   'groups/sort.c',
   'groups/sorted.c',
   'merge.c',
+  'pairs.c',
   'scans/sections.c',
   'scans/select.c',
   'scans/tiles.c',

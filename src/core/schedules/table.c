@@ -9,6 +9,8 @@
  * suits it. The general ones come last, since they take whatever is left. */
 #define SCHEDULES(X)                                                                               \
     X(sf_map)                                                                                      \
+    X(sf_pairs)                                                                                    \
+    X(sf_cpu_pairs)                                                                                \
     X(sf_skewed)                                                                                   \
     X(sf_rows)                                                                                     \
     X(sf_channels)                                                                                 \

@@ -12,7 +12,7 @@ enum {
 static int first_folded_output(const sf_problem *problem)
 {
     int number = 0;
-    while (!sf_is_folded(&problem->results[number]))
+    while (!sf_is_folded(&problem->results[number]) || (problem->nest.inner.results >> number & 1))
         number++;
     return problem->results[number].output;
 }

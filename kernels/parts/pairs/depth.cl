@@ -1,0 +1,14 @@
+/* An input's elements for one pair: SF_ELEMENTS of them, along the inner axis. A template. */
+
+//! needs parts/elements/track.cl
+//! template sf_array
+//! parameters SF_ELEMENTS
+//! arguments inner_stride
+
+enum { THIS(elements) = SF_ELEMENTS };
+
+FUNCTION THIS(stored)
+    THIS(element_of)(const sf_call *call, sf_index output, sf_index position, int inner)
+{
+    return THIS(near)(call, output, position, 0, 0)[inner * call->args.THIS(inner_stride)];
+}

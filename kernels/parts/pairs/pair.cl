@@ -1,0 +1,115 @@
+/* The leaf of a pair: an output and a position. Each input belongs to one of the two. A lane keeps
+ * SF_OWN(X), those of its SF_WIDTH outputs, in registers. The group keeps SF_SHARED(X), those of
+ * SF_STAGED positions, in local memory, where all its lanes read the same element at once.
+ *
+ * If SF_INNER_LENGTH is not 0, the leaf's value comes from a fold along an inner axis of that
+ * length, as a distance does from coordinates. That fold is stage 0 of parts/chains/formulas.cl. */
+
+//! needs parts/elements/evaluate.cl parts/pairs/depth.cl
+//! needs parts/chains/formulas.cl if SF_INNER_LENGTH
+//! settings SF_WIDTH SF_STAGED SF_OWN:arrays SF_SHARED:arrays SF_INNER_LENGTH SF_INNER_POSITIONS=0
+
+#define SF_DECLARE_OWN(array) array##_stored array[array##_elements][SF_WIDTH];
+#define SF_DECLARE_STAGED(array)                                                                   \
+    array##_stored array[SF_STAGED * array##_elements] __attribute__((aligned(16)));
+
+typedef struct {
+    SF_OWN(SF_DECLARE_OWN)
+    sf_index outputs[SF_WIDTH];
+} sf_own;
+
+#define SF_SHARES
+typedef struct {
+    SF_SHARED(SF_DECLARE_STAGED)
+    u8 nothing;
+} sf_shared;
+
+#define SF_LOAD_OWN(array)                                                                         \
+    UNROLL                                                                                         \
+    for (int inner = 0; inner < array##_elements; inner++)                                         \
+        own->array[inner][across] = array##_element_of(call, output, 0, inner);
+
+FUNCTION void sf_take_output(const sf_call *call, sf_own *own, int across, sf_index output)
+{
+    own->outputs[across] = output;
+    SF_OWN(SF_LOAD_OWN)
+}
+
+#define SF_STAGE_SHARED(array)                                                                     \
+    for (u32 i = sf_lane(); i < count * array##_elements; i += SF_GROUP_SIZE)                      \
+        shared->array[i] = array##_element_of(                                                     \
+            call, output, first + (sf_index)(i / array##_elements), i % array##_elements);
+
+/* `output` is any of the group's. */
+FUNCTION void sf_stage_positions(const sf_call *call, LOCAL sf_shared *shared, sf_index output,
+                                 sf_index first, u32 count)
+{
+    sf_barrier();
+    SF_SHARED(SF_STAGE_SHARED)
+    sf_barrier();
+}
+
+#define SF_GET_OWN(array) inputs.array = own->array[inner % array##_elements][across];
+#define SF_GET_SHARED(array)                                                                       \
+    inputs.array = shared->array[staged * array##_elements + inner % array##_elements];
+
+FUNCTION sf_inputs sf_pair_inputs(const sf_own *own, LOCAL const sf_shared *shared, int across,
+                                  int staged, int inner)
+{
+    sf_inputs inputs;
+    SF_OWN(SF_GET_OWN)
+    SF_SHARED(SF_GET_SHARED)
+    return inputs;
+}
+
+/* Folds `leaf`, an expression of `number`, for each number below `count`, which is a constant of at
+ * most 512, and declares the `root`. */
+#define SF_FOLD_NUMBERED(root, count, number, leaf)                                                \
+    sf_state root##_blocks[8], root##_runs[8], root##_leaves[8];                                   \
+    UNROLL                                                                                         \
+    for (int block = 0; block < (count); block += 64) {                                            \
+        UNROLL                                                                                     \
+        for (int run = block; run < block + 64 && run < (count); run += 8) {                       \
+            UNROLL                                                                                 \
+            for (int number = run; number < run + 8 && number < (count); number++)                 \
+                root##_leaves[number % 8] = leaf;                                                  \
+            root##_runs[run / 8 % 8] = sf_fold_eight(root##_leaves, (count)-run);                  \
+        }                                                                                          \
+        root##_blocks[block / 64] = sf_fold_eight(root##_runs, ((count)-block + 7) / 8);           \
+    }                                                                                              \
+    const sf_state root = sf_fold_eight(root##_blocks, ((count) + 63) / 64)
+
+#if SF_INNER_LENGTH
+/* An operator that numbers its elements gets the inner position. Otherwise the expressions get the
+ * pair's, which their indices come from. */
+FUNCTION sf_state sf_inner_leaf(sf_call *call, sf_inputs inputs, sf_index output, sf_index position,
+                                int inner)
+{
+    sf_state leaf = sf_hole();
+    sf_outputs unused;
+    sf_stage0_sf_evaluate(call, &inputs, output, SF_INNER_POSITIONS ? inner : position, &leaf,
+                          &unused);
+    return leaf;
+}
+#endif
+
+#define SF_GET_INNER_RESULT(array) inputs.array = results.array;
+
+/* `staged` is the position's number in local memory. */
+FUNCTION sf_state sf_pair_leaf(sf_call *call, const sf_own *own, LOCAL const sf_shared *shared,
+                               int across, int staged, sf_index position)
+{
+    const sf_index output = own->outputs[across];
+    sf_inputs inputs = sf_pair_inputs(own, shared, across, staged, 0);
+    sf_outputs results;
+#if SF_INNER_LENGTH
+    SF_FOLD_NUMBERED(root, SF_INNER_LENGTH, inner,
+                     sf_inner_leaf(call, sf_pair_inputs(own, shared, across, staged, inner), output,
+                                   position, inner));
+    sf_stage0_sf_finish(call, root, SF_INNER_LENGTH, &results);
+    SF_NAMED(SF_GET_INNER_RESULT)
+#endif
+    sf_state leaf = sf_hole();
+    sf_evaluate(call, &inputs, output, position, &leaf, &results);
+    return leaf;
+}

@@ -1,0 +1,138 @@
+/* All pairs, and folds of folds, against the general schedule, which stores every step. */
+#include <string.h>
+
+#include "steps.h"
+
+enum { INNER = SAMEFOLD_AXIS(2) };
+
+#define RANDOM(name_, type_, ...)                                                                  \
+    TEST_RANDOM(.name = (name_), .type = SAMEFOLD_##type_, SAMEFOLD_SHAPE(__VA_ARGS__))
+
+static bool has_pass(const sf_recipe *recipe, const char *schedule)
+{
+    for (int i = 0; i < recipe->pass_count; i++)
+        if (strcmp(recipe->passes[i].schedule, schedule) == 0)
+            return true;
+    return false;
+}
+
+/* In both styles. A CPU takes minutes to compile a GPU's own tiling, so it gets a smaller one. */
+static void check(const samefold_problem *problem, bool as_pairs)
+{
+    samefold_problem plain = *test_copy_outputs(problem);
+    plain.flags |= SAMEFOLD_GENERAL_SCHEDULE;
+    assert_ok(test_compute(&plain));
+    for (test_style style = TEST_GPU_STYLE; style <= TEST_CPU_STYLE; style++) {
+        const size_t mark = test_mark();
+        const bool is_own =
+            (style == TEST_GPU_STYLE) == !!(test_device()->flags & SAMEFOLD_DEVICE_GPU);
+        TEST_SETUP(.style = style,
+                   .overrides = {.width = is_own ? 0 : 2, .height = is_own ? 0 : 2});
+        test_describe("as for a %s", style == TEST_GPU_STYLE ? "GPU" : "CPU");
+        assert_int_equal(
+            has_pass(test_recipe(problem), style == TEST_GPU_STYLE ? "pairs" : "cpu_pairs"),
+            as_pairs);
+        const samefold_problem *copy = test_copy_outputs(problem);
+        assert_ok(test_compute(copy));
+        test_check_outputs(copy, &plain);
+        test_release_to(mark);
+    }
+}
+
+static void pairs_of_a_plain_problem(void **state)
+{
+    (void)state;
+    static const int64_t shapes[][2] = {{531, 1001}, {9001, 13}};
+    for (size_t i = 0; i < SF_LENGTH(shapes); i++) {
+        const int64_t n = shapes[i][0], m = shapes[i][1];
+        check(SAMEFOLD_PROBLEM(
+                  SAMEFOLD_INPUTS(RANDOM("a", F32, n, 1), RANDOM("b", BF16, m)),
+                  .mask =
+                      test_fill(TEST_ARRAY(.type = SAMEFOLD_BOOL, SAMEFOLD_SHAPE(m)), TEST_TIES, 1),
+                  .where = "index0 != index1",
+                  SAMEFOLD_RESULTS(FOLD(NULL, SUM, ALONG, "a - b", .flags = SAMEFOLD_ACCUMULATE,
+                                        .output = RANDOM(NULL, F32, n)),
+                                   FOLD(NULL, MEAN, ALONG, "a * b", .output = FLOATS(n)))),
+              true);
+    }
+}
+
+static void pairs_in_batches_and_over_two_axes(void **state)
+{
+    (void)state;
+    check(
+        SAMEFOLD_PROBLEM(
+            SAMEFOLD_INPUTS(RANDOM("a", I16, 3, 301, 1, 1),
+                            TEST_RANDOM(.name = "b", .type = SAMEFOLD_U8,
+                                        SAMEFOLD_SHAPE(3, 1, 7, 33), TEST_STRIDES(300, 1, -40, 1))),
+            SAMEFOLD_RESULTS(
+                FOLD(NULL, MAX, SAMEFOLD_AXIS(2) | SAMEFOLD_AXIS(3), "a * b + index2",
+                     .output = TEST_ARRAY(.type = SAMEFOLD_I32, SAMEFOLD_SHAPE(3, 301))))),
+        true);
+}
+
+static void check_nearest(int64_t points, int64_t centroids, int64_t dimensions)
+{
+    check(SAMEFOLD_PROBLEM(
+              SAMEFOLD_INPUTS(RANDOM("x", F32, points, 1, dimensions),
+                              RANDOM("c", F32, centroids, dimensions)),
+              SAMEFOLD_RESULTS(
+                  MAP("gap", "x - c"), FOLD("distance", SUM, INNER, "gap * gap"),
+                  FOLD(NULL, ARGMIN, ALONG, "distance",
+                       .output = TEST_ARRAY(.type = SAMEFOLD_I32, SAMEFOLD_SHAPE(points))),
+                  FOLD("least", MIN, ALONG, "distance"),
+                  FOLD(NULL, SUM, DOWN, "least", .output = TEST_ARRAY(.type = SAMEFOLD_F32)))),
+          true);
+}
+
+static void nearest_centroids(void **state)
+{
+    (void)state;
+    check_nearest(1001, 19, 3);
+    check_nearest(33, 1001, 3);
+    check_nearest(130, 70, 75);
+}
+
+static void inner_folds_with_masks_counts_and_positions(void **state)
+{
+    (void)state;
+    const samefold_array *x = RANDOM("x", F32, 70, 1, 5), *y = RANDOM("y", F16, 301, 5),
+                         *w = RANDOM("w", F32, 301, 1);
+    check(SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x, y, w), .where = "y > 0 && index0 != index1",
+                           SAMEFOLD_RESULTS(FOLD("m", MEAN, INNER, "x * y"),
+                                            FOLD("n", COUNT, INNER, "x"), MAP("t", "w * m + n"),
+                                            FOLD(NULL, SUM, ALONG, "t", .flags = SAMEFOLD_SKIP_NAN,
+                                                 .output = FLOATS(70)))),
+          true);
+    check(SAMEFOLD_PROBLEM(
+              SAMEFOLD_INPUTS(x, y, w),
+              SAMEFOLD_RESULTS(FOLD("at", ARGMAX, INNER, "x * y"),
+                               FOLD(NULL, SUM, ALONG, "w * at + index1", .output = FLOATS(70)))),
+          true);
+}
+
+static void what_pairs_cannot_take_is_stored(void **state)
+{
+    (void)state;
+    const samefold_array *x = RANDOM("x", F32, 40, 1, 3), *y = RANDOM("y", F32, 9, 3);
+    check(SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x, y),
+                           SAMEFOLD_RESULTS(FOLD("s", SUM, INNER, "x * y + index2"),
+                                            FOLD(NULL, MAX, ALONG, "s", .output = FLOATS(40)))),
+          false);
+    check(SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x, y),
+                           SAMEFOLD_RESULTS(FOLD("s", ARGMAX, INNER, "x * y * index1"),
+                                            FOLD(NULL, SUM, ALONG, "s", .output = FLOATS(40)))),
+          false);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(pairs_of_a_plain_problem),
+        cmocka_unit_test(pairs_in_batches_and_over_two_axes),
+        cmocka_unit_test(nearest_centroids),
+        cmocka_unit_test(inner_folds_with_masks_counts_and_positions),
+        cmocka_unit_test(what_pairs_cannot_take_is_stored),
+    };
+    return TEST_ON_DEVICES(tests);
+}
