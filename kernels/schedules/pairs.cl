@@ -20,7 +20,7 @@ FUNCTION void sf_fold_pairs(sf_call *call, const sf_own *own, LOCAL const sf_sha
 {
     SF_ACROSS
     for (int across = 0; across < SF_WIDTH; across++) {
-        SF_FOLD_NUMBERED(
+        SF_FOLD_UNROLLED(
             node, SF_HEIGHT, down,
             down < height ? sf_pair_leaf(call, own, shared, across, staged + down, position + down)
                           : sf_hole());

@@ -227,7 +227,7 @@ static void one_past_each_limit(void **state)
     samefold_problem problem = *test_case_problem(test_parse_case("sum f32 3"));
     problem.result_count = SAMEFOLD_MAX_RESULTS + 1;
     assert_refused(samefold_compute(test_context(), &problem, NULL), status,
-                   "results; the limit is 8");
+                   "results; the limit is 16");
 }
 
 static void a_state_larger_than_declared(void **state)

@@ -1,6 +1,7 @@
 #include "portability/samples.h"
 
 const char *const sample_cases[] = {
+    "sum f32 37x301 axes=1 strides=0,1 schedule=pairs group=8 width=2 height=4 steps=16",
     "sum f32 3x301 axes=1 offset=1 tight schedule=general",
     "argmin,mean:f32 i16 4x9x11 axes=0,2 strides=1,-4,36 mask scatter tight schedule=general",
 
@@ -120,6 +121,23 @@ static const samefold_problem *chain(void)
                                       .results = TEST_KEEP(&results), .where = "x < 2"));
 }
 
+/* Each point's nearest other point. */
+static const samefold_problem *fold_of_a_fold(void)
+{
+    enum { POINTS = 37, OTHERS = 11, LENGTH = 3 };
+    const samefold_array *inputs[] = {
+        TIGHT(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(POINTS, 1, LENGTH), .offset = 4),
+        TIGHT(.type = SAMEFOLD_I8, SAMEFOLD_SHAPE(OTHERS, LENGTH), .offset = 1, .name = "key"),
+    };
+    const samefold_array *table = TIGHT(.type = SAMEFOLD_F16, SAMEFOLD_SHAPE(50), .name = "lookup");
+    const samefold_result *results[] = {
+        TEST_KEEP(SAMEFOLD_RESULT(.name = "distance", .op = SAMEFOLD_SUM, .axes = SAMEFOLD_AXIS(2), .value = "fabs(x - lookup(key))")),
+        TEST_KEEP(SAMEFOLD_RESULT(.op = SAMEFOLD_ARGMIN, .axes = SAMEFOLD_AXIS(1), .value = "distance", .output = TIGHT(.type = SAMEFOLD_I32, SAMEFOLD_SHAPE(POINTS)))),
+    };
+    return TEST_KEEP(SAMEFOLD_PROBLEM(.input_count = 2, .inputs = TEST_KEEP(&inputs), .table_count = 1, .tables = TEST_KEEP(&table),
+                                      .result_count = SF_LENGTH(results), .results = TEST_KEEP(&results), .where = "index0 != index1"));
+}
+
 static const samefold_problem *scan_or_selection(samefold_kind kind)
 {
     enum { LENGTH = 301 };
@@ -147,4 +165,4 @@ static const samefold_problem *selection(void)
     return scan_or_selection(SAMEFOLD_SELECT);
 }
 
-sample_maker *const sample_problems[] = {map, map_and_folds, chain, scan, selection, NULL};
+sample_maker *const sample_problems[] = {map, map_and_folds, chain, fold_of_a_fold, scan, selection, NULL};

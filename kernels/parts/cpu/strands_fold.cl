@@ -1,6 +1,6 @@
 /* Folds bundles of strands, to a root for each output of each strand. */
 
-//! needs parts/cpu/strands.cl parts/cpu/stack.cl parts/cpu/column.cl
+//! needs parts/cpu/strands.cl parts/cpu/stack.cl parts/trees/unrolled.cl
 //! settings SF_BUNDLES
 
 FUNCTION sf_state sf_fold_strand(sf_call *call, sf_strands strands, const sf_sheets *sheets,
@@ -8,7 +8,8 @@ FUNCTION sf_state sf_fold_strand(sf_call *call, sf_strands strands, const sf_she
 {
     const sf_index origin = sf_position_of(strands, strand);
     call->origin = origin;
-    SF_FOLD_COLUMN(root, sf_strand_leaf(call, strands, sheets, strand, down, across));
+    SF_FOLD_UNROLLED(root, SF_HEIGHT, down,
+                     sf_strand_leaf(call, strands, sheets, strand, down, across));
     call->origin = 0;
     return sf_rebase(root, origin);
 }

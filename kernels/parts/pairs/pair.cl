@@ -5,7 +5,7 @@
  * If SF_INNER_LENGTH is not 0, the leaf's value comes from a fold along an inner axis of that
  * length, as a distance does from coordinates. That fold is stage 0 of parts/chains/formulas.cl. */
 
-//! needs parts/elements/evaluate.cl parts/pairs/depth.cl
+//! needs parts/elements/evaluate.cl parts/pairs/depth.cl parts/trees/unrolled.cl
 //! needs parts/chains/formulas.cl if SF_INNER_LENGTH
 //! settings SF_WIDTH SF_STAGED SF_OWN:arrays SF_SHARED:arrays SF_INNER_LENGTH SF_INNER_POSITIONS=0
 
@@ -62,23 +62,6 @@ FUNCTION sf_inputs sf_pair_inputs(const sf_own *own, LOCAL const sf_shared *shar
     return inputs;
 }
 
-/* Folds `leaf`, an expression of `number`, for each number below `count`, which is a constant of at
- * most 512, and declares the `root`. */
-#define SF_FOLD_NUMBERED(root, count, number, leaf)                                                \
-    sf_state root##_blocks[8], root##_runs[8], root##_leaves[8];                                   \
-    UNROLL                                                                                         \
-    for (int block = 0; block < (count); block += 64) {                                            \
-        UNROLL                                                                                     \
-        for (int run = block; run < block + 64 && run < (count); run += 8) {                       \
-            UNROLL                                                                                 \
-            for (int number = run; number < run + 8 && number < (count); number++)                 \
-                root##_leaves[number % 8] = leaf;                                                  \
-            root##_runs[run / 8 % 8] = sf_fold_eight(root##_leaves, (count)-run);                  \
-        }                                                                                          \
-        root##_blocks[block / 64] = sf_fold_eight(root##_runs, ((count)-block + 7) / 8);           \
-    }                                                                                              \
-    const sf_state root = sf_fold_eight(root##_blocks, ((count) + 63) / 64)
-
 #if SF_INNER_LENGTH
 /* An operator that numbers its elements gets the inner position. Otherwise the expressions get the
  * pair's, which their indices come from. */
@@ -103,7 +86,7 @@ FUNCTION sf_state sf_pair_leaf(sf_call *call, const sf_own *own, LOCAL const sf_
     sf_inputs inputs = sf_pair_inputs(own, shared, across, staged, 0);
     sf_outputs results;
 #if SF_INNER_LENGTH
-    SF_FOLD_NUMBERED(root, SF_INNER_LENGTH, inner,
+    SF_FOLD_UNROLLED(root, SF_INNER_LENGTH, inner,
                      sf_inner_leaf(call, sf_pair_inputs(own, shared, across, staged, inner), output,
                                    position, inner));
     sf_stage0_sf_finish(call, root, SF_INNER_LENGTH, &results);

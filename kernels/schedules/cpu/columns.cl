@@ -1,7 +1,7 @@
 /* The CPU schedule for outputs that are neighbours in memory, for tiny rows, and for maps. Packs
  * are wide, and every vector loop runs across a pack. */
 
-//! needs parts/cpu/tile.cl parts/cpu/stack.cl parts/cpu/column.cl
+//! needs parts/cpu/tile.cl parts/cpu/stack.cl parts/trees/unrolled.cl
 //! settings SF_DEPTH SF_WHOLE_WIDTH SF_PREFETCHED_ROWS
 
 #define SF_SHARES
@@ -14,9 +14,9 @@ FUNCTION int sf_width(sf_window window) { return SF_WHOLE_WIDTH ? SF_WIDTH : win
 /* One output's node, over a window of the full height. */
 FUNCTION sf_state sf_fold_column(sf_call *call, sf_window window, int across)
 {
-    SF_FOLD_COLUMN(root,
-                   sf_leaf_near(call, window.output, window.position + SF_CROSSES_LINES * down,
-                                !SF_CROSSES_LINES * down, across));
+    SF_FOLD_UNROLLED(root, SF_HEIGHT, down,
+                     sf_leaf_near(call, window.output, window.position + SF_CROSSES_LINES * down,
+                                  !SF_CROSSES_LINES * down, across));
     return root;
 }
 

@@ -76,7 +76,7 @@ static outcome find_axes(cli_job *self, const cli_request *request)
     const samefold_problem *problem = &self->problem;
     uint32_t *axes = &self->result.axes;
     if (request->options[OPTION_AXIS])
-        return concerning("--axis", parse_axes(request->options[OPTION_AXIS], problem->rank, axes));
+        return parse_axes(request->options[OPTION_AXIS], problem->rank, axes);
     switch (problem->kind) {
     case SAMEFOLD_SEGMENTS:
         return parse_axes("0", problem->rank, axes);
