@@ -1,7 +1,9 @@
 /* erf(x) is an odd polynomial up to 1, and beyond that 1 - exp(P(|x| - 1)) with x's sign, where the
  * polynomial P follows log(erfc). Both are computed, so that lanes do not diverge.
  *
-@ERRORS erf */
+ * The bound is 1.2 ulp. The worst known errors are:
+ *     1.00 for f32_erf(0x1.ff23a4p-1)
+ *     1.02 for f64_erf(-0x1.fed94621d24f5p-1) */
 
 //! needs functions/common.cl
 //! template sf_function

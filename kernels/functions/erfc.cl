@@ -2,7 +2,9 @@
  * which damps its errors. It is a polynomial in q = a / (a + pivot), after Shepherd and
  * Laframboise's change of variable.
  *
-@ERRORS erfc */
+ * The bound is 2.2 ulp. The worst known errors are:
+ *     2.01 for f32_erfc(0x1.b2925ap+2)
+ *     1.85 for f64_erfc(0x1.f3396c6b6afcdp-2) */
 
 //! needs functions/expm1.cl
 //! template sf_function

@@ -1,7 +1,9 @@
 /* exp2(x) = 2^k 2^r, with k the integer nearest to x, and a polynomial for 2^r. It is exact for
  * whole numbers.
  *
-@ERRORS exp2 */
+ * The bound is 1 ulp. The worst known errors are:
+ *     0.88 for f32_exp2(-0x1.f9b048p+6)
+ *     0.90 for f64_exp2(-0x1.ac3e5d444563ap+9) */
 
 //! needs functions/common.cl
 //! template sf_function

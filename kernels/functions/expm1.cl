@@ -1,7 +1,9 @@
 /* expm1(x) = (2^k - 1) + 2^k expm1(r), with x = k ln 2 + r and a polynomial for expm1(r). The
  * largest terms are added first, since their sum is exact where they cancel.
  *
-@ERRORS expm1 */
+ * The bound is 1.4 ulp. The worst known errors are:
+ *     1.22 for f32_expm1(-0x1.632cb6p-2)
+ *     1.23 for f64_expm1(-0x1.685f4969354b1p-2) */
 
 //! needs functions/common.cl
 //! template sf_function

@@ -1,7 +1,11 @@
 /* log2 and log1p. Each writes its number as 2^k (1 + f), with 1 + f from sqrt(1/2) to sqrt(2), and
  * takes log(1 + f) from a polynomial. log2 is exact for powers of two.
  *
-@ERRORS log2 log1p */
+ * The bound is 1.2 ulp. The worst known errors are:
+ *     1.05 for f32_log2(0x1.65bd8ap+0)
+ *     0.99 for f64_log2(0x1.61bff8339ee5bp-1)
+ *     0.97 for f32_log1p(0x1.a8786ep-2)
+ *     0.93 for f64_log1p(0x1.ad71a0fe7ff59p-2) */
 
 //! needs functions/common.cl
 //! template sf_function

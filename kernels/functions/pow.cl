@@ -1,7 +1,9 @@
 /* pow(x, y) = exp2(y log2 |x|), with C99's signs and special cases. The product's error is
  * magnified by up to the largest exponent, so it is computed in pairs.
  *
-@ERRORS pow */
+ * The bound is 1 ulp. The worst known errors are:
+ *     0.79 for f32_pow(0x1.69d3dcp-1, 0x1.f8e032p+7)
+ *     0.83 for f64_pow(0x1.6d77cb1d88c8dp-1, 0x1.06a5452d0e053p+11) */
 
 //! needs functions/exp2.cl
 //! template sf_function
@@ -83,8 +85,7 @@ FUNCTION real THIS(pow)(real x, real y)
 
     const bool is_whole = THIS(is_whole)(y), is_odd = is_whole & !THIS(is_whole)(y * 0.5f);
     const bool is_one = (y == 0) | (x == 1) | ((x == -1) & is_whole);
-    const real magnitude = is_one                                    ? 1
-                           : (x < 0) & (base < INFINITY) & !is_whole ? REAL(nan)()
-                                                                     : power;
+    const bool is_complex = (x < 0) & (base < INFINITY) & !is_whole;
+    const real magnitude = is_one ? 1 : is_complex ? REAL(nan)() : power;
     return is_odd ? THIS(times_sign)(magnitude, x) : magnitude;
 }

@@ -1,7 +1,9 @@
 /* rsqrt(x) = 1 / sqrt(x), with neither a root nor a division. Halving and negating x's bits gives a
  * guess, a Newton step makes it good to 9 bits, and each further step triples that.
  *
-@ERRORS rsqrt */
+ * The bound is 1.2 ulp. The worst known errors are:
+ *     1.02 for f32_rsqrt(0x1.01c75ap-126)
+ *     1.00 for f64_rsqrt(0x1.012cda7608d0ap+10) */
 
 //! needs functions/common.cl
 //! template sf_function

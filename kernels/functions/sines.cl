@@ -2,7 +2,11 @@
  * says. Up to 2^17 (f32) or 2^40 (f64), k pi/2 is subtracted in three parts, by Cody and Waite's
  * method. Larger arguments take a branch to Payne and Hanek's, in integers.
  *
-@ERRORS sin cos */
+ * The bound is 1.7 ulp. The worst known errors are:
+ *     1.56 for f32_sin(0x1.87fd0ap+109)
+ *     1.50 for f64_sin(0x1.99c78fa993fcbp+14)
+ *     1.55 for f32_cos(0x1.8d8d12p+60)
+ *     1.51 for f64_cos(0x1.2d278c639d909p+24) */
 
 //! needs functions/common.cl
 //! template sf_function

@@ -1,7 +1,9 @@
 /* tanh(x) is an odd polynomial near 0, and elsewhere 1 - 2 / (exp(2 |x|) + 1) with x's sign. Both
  * are computed, so that lanes do not diverge.
  *
-@ERRORS tanh */
+ * The bound is 1.4 ulp. The worst known errors are:
+ *     1.23 for f32_tanh(0x1.609b2cp-1)
+ *     1.24 for f64_tanh(-0x1.60c6b05080b1bp-1) */
 
 //! needs functions/common.cl
 //! template sf_function

@@ -9,16 +9,16 @@
 
 /* For f32, and for f64. */
 static const uint64_t recorded[FUNCTION_COUNT][2] = {
-    [EXP2] = {0x07b99d2688956ffa, 0x44c461097cfc6f66},
-    [EXPM1] = {0x5573c868e69cfce7, 0x5ed9c0f0169cd4eb},
-    [LOG2] = {0x3ae05baaa846352b, 0x70026882255719f9},
-    [LOG1P] = {0xd7ba00db59870466, 0x2c1f9c3809caa1b1},
-    [RSQRT] = {0x06b250a1dde5bfc5, 0x1cde369c81449203},
-    [TANH] = {0xe97c47fbb19b7eb3, 0xf5bb9658e2c702b9},
-    [ERF] = {0x22a8e295d1ecdc2d, 0x59459461735b70db},
-    [ERFC] = {0x6351c20aea33624a, 0x3bd3f8f2313b7d60},
-    [SIN] = {0xc2b07e8ff2fb59e9, 0x11ad9ca24ab8e758},
-    [COS] = {0xfe0df388ea12bfc1, 0xcc614ec2ccc17b21},
+    [EXP2] = {0xb693ce3dff237f68, 0x6dfeafb5f7b99c99},
+    [EXPM1] = {0x450af86166ba9330, 0x81dc6dbdb57409df},
+    [LOG2] = {0xd54dd887baff8b63, 0xdbc396c6b0a24e47},
+    [LOG1P] = {0xb536b9adb017b540, 0x99b4f682ea888b08},
+    [RSQRT] = {0x73e1246202682413, 0xdfbc39b23357b13d},
+    [TANH] = {0xe8b56fe0ed223d3c, 0x0a01596978148ba7},
+    [ERF] = {0x62f51ce28b6cad82, 0x2718b24bfc676688},
+    [ERFC] = {0x038be7d68e633193, 0xe64199032fb872d6},
+    [SIN] = {0xd3051c026af6dc95, 0x18f9a1198917ad61},
+    [COS] = {0xf10085a2c28bb151, 0x76884b49301607e6},
     [POW] = {0xab07b5ce798d56c8, 0x15c9dfb9890c9b4f},
 };
 

@@ -21,8 +21,9 @@ typedef enum function_id {
 
 typedef struct function_facts {
     const char *name;
-    double bound;      /* In ulp, for either precision. */
-    double hardest[2]; /* The first argument with the greatest known error: in f32, and in f64. */
+    double bound; /* In ulp, for either precision. */
+    /* pow has neither of these. */
+    double hardest[2]; /* The argument with the greatest known error: in f32, and in f64. */
     uint64_t digest;   /* Of the results for every f32, as exhaustive.c computes it. */
 } function_facts;
 

@@ -12,27 +12,14 @@ static const double special_values[] = {
     0x1p24 - 1,  0x1p24,      0x1p53 - 1, 0x1p53,      FLT_MAX,     DBL_MAX,  INFINITY, NAN,
 };
 
-/* Where a method changes, or a result leaves the range. Their neighbours are used too. */
+/* Where a method changes, or a result leaves the range. The last four are the logarithms of each
+ * type's greatest number, and its number nearest to a multiple of pi / 2. */
+// clang-format off
 static const double borders[] = {
-    0.6875,
-    1,
-    4,
-    6,
-    11,
-    28,
-    0x1p17,
-    0x1p40,
-    0x1p-32,
-    0x1p-64,
-    128,
-    150,
-    1024,
-    1075,
-    0x1.62e42fefa39efp+6,
-    0x1.62e42fefa39efp+9, /* The logarithms of the greatest numbers. */
-    0x1.f37c8ap+95,
-    0x1.6ac5b262ca1ffp+849, /* The nearest to multiples of pi / 2. */
+    0x1p-64, 0x1p-32, 0.6875, 1, 4, 6, 11, 28, 128, 150, 1024, 1075, 0x1p17, 0x1p40,
+    0x1.62e42fefa39efp+6, 0x1.62e42fefa39efp+9, 0x1.f37c8ap+95, 0x1.6ac5b262ca1ffp+849,
 };
+// clang-format on
 
 static double uniform(test_random *random, double low, double high)
 {
@@ -92,7 +79,8 @@ static void fill_arguments(const samefold_array *x, test_random *random)
         put_both_signs(x, &count, special_values[i]);
     for (size_t i = 0; i < SF_LENGTH(borders); i++)
         for (int step = -2; step <= 2; step++)
-            put_both_signs(x, &count, borders[i] * (1 + ldexp(step, is_f64 ? -53 : -24)));
+            put_both_signs(x, &count,
+                           borders[i] + ldexp(step, ilogb(borders[i]) - (is_f64 ? 52 : 23)));
     for (function_id id = 0; id < POW; id++)
         put_both_signs(x, &count, catalogue[id].hardest[is_f64]);
     while (count < SAMPLE_COUNT)
