@@ -131,11 +131,16 @@ static const samefold_problem *fold_of_a_fold(void)
     };
     const samefold_array *table = TIGHT(.type = SAMEFOLD_F16, SAMEFOLD_SHAPE(50), .name = "lookup");
     const samefold_result *results[] = {
-        TEST_KEEP(SAMEFOLD_RESULT(.name = "distance", .op = SAMEFOLD_SUM, .axes = SAMEFOLD_AXIS(2), .value = "fabs(x - lookup(key))")),
-        TEST_KEEP(SAMEFOLD_RESULT(.op = SAMEFOLD_ARGMIN, .axes = SAMEFOLD_AXIS(1), .value = "distance", .output = TIGHT(.type = SAMEFOLD_I32, SAMEFOLD_SHAPE(POINTS)))),
+        TEST_KEEP(SAMEFOLD_RESULT(.name = "distance", .op = SAMEFOLD_SUM, .axes = SAMEFOLD_AXIS(2),
+                                  .value = "fabs(x - lookup(key))")),
+        TEST_KEEP(SAMEFOLD_RESULT(.op = SAMEFOLD_ARGMIN, .axes = SAMEFOLD_AXIS(1),
+                                  .value = "distance",
+                                  .output = TIGHT(.type = SAMEFOLD_I32, SAMEFOLD_SHAPE(POINTS)))),
     };
-    return TEST_KEEP(SAMEFOLD_PROBLEM(.input_count = 2, .inputs = TEST_KEEP(&inputs), .table_count = 1, .tables = TEST_KEEP(&table),
-                                      .result_count = SF_LENGTH(results), .results = TEST_KEEP(&results), .where = "index0 != index1"));
+    return TEST_KEEP(SAMEFOLD_PROBLEM(.input_count = 2, .inputs = TEST_KEEP(&inputs),
+                                      .table_count = 1, .tables = TEST_KEEP(&table),
+                                      .result_count = SF_LENGTH(results),
+                                      .results = TEST_KEEP(&results), .where = "index0 != index1"));
 }
 
 static const samefold_problem *scan_or_selection(samefold_kind kind)
@@ -165,4 +170,5 @@ static const samefold_problem *selection(void)
     return scan_or_selection(SAMEFOLD_SELECT);
 }
 
-sample_maker *const sample_problems[] = {map, map_and_folds, chain, fold_of_a_fold, scan, selection, NULL};
+sample_maker *const sample_problems[] = {map,  map_and_folds, chain, fold_of_a_fold,
+                                         scan, selection,     NULL};

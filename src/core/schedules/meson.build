@@ -27,7 +27,7 @@ library_sources += files(
   'groups/sort.c',
   'groups/sorted.c',
   'merge.c',
-  'pairs.c',
+  'pairs/pairs.c',
   'scans/sections.c',
   'scans/select.c',
   'scans/tiles.c',

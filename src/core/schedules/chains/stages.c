@@ -5,7 +5,7 @@
 #include "core/planner/subproblem.h"
 #include "core/problem/chain.h"
 #include "core/problem/types.h"
-#include "core/schedules/pairs.h"
+#include "core/schedules/pairs/pairs.h"
 
 /* The chain's arrays, as its stages find them. */
 typedef struct lowering {

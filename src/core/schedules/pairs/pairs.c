@@ -1,5 +1,5 @@
 /* Plans kernels/schedules/pairs.cl. */
-#include "core/schedules/pairs.h"
+#include "core/schedules/pairs/pairs.h"
 
 #include <inttypes.h>
 
