@@ -45,9 +45,16 @@ FUNCTION real REAL(exp_parts)(real x, int *k)
 FUNCTION real REAL(exp)(real x)
 {
     int k;
-    const real factor = REAL(exp_parts)(fmin(fmax(x, (real)-SF_EXP_LIMIT), (real)SF_EXP_LIMIT), &k);
+    /* Both clamps keep a NaN, and each is one instruction where it is used. */
+#if SF_PTX >= 80 && SF_BITS == 32
+    x = REAL(min)(REAL(max)(x, -SF_EXP_LIMIT), SF_EXP_LIMIT);
+#else
+    x = x < -SF_EXP_LIMIT ? -SF_EXP_LIMIT : x;
+    x = x > SF_EXP_LIMIT ? SF_EXP_LIMIT : x;
+#endif
+    const real factor = REAL(exp_parts)(x, &k);
     /* In two steps, so that only the last can round, overflow or underflow. */
-    return x != x ? x : factor * REAL(power_of_two)(k / 2) * REAL(power_of_two)(k - k / 2);
+    return factor * REAL(power_of_two)(k >> 1) * REAL(power_of_two)(k - (k >> 1));
 }
 
 /* exp(-|x|), but 0 where that is well below the normal range, and for NaN. Cheaper than exp. */

@@ -48,10 +48,10 @@ outcome parse_integers(const char *text, char separator, integer_list *list)
     return DONE;
 }
 
-outcome parse_axes(const char *text, int64_t rank, uint32_t *axes)
+outcome parse_axes(const char *option, const char *text, int64_t rank, uint32_t *axes)
 {
     integer_list list;
-    TRY(concerning("the axes", parse_integers(text, ',', &list)));
+    TRY(concerning(option, parse_integers(text, ',', &list)));
     for (int i = 0; i < list.length; i++) {
         const int64_t given = list.items[i];
         if (given < -rank || given >= rank)

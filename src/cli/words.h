@@ -19,8 +19,8 @@ typedef struct integer_list {
  * "(2, 3)" or "[2, 3]". */
 outcome parse_integers(const char *text, char separator, integer_list *list);
 
-/* Adds a list of axes, joined by commas, to a set. Negative ones count from the end. */
-outcome parse_axes(const char *text, int64_t rank, uint32_t *axes);
+/* Adds an option's list of axes, joined by commas, to a set. Negative ones count from the end. */
+outcome parse_axes(const char *option, const char *text, int64_t rank, uint32_t *axes);
 
 /* Cuts off the spaces at both ends, in place. */
 char *trim(char *text);

@@ -76,12 +76,12 @@ static outcome find_axes(cli_job *self, const cli_request *request)
     const samefold_problem *problem = &self->problem;
     uint32_t *axes = &self->result.axes;
     if (request->options[OPTION_AXIS])
-        return parse_axes(request->options[OPTION_AXIS], problem->rank, axes);
+        return parse_axes("--axis", request->options[OPTION_AXIS], problem->rank, axes);
     switch (problem->kind) {
     case SAMEFOLD_SEGMENTS:
-        return parse_axes("0", problem->rank, axes);
+        return parse_axes("--axis", "0", problem->rank, axes);
     case SAMEFOLD_SCAN:
-        return parse_axes("-1", problem->rank, axes);
+        return parse_axes("--axis", "-1", problem->rank, axes);
     case SAMEFOLD_KEYS:
         if (problem->keys->rank == 0 || problem->keys->rank > problem->rank)
             return REFUSE(

@@ -30,7 +30,7 @@ static outcome parse_fold(samefold_result *result, char *op, char *bracket, int6
     *bracket = *close = value[strlen(value) - 1] = '\0';
     result->value = trim(value + 1);
     TRY(parse_op_name(trim(op), false, result));
-    TRY(parse_axes(bracket + 1, rank, &result->axes));
+    TRY(parse_axes("its axes", bracket + 1, rank, &result->axes));
     return result->axes ? DONE : REFUSE("list the axes to fold, as in %s[0,1]", op);
 }
 
