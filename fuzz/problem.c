@@ -238,6 +238,7 @@ static sf_capabilities some_device(void)
         .exact_divide = true,
         .subgroup_size = cuda ? 32 : 0,
         .forward_progress = cuda,
+        .cluster_size = cuda ? 8 : 0,
         .ptx_architecture = cuda ? 90 : 0,
         .max_group_count = INT32_MAX,
         .local_memory_size = (cuda ? 48 : 32) << 10,

@@ -23,9 +23,15 @@ typedef uint4 sf_u32x4;
 #define SF_BOUNDS __launch_bounds__(SF_GROUP_SIZE)
 #endif
 
+#if SF_CLUSTER_SIZE
+#define SF_CLUSTERED __cluster_dims__(SF_CLUSTER_SIZE, 1, 1)
+#else
+#define SF_CLUSTERED
+#endif
+
 #define FUNCTION static __device__ __forceinline__
 #define OUTLINED_FUNCTION static __device__ __noinline__
-#define KERNEL extern "C" __global__ SF_BOUNDS void
+#define KERNEL extern "C" __global__ SF_BOUNDS SF_CLUSTERED void
 #define GLOBAL
 #define LOCAL
 #define LOCAL_VARIABLE __shared__

@@ -53,8 +53,11 @@ FUNCTION real REAL(exp)(real x)
     x = x > SF_EXP_LIMIT ? SF_EXP_LIMIT : x;
 #endif
     const real factor = REAL(exp_parts)(x, &k);
-    /* In two steps, so that only the last can round, overflow or underflow. */
-    return factor * REAL(power_of_two)(k >> 1) * REAL(power_of_two)(k - (k >> 1));
+    /* By 2^floor(k / 2) and then the rest of 2^k, so that only the last step can round, overflow or
+     * underflow. The two are made in place, in the exponent's bits. */
+    const real_bits one = REAL(to_bits)(1), half_k = (real_bits)k << (SF_FRACTION_BITS - 1);
+    const real_bits first = (one + half_k) >> SF_FRACTION_BITS << SF_FRACTION_BITS;
+    return factor * REAL(from_bits)(first) * REAL(from_bits)(2 * (one + half_k) - first);
 }
 
 /* exp(-|x|), but 0 where that is well below the normal range, and for NaN. Cheaper than exp. */

@@ -18,7 +18,8 @@ typedef struct sf_capabilities {
     bool emulates_subgroups; /* They do so through local memory, which only tests ask for. */
     bool forward_progress;   /* A running group may wait for one that started before it. */
     bool early_starts;       /* A kernel can start before the last has ended, and wait for it. */
-    int ptx_architecture;    /* 90 for sm_90, if the compiler accepts inline PTX; else 0. */
+    int cluster_size; /* Groups that can run together and write each other's local memory; or 0. */
+    int ptx_architecture; /* 90 for sm_90, if the compiler accepts inline PTX; else 0. */
     int64_t compute_units;
     int64_t max_group_size;
     int64_t max_group_count;

@@ -155,7 +155,7 @@ static void crews_of_every_size_give_the_plain_bits(void **state)
     if (!(test_device()->flags & SAMEFOLD_DEVICE_GPU))
         return;
     /* A GPU's own tilings take minutes to compile for a CPU. */
-    static const int64_t lengths[] = {128, 1001, 4096, 32768, 50257};
+    static const int64_t lengths[] = {128, 1001, 4096, 20000, 32768, 50257, 262144, 300000};
     for (size_t i = 0; i < SF_LENGTH(lengths); i++)
         check_tiling((norm)(i % NORM_COUNT), i % 2 ? SAMEFOLD_F32 : SAMEFOLD_BF16,
                      (1 << 22) / lengths[i], lengths[i], (test_setup){0});

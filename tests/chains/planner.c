@@ -22,7 +22,7 @@ static void folds_and_a_map_along_rows_are_one_pass(void **state)
         assert_int_equal(recipe->scratch_size, 0);
         const char *summary = recipe->passes[0].summary.data;
         assert_non_null(strstr(summary, "fuses peak, power, inverse_sum, result 3"));
-        assert_non_null(strstr(summary, length <= 32768 ? "held in registers" : "read again"));
+        assert_non_null(strstr(summary, length <= 262144 ? "held in registers" : "read again"));
     }
 }
 

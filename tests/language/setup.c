@@ -33,6 +33,7 @@ sf_capabilities test_masked(const sf_capabilities *device, const test_setup *set
         masked.subgroup_size = 0;
         masked.forward_progress = false;
         masked.early_starts = false;
+        masked.cluster_size = 0;
         masked.ptx_architecture = 0;
     }
     return masked;

@@ -88,6 +88,12 @@ static void several_passes_over_large_arrays(survey *self)
     visit_case(self, "sum f32 8589934592 scan");
     visit_case(self, "sum f64 16384x16384 axes=0 scan");
     visit_case(self, "select f32 268435456 mask");
+    for (int64_t length = 100000; length <= 1000000; length *= 10) {
+        const samefold_array *x =
+            test_outline(SAMEFOLD_ARRAY(.type = SAMEFOLD_BF16, SAMEFOLD_SHAPE(500, length)));
+        visit(self, SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x), SAMEFOLD_SOFTMAX(SAMEFOLD_AXIS(1), x)),
+              &(test_setup){0});
+    }
 }
 
 static void partial_results(survey *self)

@@ -84,4 +84,5 @@ def test_kinds_do_not_mix():
 @pytest.mark.gpu
 def test_a_cupy_stride_that_is_no_whole_number_of_elements():
     pairs = pytest.importorskip("cupy").asarray(X)[:, :4].view("c8")
-    assert_same_bits(sf.sum(pairs, 0), sf.sum(X[:, :4].view("c8"), 0))
+    with pytest.raises(ValueError, match="misaligned"):
+        sf.sum(pairs, 0)

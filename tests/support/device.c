@@ -15,6 +15,7 @@ const sf_capabilities test_h100 = {
     .subgroup_size = 32,
     .forward_progress = true,
     .early_starts = true,
+    .cluster_size = 8,
     .ptx_architecture = 90,
     .compute_units = 132,
     .max_group_size = 1024,

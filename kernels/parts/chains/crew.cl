@@ -3,9 +3,12 @@
  * SF_ROUNDS patches, and in each round neighbouring lanes take neighbouring patches.
  *
  * If SF_DEPTH is 0 there is one step, and the row stays in registers from stage to stage. Otherwise
- * there are up to 2^SF_DEPTH, and each stage reads the row again, from the cache. */
+ * there are up to 2^SF_DEPTH, and each stage reads the row again, from the cache.
+ *
+ * A group holds one or more crews. If SF_CLUSTER_SIZE, a crew is instead a cluster of groups. */
 
 //! needs parts/patches/blocks.cl parts/elements/values.cl
+//! needs dialect/ptx_clusters.cl if SF_CLUSTER_SIZE
 //! settings SF_TEAMS SF_TEAM_SIZE SF_ROUNDS SF_DEPTH
 //! arguments steps
 
@@ -25,7 +28,21 @@ typedef struct {
     sf_held_patch patches[SF_ROUNDS];
 } sf_held_row;
 
+#if SF_CLUSTER_SIZE
+FUNCTION i64 sf_crew(void) { return (u32)sf_group() / SF_CLUSTER_SIZE; }
+
+FUNCTION int sf_crew_lane(void)
+{
+    return (u32)sf_group() % SF_CLUSTER_SIZE * SF_GROUP_SIZE + sf_lane();
+}
+#else
+FUNCTION i64 sf_crew(void)
+{
+    return (i64)sf_group() * (SF_GROUP_SIZE / SF_CREW_SIZE) + sf_lane() / SF_CREW_SIZE;
+}
+
 FUNCTION int sf_crew_lane(void) { return (u32)sf_lane() % SF_CREW_SIZE; }
+#endif
 
 FUNCTION int sf_step_count(const sf_call *call)
 {

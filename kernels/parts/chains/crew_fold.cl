@@ -4,12 +4,12 @@
 //! needs parts/chains/crew.cl parts/trees/state.cl
 //! needs dialect/subgroups.cl if SF_SUBGROUP_SIZE
 //! template sf_fold
-//! parameters SF_STAGE SF_BUILT_IN
+//! parameters SF_NUMBER SF_STAGE SF_BUILT_IN
 
 enum { THIS(stage) = SF_STAGE };
 
 typedef struct {
-    THIS(node) teams[SF_TEAMS > 1 ? SF_GROUP_SIZE / SF_TEAM_SIZE : 1];
+    THIS(node) teams[SF_CLUSTER_SIZE || SF_TEAMS == 1 ? SF_TEAMS : SF_GROUP_SIZE / SF_TEAM_SIZE];
 } THIS(shared);
 
 FUNCTION THIS(node) THIS(of_lane)(const sf_call *call, THIS(node) node, int lane)
@@ -58,6 +58,24 @@ FUNCTION THIS(node) THIS(fold_shared)(LOCAL const THIS(node) *first, int stride,
     return sf_fold_eight(nodes, count).SF_THIS;
 }
 
+/* Lists a crew's nodes, from its teams' first lanes, in the local memory of each of its groups. */
+FUNCTION void THIS(list_nodes)(const sf_call *call, LOCAL THIS(node) *teams, THIS(node) node)
+{
+    LOCAL THIS(node) *own = teams + (u32)sf_crew_lane() / SF_TEAM_SIZE;
+#if SF_CLUSTER_SIZE
+    if (SF_NUMBER == 0)
+        sf_await_cluster();
+    node = THIS(of_lane)(call, node, 0);
+    if (sf_lane() % SF_TEAM_SIZE < SF_CLUSTER_SIZE)
+        *(THIS(node) *)sf_in_group(own, sf_lane() % SF_TEAM_SIZE) = node;
+    sf_cluster_barrier();
+#else
+    if (sf_lane() % SF_TEAM_SIZE == 0)
+        *own = node;
+    sf_barrier();
+#endif
+}
+
 /* Every lane gets the root of the nodes that its crew's teams have in their first lanes. */
 FUNCTION THIS(node)
     THIS(fold_crew)(const sf_call *call, LOCAL THIS(shared) *shared, THIS(node) node)
@@ -65,14 +83,12 @@ FUNCTION THIS(node)
     if (SF_TEAMS == 1)
         return THIS(of_lane)(call, node, sf_lane() & -SF_TEAM_SIZE);
     LOCAL THIS(node) *teams = shared->teams + (u32)sf_lane() / SF_CREW_SIZE * SF_TEAMS;
-    if (sf_lane() % SF_TEAM_SIZE == 0)
-        teams[(u32)sf_crew_lane() / SF_TEAM_SIZE] = node;
-    sf_barrier();
+    THIS(list_nodes)(call, teams, node);
 
     /* Each node replaces the first of its children, so a level's nodes lie `stride` apart. */
     int count = SF_TEAMS, stride = 1;
     for (; count > 8; count = (count + 7) / 8, stride *= 8) {
-        const int child = sf_crew_lane() * 8;
+        const int child = (u32)sf_lane() % SF_CREW_SIZE * 8;
         if (child < count)
             teams[child * stride] =
                 THIS(fold_shared)(teams + child * stride, stride, count - child);

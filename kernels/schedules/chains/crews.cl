@@ -10,9 +10,11 @@
 
 FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
 {
-    const i64 output = (i64)sf_group() * (SF_GROUP_SIZE / SF_CREW_SIZE) + sf_lane() / SF_CREW_SIZE;
+#if SF_CLUSTER_SIZE
+    sf_announce_start();
+#endif
     sf_held_row row;
-    row.exists = output < sf_output_count(call);
-    row.output = (sf_index)output;
+    row.exists = sf_crew() < sf_output_count(call);
+    row.output = (sf_index)sf_crew();
     SF_STAGES(SF_RUN_STAGE)
 }

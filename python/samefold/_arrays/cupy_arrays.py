@@ -11,10 +11,10 @@ from samefold._core.types import Array, Axes, Shape
 from samefold._core.views import View, element_strides, host_view
 
 
-def _view_in_place(array: Array) -> View | None:
+def _view(array: Array) -> View:
     strides = element_strides(array.shape, array.strides, array.itemsize)
-    if strides is None:
-        return None
+    if strides is None:  # Nor can it be copied: CuPy's own kernels would fault on it.
+        raise ValueError(f"the array is misaligned: its strides are {array.strides} bytes")
     return View(types.code_of(array.dtype), array.shape, strides, array.data.ptr, True, array)
 
 
@@ -40,16 +40,15 @@ class CuPy(Eager):
         return int(cupy.cuda.get_current_stream(device).ptr)
 
     def view(self, array: Array, like: Array) -> View:
-        is_own = isinstance(array, cupy.ndarray)
-        if is_own and (view := _view_in_place(array)):
-            return view
+        if isinstance(array, cupy.ndarray):
+            return _view(array)
         with like.device:
-            return self.view(array.copy() if is_own else cupy.asarray(host_view(array).owner), like)
+            return _view(cupy.asarray(host_view(array).owner))
 
     def writable_view(self, array: Array) -> View | None:
         if not isinstance(array, cupy.ndarray):
             raise TypeError("out must be a CuPy array, as the other arrays are")
-        return _view_in_place(array)
+        return _view(array)
 
     def empty(self, like: Array, shape: Shape, code: int) -> Array:
         with like.device:

@@ -9,11 +9,17 @@
 #include "core/schedules/common/traits.h"
 
 enum {
-    LARGEST_CREW = 1024,
+    LARGEST_GROUP = 1024,
+    /* Several groups of this size fit a compute unit, so that one's loads overlap another's work. A
+     * larger crew is a cluster, where there are any. */
+    CLUSTERED_GROUP = 256,
     SMALLEST_GROUP = 128,
     TALLEST_PATCH = 16,
     MOST_ROUNDS = 8,
-    /* What a lane of the largest crew can keep from stage to stage, in half of its 64 registers. */
+    /* Where elements move singly, a taller patch would put neighbouring lanes too far apart. */
+    MISALIGNED_PATCH_BYTES = 8,
+    /* What a lane of the largest group can keep from stage to stage, in half of its 64 registers.
+     */
     HELD_BYTES = 128,
     HELD_ELEMENTS = 32,
     /* With more, the joins alone would fill those registers. */
@@ -25,6 +31,7 @@ enum {
 typedef struct tiling {
     sf_stages stages;
     int64_t height, rounds, steps, team_size, teams;
+    int64_t groups; /* In a crew's cluster, or 1. */
 } tiling;
 
 static bool sweeps(const sf_job *job, const sf_stage *stage)
@@ -87,43 +94,63 @@ static int64_t choose_height(const sf_job *job, int64_t elements)
     const int64_t length = job->geometry->reduced.count;
     if ((length & -length) * sf_lead_reach(job, 1) >= SF_VECTOR_SIZE)
         height = sf_min(height, length & -length);
+    const sf_patch patch = {.width = 1, .height = sf_floor_power_of_two(height)};
+    for (int i = 0; i < job->problem->array_count; i++) {
+        const int64_t size = sf_type(job->problem->operands[i].layout.type)->size;
+        if (sf_stride_down(job->geometry, i) != 0 && sf_stride_across(job->geometry, i) != 0 &&
+            sf_choose_access(job, patch, i).unit < sf_min(SF_VECTOR_SIZE, patch.height * size))
+            height = sf_clamp(MISALIGNED_PATCH_BYTES / size, 1, height);
+    }
     return sf_floor_power_of_two(sf_override((int)sf_min(job->overrides->height, TALLEST_PATCH),
                                              sf_min(height, sf_ceil_power_of_two(length))));
+}
+
+static int64_t choose_rounds(const sf_job *job, int64_t most, int64_t patches, int64_t largest_crew)
+{
+    const int64_t lanes_per_row =
+        job->device->compute_units * LANES_PER_UNIT / job->geometry->kept.count;
+    int64_t rounds = sf_floor_power_of_two(sf_clamp(sf_min(most, patches), 1, MOST_ROUNDS));
+    /* A small problem is quicker on more lanes, with less for each to do. */
+    while (rounds > 1 && sf_divide_up(patches, rounds / 2) <= largest_crew &&
+           sf_divide_up(patches, rounds) < lanes_per_row)
+        rounds /= 2;
+    return sf_floor_power_of_two(sf_min(sf_override(job->overrides->rounds, rounds), MOST_ROUNDS));
+}
+
+/* Shares a row's patches out among a crew's lanes. */
+static void choose_crew(const sf_job *job, int64_t most_rounds, tiling *chosen)
+{
+    const sf_capabilities *device = job->device;
+    const int64_t largest_group = sf_group_size(job, LARGEST_GROUP);
+    const int64_t subgroup =
+        largest_group >= device->subgroup_size ? sf_max(device->subgroup_size, 1) : 1;
+    const int64_t most_groups = subgroup > 1 ? sf_max(device->cluster_size, 1) : 1;
+    const int64_t patches = sf_divide_up(job->geometry->reduced.count, chosen->height);
+    chosen->rounds =
+        choose_rounds(job, most_rounds, patches, sf_min(largest_group, CLUSTERED_GROUP * 2));
+
+    const int64_t lanes = sf_divide_up(patches, chosen->rounds);
+    chosen->steps = sf_ceil_power_of_two(sf_divide_up(lanes, largest_group * most_groups));
+    chosen->team_size = sf_min(sf_ceil_power_of_two(lanes), subgroup);
+    const int64_t teams = sf_divide_up(lanes, chosen->steps * chosen->team_size);
+    const int64_t group =
+        sf_group_size(job, lanes > CLUSTERED_GROUP * 2 ? CLUSTERED_GROUP : LARGEST_GROUP);
+    chosen->groups =
+        sf_min(sf_ceil_power_of_two(sf_divide_up(teams * chosen->team_size, group)), most_groups);
+    /* Each count is another kernel, so they go up in sub-groups even where there are none. */
+    const int64_t grain =
+        subgroup > 1 ? chosen->groups : sf_min(sf_ceil_power_of_two(teams), SF_LANES_ACROSS);
+    chosen->teams = sf_round_up(teams, grain);
 }
 
 /* False if the row is too long to hold, and a stage needs what only registers could have kept. */
 static bool choose_tiling(const sf_job *job, tiling *chosen)
 {
-    const sf_capabilities *device = job->device;
-    const int64_t rows = job->geometry->kept.count;
-    const int64_t largest_crew = sf_group_size(job, LARGEST_CREW);
-    const int64_t subgroup =
-        largest_crew >= device->subgroup_size ? sf_max(device->subgroup_size, 1) : 1;
-
     sf_stages_make(&chosen->stages, job->problem, SF_MERGING);
     const int64_t elements =
         sf_clamp(HELD_BYTES / held_bytes(job, &chosen->stages), 1, HELD_ELEMENTS);
     chosen->height = choose_height(job, elements);
-    const int64_t patches = sf_divide_up(job->geometry->reduced.count, chosen->height);
-    int64_t rounds =
-        sf_floor_power_of_two(sf_clamp(sf_min(elements / chosen->height, patches), 1, MOST_ROUNDS));
-    /* A small problem is quicker on more lanes, with less for each to do. */
-    while (rounds > 1 && sf_divide_up(patches, rounds / 2) <= largest_crew &&
-           sf_divide_up(patches, rounds) < device->compute_units * LANES_PER_UNIT / rows)
-        rounds /= 2;
-    chosen->rounds =
-        sf_floor_power_of_two(sf_min(sf_override(job->overrides->rounds, rounds), MOST_ROUNDS));
-
-    const int64_t lanes = sf_divide_up(patches, chosen->rounds);
-    chosen->steps = sf_ceil_power_of_two(sf_divide_up(lanes, largest_crew));
-    chosen->team_size = sf_min(sf_ceil_power_of_two(lanes), subgroup);
-    chosen->teams = sf_divide_up(lanes, chosen->steps * chosen->team_size);
-    /* Each count is another kernel, so they go up in sub-groups even where there are none. */
-    if (subgroup == 1)
-        chosen->teams =
-            sf_min(sf_round_up(chosen->teams,
-                               sf_min(sf_ceil_power_of_two(chosen->teams), SF_LANES_ACROSS)),
-                   largest_crew);
+    choose_crew(job, elements / chosen->height, chosen);
     if (chosen->steps == 1)
         return true;
 
@@ -134,10 +161,9 @@ static bool choose_tiling(const sf_job *job, tiling *chosen)
     return true;
 }
 
-static int64_t group_size_of(const sf_job *job, const tiling *tiles)
+static int64_t crews_per_group(const sf_job *job, const tiling *tiles)
 {
-    const int64_t crew = tiles->teams * tiles->team_size;
-    return crew * sf_max(sf_group_size(job, SMALLEST_GROUP) / crew, 1);
+    return sf_max(sf_group_size(job, SMALLEST_GROUP) / (tiles->teams * tiles->team_size), 1);
 }
 
 /* ---- The pass -------------------------------------------------------------------------------- */
@@ -180,9 +206,10 @@ static void add_stages(sf_draft *draft, const tiling *tiles, sf_patch patch)
         held |= tiles->steps == 1 && sweeps(job, stage) ? stage->reads : 0;
         for (int i = 0; i < chain->result_count; i++)
             if ((stage->results >> i & 1) && sf_is_folded(&chain->results[i]))
-                SF_INSTANTIATE(&draft->pass.spec, SF_FILE_PARTS_CHAINS_CREW_FOLD,
-                               job->folds->of_result[i], SF_WITH(SF_STAGE, number),
-                               SF_WITH(SF_BUILT_IN, !chain->results[i].custom_source));
+                SF_INSTANTIATE(
+                    &draft->pass.spec, SF_FILE_PARTS_CHAINS_CREW_FOLD, job->folds->of_result[i],
+                    SF_WITH(SF_NUMBER, job->folds->of_result[i]), SF_WITH(SF_STAGE, number),
+                    SF_WITH(SF_BUILT_IN, !chain->results[i].custom_source));
     }
     SF_SET(draft, SF_STAGES, tiles->stages.count);
 }
@@ -192,10 +219,14 @@ static samefold_status plan(const sf_job *job)
     tiling tiles;
     choose_tiling(job, &tiles);
     const sf_patch patch = {.width = 1, .height = tiles.height};
-    const int64_t crew = tiles.teams * tiles.team_size, group_size = group_size_of(job, &tiles);
+    const int64_t crew = tiles.teams * tiles.team_size, crews = crews_per_group(job, &tiles);
+    const int64_t group_size = crew * crews / tiles.groups;
 
     sf_draft draft;
     sf_draft_begin(&draft, job, group_size);
+    SF_SET(&draft, SF_CLUSTER_SIZE, tiles.groups > 1 ? tiles.groups : 0);
+    if (crew >= 2 * CLUSTERED_GROUP)
+        SF_SET(&draft, SF_RESIDENT_GROUPS, LARGEST_GROUP / group_size);
     SF_SET(&draft, SF_TEAMS, tiles.teams);
     SF_SET(&draft, SF_TEAM_SIZE, tiles.team_size);
     SF_SET(&draft, SF_ROUNDS, tiles.rounds);
@@ -215,7 +246,7 @@ static samefold_status plan(const sf_job *job)
                    tiles.steps == 1 ? "held in registers" : "read again for each stage");
     sf_name_results(summary, job->problem, sf_only_stage(job->problem).results);
     return sf_draft_finish(&draft, SF_FILE_SCHEDULES_CHAINS_CREWS,
-                           sf_divide_up(job->geometry->kept.count, group_size / crew));
+                           sf_divide_up(job->geometry->kept.count, crews) * tiles.groups);
 }
 
 /* Whether a step folds whole rows, or is a map over whole rows or none of them. Each element of an
@@ -243,17 +274,18 @@ static bool can_serve(const sf_job *job)
             return false;
     tiling tiles;
     return choose_tiling(job, &tiles) &&
-           group_size_of(job, &tiles) / tiles.team_size * job->folds->state_size <=
+           crews_per_group(job, &tiles) * tiles.teams * job->folds->state_size <=
                job->device->local_memory_size / 2;
 }
 
-/* Rows that are too long to hold must be many, since each has only one compute unit. */
+/* Rows that are too long to hold must be many, since each has only a few compute units. */
 static bool suits(const sf_job *job)
 {
     tiling tiles;
     choose_tiling(job, &tiles);
     return sf_runs_down(job->geometry) &&
-           (tiles.steps == 1 || 2 * job->geometry->kept.count >= job->device->compute_units);
+           (tiles.steps == 1 ||
+            2 * tiles.groups * job->geometry->kept.count >= job->device->compute_units);
 }
 
 const sf_schedule sf_chain_crews = {

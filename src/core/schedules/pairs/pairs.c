@@ -6,6 +6,7 @@
 #include "core/problem/chain.h"
 #include "core/problem/types.h"
 #include "core/schedules/common/trees.h"
+#include "core/schedules/gpu/limits.h"
 
 enum {
     GPU_GROUP_SIZE = 128,
@@ -26,7 +27,7 @@ enum {
     MOST_STAGED = 256,
     DEPTH = 16,
     /* So many groups for each compute unit that the last to finish leave little of it idle. */
-    GROUPS_PER_UNIT = 16,
+    GROUPS_PER_UNIT = 32,
     /* Below these extents, lanes would idle, or load more than they compute. */
     SHORTEST_LINE = 32,
     FEWEST_POSITIONS = 8
@@ -81,9 +82,10 @@ static tiling choose_tiling(const sf_job *job, const sides *inputs)
     tiling chosen = {
         .group_size =
             gpu ? sf_group_size(job, sf_min(GPU_GROUP_SIZE, sf_ceil_power_of_two(line))) : 1};
-    const int64_t light = LIGHT_OWN_BYTES / (inputs->own_bytes + sf_node_registers(job) / 2);
+    const int64_t light = LIGHT_OWN_BYTES / sf_max(inputs->own_bytes, 1);
+    const int64_t widest = sf_has_large_state(job) ? GPU_WIDTH / 2 : GPU_WIDTH;
     const int64_t width =
-        gpu ? sf_clamp(sf_min(light, line / chosen.group_size), 1, GPU_WIDTH) : CPU_WIDTH;
+        gpu ? sf_clamp(sf_min(light, line / chosen.group_size), 1, widest) : CPU_WIDTH;
     chosen.width = sf_floor_power_of_two(sf_override(job->overrides->width, width));
 
     const int64_t unrolled =
