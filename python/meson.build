@@ -5,6 +5,7 @@ extension_sources = files(
   'extension/errors.c',
   'extension/grouping.c',
   'extension/module.c',
+  'extension/normalizations.c',
   'extension/operand.c',
   'extension/partials.c',
   'extension/problem.c',

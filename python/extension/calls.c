@@ -18,11 +18,14 @@ FUNCTION(describe_outputs)
 {
     held_problem held;
     TRY(PyArg_ParseTuple(arguments, "O&", problem_read, &held));
-    PyObject *outputs = PyList_New(held.problem.result_count);
+    PyObject *outputs = PyList_New(0);
     for (uint32_t i = 0; outputs && i < held.problem.result_count; i++) {
+        if (!needs_output(&held.results[i]))
+            continue;
         PyObject *output = describe_output(&held, i);
-        if (!output || PyList_SetItem(outputs, i, output) != 0)
+        if (!output || PyList_Append(outputs, output) != 0)
             Py_CLEAR(outputs);
+        Py_XDECREF(output);
     }
     return outputs;
 }

@@ -3,32 +3,27 @@
 #include "devices.h"
 #include "errors.h"
 #include "grouping.h"
+#include "normalizations.h"
 #include "operand.h"
 #include "partials.h"
 #include "shortcut.h"
 
 /* clang-format off */
 #define METHOD(name) {#name, native_##name, METH_VARARGS, NULL}
+#define FAST_METHOD(name) {#name, (PyCFunction)(void (*)(void))native_##name, METH_FASTCALL, NULL}
 #define CONSTANT(name) {#name, SAMEFOLD_##name}
 /* clang-format on */
 
 static PyMethodDef methods[] = {
-    METHOD(describe_device),
-    METHOD(open_context),
-    METHOD(close_context),
-    METHOD(wait),
-    METHOD(read_dlpack),
-    METHOD(prepare_grouping),
-    METHOD(describe_outputs),
-    METHOD(compute),
-    METHOD(enqueue),
-    METHOD(explain),
-    METHOD(capture),
-    METHOD(compute_partial),
-    METHOD(merge_partials),
-    METHOD(finish_partials),
-    {"fold", (PyCFunction)(void (*)(void))native_fold, METH_FASTCALL, NULL},
-    {0},
+    METHOD(describe_device),  METHOD(open_context),
+    METHOD(close_context),    METHOD(wait),
+    METHOD(read_dlpack),      METHOD(prepare_grouping),
+    METHOD(describe_outputs), METHOD(describe_normalization),
+    METHOD(compute),          METHOD(enqueue),
+    METHOD(explain),          METHOD(capture),
+    METHOD(compute_partial),  METHOD(merge_partials),
+    METHOD(finish_partials),  FAST_METHOD(fold),
+    FAST_METHOD(normalize),   {0},
 };
 
 static const struct {

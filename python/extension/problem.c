@@ -40,12 +40,17 @@ static bool read_results(held_problem *held, PyObject *tuple, uint32_t axes)
         samefold_operator *custom = &held->operators[i];
         *result = (samefold_result){.struct_size = sizeof *result};
         custom->struct_size = sizeof *custom;
-        int output_type; /* The output's own View says the same. */
-        TRY(PyArg_ParseTuple(PyTuple_GetItem(tuple, i), "iIiizizzI", &result->op, &result->flags,
-                             &result->ddof, &output_type, &result->value, &result->value_type,
-                             &result->finish, &custom->source, &custom->state_size));
+        samefold_array *output = &held->output_types[i];
+        *output = (samefold_array){.struct_size = sizeof *output};
+        PyObject *own_axes;
+        TRY(PyArg_ParseTuple(PyTuple_GetItem(tuple, i), "iIiizizzIzO", &result->op, &result->flags,
+                             &result->ddof, &output->type, &result->value, &result->value_type,
+                             &result->finish, &custom->source, &custom->state_size, &result->name,
+                             &own_axes));
         result->custom = custom->source ? custom : NULL;
         result->axes = result->op || result->custom ? axes : 0;
+        TRY(own_axes == Py_None || PyArg_Parse(own_axes, "I", &result->axes));
+        result->output = result->name && output->type ? output : NULL;
         held->result_list[i] = result;
     }
     held->problem.results = held->result_list;
@@ -72,11 +77,12 @@ int problem_read(PyObject *object, void *target)
     held->operand_count = 0;
 
     unsigned axes;
-    PyObject *results, *inputs, *tables, *scalars, *mask, *offsets, *keys, *shape, *initial;
-    TRY(PyArg_ParseTuple(object, "OOIiIOOOOOO&zzzOpLO", &results, &inputs, &axes, &problem->kind,
+    PyObject *results, *inputs, *tables, *scalars, *mask, *offsets, *keys, *shape, *initial,
+        *origin;
+    TRY(PyArg_ParseTuple(object, "OOIiIOOOOOO&zzzOpLOO", &results, &inputs, &axes, &problem->kind,
                          &problem->flags, &tables, &scalars, &mask, &offsets, &keys, grouping_read,
                          &problem->grouping, &problem->source, &problem->body, &problem->where,
-                         &shape, &held->keeps_axes, &held->size, &initial));
+                         &shape, &held->keeps_axes, &held->size, &initial, &origin));
     return read_results(held, results, axes) && read_shape(held, shape) &&
            add_named(held, inputs, SAMEFOLD_MAX_INPUTS, "arrays", &problem->inputs,
                      &problem->input_count) &&
@@ -95,8 +101,10 @@ int call_read(PyObject *tuple, void *target)
     PyObject *outputs;
     TRY(PyArg_ParseTuple(tuple, "O&O&O&O", context_read, &read->context, stream_read, &read->stream,
                          problem_read, &read->held, &outputs));
-    for (uint32_t i = 0; i < read->held.problem.result_count; i++) {
-        PyObject *view = PyTuple_GetItem(outputs, i);
+    for (uint32_t i = 0, given = 0; i < read->held.problem.result_count; i++) {
+        if (!needs_output(&read->held.results[i]))
+            continue;
+        PyObject *view = PyTuple_GetItem(outputs, given++);
         TRY(view && (read->held.results[i].output = add(&read->held, view)));
     }
     return true;

@@ -22,8 +22,15 @@ typedef struct held_problem {
     samefold_result results[SAMEFOLD_MAX_RESULTS];
     const samefold_result *result_list[SAMEFOLD_MAX_RESULTS];
     samefold_operator operators[SAMEFOLD_MAX_RESULTS];
+    /* What a named result's output is until a call gives the array: only a type. */
+    samefold_array output_types[SAMEFOLD_MAX_RESULTS];
     int64_t shape[SAMEFOLD_MAX_RANK];
 } held_problem;
+
+static inline bool needs_output(const samefold_result *result)
+{
+    return !result->name || result->output;
+}
 
 /* A converter for PyArg_ParseTuple(), of a Problem whose arrays are Views to a held_problem. */
 int problem_read(PyObject *object, void *target);

@@ -4,9 +4,15 @@
 
 #include "devices.h"
 #include "errors.h"
+#include "normalizations.h"
 #include "operand.h"
 
-enum { ARRAY, OP, FLAGS, DDOF, AXIS, KEEPDIMS, LEND, EMPTY, DTYPES, CONTEXT, STREAM, COUNT };
+/* The arguments, and the items of OPTIONS for each function. */
+enum { ARRAY, OPTIONS, LEND, EMPTY, DTYPES, CONTEXT, STREAM, COUNT };
+enum { AXIS, OP, FLAGS, DDOF, KEEPDIMS, FOLD_OPTIONS };
+enum { NAME = AXIS + 1, VALUE, EPS, PARAMETERS, NORMALIZE_OPTIONS };
+
+enum { MAX_LOANS = 3 }; /* An array, a weight and a bias. */
 
 typedef struct loan {
     PyObject *capsule; /* What holds the tensor, unless the array itself does. */
@@ -14,18 +20,25 @@ typedef struct loan {
     operand operand;
 } loan;
 
-typedef struct fold {
+typedef struct shortcut {
     PyObject *const *arguments;
     const dlpack_exchange *exchange; /* NULL for a type that has only __dlpack__. */
     samefold_context *context;
-    samefold_result result;
-    loan input;
+    uint32_t axes;
+    uint32_t input_count;
+    loan inputs[MAX_LOANS];
+    const samefold_array *input_list[MAX_LOANS];
     loan output;
     PyObject *output_array;
     bool failed; /* The exception is the call's, and trying again would hide it. */
-} fold;
+} shortcut;
 
-static bool borrow(const fold *job, PyObject *array, loan *target)
+static PyObject *option(const shortcut *job, int position)
+{
+    return PyTuple_GetItem(job->arguments[OPTIONS], position);
+}
+
+static bool borrow_tensor(const shortcut *job, PyObject *array, loan *target)
 {
     if (job->exchange)
         return job->exchange->borrow(array, &target->tensor) == 0;
@@ -35,6 +48,20 @@ static bool borrow(const fold *job, PyObject *array, loan *target)
     TRY(tensor);
     target->tensor = *tensor;
     return true;
+}
+
+static bool borrow(const shortcut *job, PyObject *array, loan *target)
+{
+    return borrow_tensor(job, array, target) &&
+           operand_from_tensor(&target->operand, job->context, &target->tensor);
+}
+
+static loan *add_input(shortcut *job, PyObject *array)
+{
+    TRY(job->input_count < MAX_LOANS);
+    loan *input = &job->inputs[job->input_count];
+    job->input_list[job->input_count++] = &input->operand.array;
+    return borrow(job, array, input) ? input : NULL;
 }
 
 static bool add_axis(PyObject *number, int32_t rank, uint32_t *axes)
@@ -57,30 +84,19 @@ static bool read_axes(PyObject *axis, int32_t rank, uint32_t *axes)
     return true;
 }
 
-static bool read_result(fold *job)
-{
-    PyObject *const *arguments = job->arguments;
-    const long ddof = PyLong_AsLong(arguments[DDOF]);
-    job->result = *SAMEFOLD_RESULT(.op = (int32_t)PyLong_AsLong(arguments[OP]),
-                                   .flags = (uint32_t)PyLong_AsLong(arguments[FLAGS]),
-                                   .ddof = (int32_t)ddof, .output = &job->output.operand.array);
-    return ddof == job->result.ddof &&
-           read_axes(arguments[AXIS], job->input.tensor.rank, &job->result.axes) &&
-           !PyErr_Occurred();
-}
-
-static PyObject *call_empty(PyObject *const *arguments, const samefold_output_info *info)
+static PyObject *call_empty(PyObject *const *arguments, int32_t type, const int64_t *extents,
+                            int32_t rank)
 {
     int64_t steps[SAMEFOLD_MAX_RANK];
     uint64_t step = 1; /* It can wrap only for an array that is too large, or has no elements. */
-    for (int32_t axis = info->rank - 1; axis >= 0; axis--) {
+    for (int32_t axis = rank - 1; axis >= 0; axis--) {
         steps[axis] = (int64_t)step;
-        step *= info->shape[axis] > 1 ? (uint64_t)info->shape[axis] : 1;
+        step *= extents[axis] > 1 ? (uint64_t)extents[axis] : 1;
     }
-    PyObject *code = PyLong_FromLong(info->type);
+    PyObject *code = PyLong_FromLong(type);
     PyObject *dtype = code ? PyObject_GetItem(arguments[DTYPES], code) : NULL;
-    PyObject *shape = dtype ? extents_write(info->shape, info->rank) : NULL;
-    PyObject *strides = shape ? extents_write(steps, info->rank) : NULL;
+    PyObject *shape = dtype ? extents_write(extents, rank) : NULL;
+    PyObject *strides = shape ? extents_write(steps, rank) : NULL;
     PyObject *array =
         strides ? PyObject_CallFunctionObjArgs(arguments[EMPTY], shape, strides, dtype, NULL)
                 : NULL;
@@ -91,27 +107,23 @@ static PyObject *call_empty(PyObject *const *arguments, const samefold_output_in
     return array;
 }
 
-static bool allocate_output(fold *job, const samefold_problem *problem)
+static bool allocate_output(shortcut *job, int32_t type, const int64_t *shape, int32_t rank)
 {
-    const int keeps_axes = PyObject_IsTrue(job->arguments[KEEPDIMS]);
-    samefold_output_info info;
-    TRY(keeps_axes >= 0 && output_describe(problem, 0, keeps_axes, &info));
-    job->output_array = call_empty(job->arguments, &info);
-    return job->output_array && borrow(job, job->output_array, &job->output) &&
-           operand_from_tensor(&job->output.operand, job->context, &job->output.tensor);
+    job->output_array = call_empty(job->arguments, type, shape, rank);
+    return job->output_array && borrow(job, job->output_array, &job->output);
 }
 
-static bool find_stream(const fold *job, void **stream)
+static bool find_stream(const shortcut *job, void **stream)
 {
-    const dlpack_tensor *tensor = &job->input.tensor;
+    const dlpack_tensor *tensor = &job->inputs[0].tensor;
     if (!job->exchange)
         return stream_read(job->arguments[STREAM], stream);
     return job->exchange->current_stream(tensor->device_type, tensor->device_number, stream) == 0;
 }
 
-static bool launch(fold *job, const samefold_problem *problem)
+static bool launch(shortcut *job, const samefold_problem *problem)
 {
-    const bool on_device = job->input.operand.array.memory == SAMEFOLD_DEVICE;
+    const bool on_device = job->inputs[0].operand.array.memory == SAMEFOLD_DEVICE;
     void *stream = NULL;
     TRY(!on_device || find_stream(job, &stream));
     samefold_status status;
@@ -123,26 +135,91 @@ static bool launch(fold *job, const samefold_problem *problem)
     return status == SAMEFOLD_OK;
 }
 
-static bool run(fold *job)
+static bool fold(shortcut *job)
+{
+    const long ddof = PyLong_AsLong(option(job, DDOF));
+    const samefold_result *result =
+        SAMEFOLD_RESULT(.op = (int32_t)PyLong_AsLong(option(job, OP)), .axes = job->axes,
+                        .flags = (uint32_t)PyLong_AsLong(option(job, FLAGS)), .ddof = (int32_t)ddof,
+                        .output = &job->output.operand.array);
+    TRY(ddof == result->ddof && !PyErr_Occurred());
+    const samefold_problem *problem =
+        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(job->input_list[0]), SAMEFOLD_RESULTS(result));
+    const int keeps_axes = PyObject_IsTrue(option(job, KEEPDIMS));
+    samefold_output_info info;
+    return keeps_axes >= 0 && output_describe(problem, 0, keeps_axes, &info) &&
+           allocate_output(job, info.type, info.shape, info.rank) && launch(job, problem);
+}
+
+static bool is_real(int32_t type)
+{
+    return type >= SAMEFOLD_F16 && type <= SAMEFOLD_F64;
+}
+
+/* Takes a weight or a bias only if the axes are the array's last, so that it broadcasts as it is.
+ */
+static bool add_parameter(shortcut *job, PyObject *name, PyObject *array)
+{
+    loan *added = add_input(job, array);
+    TRY(added && PyArg_Parse(name, "s", &added->operand.array.name));
+    const loan *first = &job->inputs[0];
+    TRY(added->tensor.device_type == first->tensor.device_type &&
+        added->tensor.device_number == first->tensor.device_number);
+    const samefold_array *x = &first->operand.array, *parameter = &added->operand.array;
+    const int32_t leading = x->rank - parameter->rank;
+    TRY(is_real(parameter->type) && leading >= 0 &&
+        job->axes == SAMEFOLD_AXIS(x->rank) - SAMEFOLD_AXIS(leading));
+    for (int32_t axis = leading; axis < x->rank; axis++)
+        TRY(parameter->shape[axis - leading] == x->shape[axis]);
+    return true;
+}
+
+static bool normalize(shortcut *job)
+{
+    const samefold_array *x = job->input_list[0];
+    TRY(is_real(x->type));
+    PyObject *key, *array;
+    for (Py_ssize_t position = 0; PyDict_Next(option(job, PARAMETERS), &position, &key, &array);)
+        TRY(add_parameter(job, key, array));
+
+    const char *name, *value;
+    normalization chain;
+    TRY(PyArg_Parse(option(job, NAME), "s", &name) && PyArg_Parse(option(job, VALUE), "s", &value));
+    TRY(normalization_make(&chain, name, job->axes, value, &job->output.operand.array));
+
+    const bool has_eps = option(job, EPS) != Py_None, is_double = x->type == SAMEFOLD_F64;
+    TRY(!has_eps || PyFloat_CheckExact(option(job, EPS)));
+    double wide = has_eps ? PyFloat_AsDouble(option(job, EPS)) : 0;
+    float narrow = (float)wide;
+    const samefold_array *eps =
+        SAMEFOLD_ARRAY(.name = "eps", .type = is_double ? SAMEFOLD_F64 : SAMEFOLD_F32,
+                       .data = is_double ? (void *)&wide : &narrow);
+    const samefold_problem *problem =
+        SAMEFOLD_PROBLEM(.input_count = job->input_count, .inputs = job->input_list,
+                         .scalar_count = has_eps, .scalars = &eps, .result_count = chain.count,
+                         .results = chain.list);
+    return allocate_output(job, x->type, x->shape, x->rank) && launch(job, problem);
+}
+
+static bool begin(shortcut *job)
 {
     if (PyCapsule_CheckExact(job->arguments[LEND]))
         TRY(job->exchange = dlpack_capsule_exchange(job->arguments[LEND]));
     TRY(context_read(job->arguments[CONTEXT], &job->context));
-    TRY(borrow(job, job->arguments[ARRAY], &job->input));
-    TRY(operand_from_tensor(&job->input.operand, job->context, &job->input.tensor));
-    TRY(read_result(job));
-    const samefold_problem *problem = SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(&job->input.operand.array),
-                                                       SAMEFOLD_RESULTS(&job->result));
-    return allocate_output(job, problem) && launch(job, problem);
+    const loan *input = add_input(job, job->arguments[ARRAY]);
+    return input && read_axes(option(job, AXIS), input->tensor.rank, &job->axes);
 }
 
-PyObject *native_fold(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssize_t count)
+static PyObject *attempt(bool (*run)(shortcut *), Py_ssize_t option_count,
+                         PyObject *const *arguments, Py_ssize_t count)
 {
-    if (count != COUNT)
-        return PyErr_Format(PyExc_TypeError, "fold() takes %d arguments", COUNT);
-    fold job = {.arguments = arguments};
-    const bool done = run(&job);
-    Py_XDECREF(job.input.capsule);
+    if (count != COUNT || PyTuple_Size(arguments[OPTIONS]) != option_count)
+        return PyErr_Format(PyExc_TypeError, "it takes %d arguments, with a tuple of %zd options",
+                            COUNT, option_count);
+    shortcut job = {.arguments = arguments};
+    const bool done = begin(&job) && run(&job);
+    for (uint32_t i = 0; i < job.input_count; i++)
+        Py_XDECREF(job.inputs[i].capsule);
     Py_XDECREF(job.output.capsule);
     if (done)
         return job.output_array;
@@ -150,4 +227,15 @@ PyObject *native_fold(PyObject *Py_UNUSED(module), PyObject *const *arguments, P
     TRY(!job.failed && (!PyErr_Occurred() || PyErr_ExceptionMatches(PyExc_Exception)));
     PyErr_Clear();
     Py_RETURN_NONE;
+}
+
+PyObject *native_fold(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssize_t count)
+{
+    return attempt(fold, FOLD_OPTIONS, arguments, count);
+}
+
+PyObject *native_normalize(PyObject *Py_UNUSED(module), PyObject *const *arguments,
+                           Py_ssize_t count)
+{
+    return attempt(normalize, NORMALIZE_OPTIONS, arguments, count);
 }

@@ -7,9 +7,11 @@ and Dask arrays, and give the same kind back. docs/python.md is the manual.
 from samefold._arrays import synchronize
 from samefold._core.devices import Device, device, devices
 from samefold._core.launch import explain
+from samefold._functions.chains import Fold
 from samefold._functions.formulas import map, reduce, scan, select
 from samefold._functions.grouping import Grouping
 from samefold._functions.groups import group_reduce, segment_reduce
+from samefold._functions.normalizations import layer_norm, log_softmax, rms_norm, softmax
 from samefold._functions.operators import Operator
 from samefold._functions.reductions import (
     all,
@@ -42,10 +44,10 @@ from samefold._native import VERSION, ArgumentError
 __version__ = VERSION
 
 __all__ = [
-    "ArgumentError", "Device", "Grouping", "Operator", "all", "any", "argmax", "argmin",
+    "ArgumentError", "Device", "Fold", "Grouping", "Operator", "all", "any", "argmax", "argmin",
     "count_nonzero", "cumprod", "cumsum", "device", "devices", "explain", "flatnonzero",
-    "group_reduce", "logsumexp", "map", "max", "mean", "min", "nanargmax", "nanargmin",
-    "nancumprod", "nancumsum", "nanmax", "nanmean", "nanmin", "nanprod", "nanstd", "nansum",
-    "nanvar", "prod", "reduce", "scan", "segment_reduce", "select", "std", "sum", "synchronize",
-    "var", "vector_norm",
+    "group_reduce", "layer_norm", "log_softmax", "logsumexp", "map", "max", "mean", "min",
+    "nanargmax", "nanargmin", "nancumprod", "nancumsum", "nanmax", "nanmean", "nanmin", "nanprod",
+    "nanstd", "nansum", "nanvar", "prod", "reduce", "rms_norm", "scan", "segment_reduce", "select",
+    "softmax", "std", "sum", "synchronize", "var", "vector_norm",
 ]  # fmt: skip

@@ -43,7 +43,10 @@ def prepare_grouping(context: object, stream: int, keys: View, size: int, flags:
     """A capsule that owns the grouping."""
 
 def describe_outputs(problem: Problem, /) -> list[tuple[int, Shape]]:
-    """Each result's usual type and its shape. The Views need no addresses."""
+    """Each stored result's usual type and its shape. The Views need no addresses."""
+
+def describe_normalization(name: str, axes: int, value: str, /) -> list[dict[str, Any]]:
+    """The fields of each Result that the header's macro of that name gives."""
 
 def compute(call: Call, /) -> None: ...
 def enqueue(call: Call, /) -> None: ...
@@ -56,11 +59,7 @@ def merge_partials(call: Call, partials: tuple[bytes, ...], /) -> bytes: ...
 def finish_partials(call: Call, partials: tuple[bytes, ...], /) -> None: ...
 def fold(
     array: Array,
-    op: int,
-    flags: int,
-    ddof: int,
-    axis: Axes,
-    keepdims: bool,
+    options: tuple[Axes, int, int, int, bool],
     lend: object,
     empty: Callable[[Shape, Shape, DType], Array],
     dtypes: Mapping[int, DType],
@@ -68,11 +67,26 @@ def fold(
     stream: int,
     /,
 ) -> Array | None:
-    """One operator over axes of one array.
+    """One operator over axes of one array. The options are (axis, op, flags, ddof, keepdims).
 
     `lend` is a function from an array to its DLPack capsule, or else the capsule of its type's C
     exchange interface, which then also gives the stream. `empty` allocates the output, from its
     shape, its row-major strides in elements, and the entry of `dtypes` for its type.
 
     Gives None for any call that is unusual or wrong, which the general route then takes.
+    """
+
+def normalize(
+    array: Array,
+    options: tuple[Axes, str, str, float | None, dict[str, Array]],
+    lend: object,
+    empty: Callable[[Shape, Shape, DType], Array],
+    dtypes: Mapping[int, DType],
+    context: object,
+    stream: int,
+    /,
+) -> Array | None:
+    """Like fold(), for a ready-made chain. The options are (axis, name, value, eps, parameters).
+
+    The parameters are the weight and the bias by name, where there are any.
     """

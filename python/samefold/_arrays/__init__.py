@@ -51,8 +51,8 @@ def _lead(arrays: Sequence[Array]) -> Library:
 
 
 def run(problem: Problem, outs: Sequence[Array] = ()) -> list[Array]:
-    """Gives each result: in its entry of `outs` unless that is None, and else in a new array."""
-    outs = outs or [None] * len(problem.results)
+    """Gives each stored result: in its entry of `outs`, or in a new array if that is None."""
+    outs = outs or [None] * len(problem.stored())
     targets = [None if out is None else _adopt_output(out) for out in outs]
     library = _lead([*problem.arrays(), *targets])
     outputs = library.run(problem, targets)

@@ -1,13 +1,14 @@
 """CuPy's arrays."""
 
+from collections.abc import Iterable
 from types import ModuleType
 
 import cupy
 
-from samefold import _native
 from samefold._arrays.eager import Eager
+from samefold._arrays.library import Options, Shortcut
 from samefold._core import types
-from samefold._core.types import Array, Axes, Shape
+from samefold._core.types import Array, Shape
 from samefold._core.views import View, element_strides, host_view
 
 
@@ -60,20 +61,19 @@ class CuPy(Eager):
             target[...] = value
 
     def shortcut(
-        self, array: Array, op: int, flags: int, ddof: int, axis: Axes, keepdims: bool
+        self, function: Shortcut, array: Array, options: Options, others: Iterable[Array] = ()
     ) -> Array | None:
-        # CuPy's __dlpack__ would round such a stride down.
-        if any(stride % array.itemsize for stride in array.strides):
-            return None
+        for each in (array, *others):
+            # CuPy's __dlpack__ would round such a stride down.
+            if not isinstance(each, cupy.ndarray) or any(s % each.itemsize for s in each.strides):
+                return None
 
         def empty(shape: Shape, _strides: Shape, dtype: str) -> Array:
             with array.device:
                 return cupy.empty(shape, dtype)
 
         context, stream = self._queue(array)
-        return _native.fold(
-            array, op, flags, ddof, axis, keepdims, _lend, empty, types.NAMES, context, stream
-        )
+        return function(array, options, _lend, empty, types.NAMES, context, stream)
 
 
 LIBRARY = CuPy()

@@ -2,7 +2,7 @@
 
 A reduction may be cut anywhere along its first reduced axis, the split axis: each chunk gives a
 partial result, and a tree of tasks merges them. Every other axis that a problem folds must lie
-within one chunk.
+within one chunk, and so must every axis that a step of a chain folds.
 """
 
 import itertools
@@ -24,7 +24,7 @@ from samefold._arrays.library import Library
 from samefold._core import devices, types
 from samefold._core.problem import Problem
 from samefold._core.types import Array, Shape
-from samefold._core.views import View, outline
+from samefold._core.views import outline
 
 Key: TypeAlias = tuple[Any, ...]
 Chunks: TypeAlias = tuple[Shape, ...]
@@ -47,6 +47,12 @@ def _join_chunks(array: Array, axes: set[int]) -> Chunks:
     return chunks
 
 
+def _cut_unbroadcast(array: Array, chunks: Chunks) -> Array:
+    """The shape of a chain's step depends on those of its inputs, so they must keep theirs."""
+    own = zip(array.shape, chunks[len(chunks) - array.ndim :], strict=True)
+    return array.rechunk(tuple((1,) if extent == 1 else extents for extent, extents in own))
+
+
 class Graph:
     """The tasks of one problem, all of whose arrays are Dask's."""
 
@@ -55,15 +61,19 @@ class Graph:
         masks = [] if problem.mask is None else [problem.mask]
         if not (problem.inputs or masks):
             raise TypeError("a problem on Dask arrays needs an input or a mask to give its chunks")
-        elements = da.broadcast_arrays(*problem.inputs.values(), *masks)
+        given = [*problem.inputs.values(), *masks]
+        elements = da.broadcast_arrays(*given)
         if problem.shape is not None:
             elements = [da.broadcast_to(array, problem.shape) for array in elements]
 
         rank = elements[0].ndim
-        self.reduced = [axis for axis in range(rank) if problem.axes >> axis & 1]
+        folded = [problem.axes, *(result.axes or 0 for result in problem.results)]
+        self.reduced = [axis for axis in range(rank) if any(axes >> axis & 1 for axes in folded)]
         whole = set(self.reduced) | _indexed_axes(problem, rank)
         self.split: int | None = None
-        if problem.kind == _native.SELECT and 0 not in _indexed_axes(problem, rank):
+        if problem.is_chain:
+            self.output_axes = problem.bind(outline).output_axes()
+        elif problem.kind == _native.SELECT and 0 not in _indexed_axes(problem, rank):
             whole.discard(0)
         elif problem.kind == _native.REDUCE and all(r.is_folded for r in problem.results):
             self.split = next(iter(self.reduced), None)
@@ -72,22 +82,28 @@ class Graph:
         self.starts = [(0, *itertools.accumulate(extents)) for extents in self.chunks]
 
         # The inputs and the mask are cut into chunks; every task gets all of each other array.
-        elements = [array.rechunk(self.chunks) for array in elements]
+        elements = [
+            _cut_unbroadcast(a, self.chunks) for a in (given if problem.is_chain else elements)
+        ]
         self.problem = problem.with_arrays([a.rechunk(-1) for a in problem.arrays()])._replace(
             inputs=dict(zip(problem.inputs, elements, strict=False)),
             mask=elements[-1] if masks else None,
-            shape=None,
         )
         self.chunked = {array.name for array in elements}
-        self.job = Job(self.problem.without_arrays(), devices.chosen.get())
-        self.name = f"samefold-{tokenize(tuple(self.job), self.problem.arrays())}"
+        self.job = Job(self.problem.without_arrays()._replace(shape=None), devices.chosen.get())
+        self.name = f"samefold-{tokenize(tuple(self.job), self.chunks, self.problem.arrays())}"
         self.tasks: dict[Key, Any] = {}
 
     def _chunk_keys(self, index: Shape) -> list[Key]:
-        return [
-            (array.name, *(index if array.name in self.chunked else [0] * array.ndim))
-            for array in self.problem.arrays()
-        ]
+        def key(array: Array) -> Key:
+            own = zip(index[::-1], array.numblocks[::-1], strict=False)
+            positions = [position if count > 1 else 0 for position, count in own][::-1]
+            return array.name, *(positions if array.name in self.chunked else [0] * array.ndim)
+
+        return [key(array) for array in self.problem.arrays()]
+
+    def _chunk_shape(self, index: Shape) -> Shape:
+        return tuple(extents[i] for extents, i in zip(self.chunks, index, strict=True))
 
     def _add(self, step: str, task: tuple[Any, ...]) -> Key:
         key = (self.name.replace("-", f"_{step}-"), len(self.tasks))
@@ -101,7 +117,7 @@ class Graph:
             keys = self._chunk_keys((*first[:split], position, *first[split + 1 :]))
             level.append(self._add("partial", (partial(self.job.begin, origin, starts[-1]), *keys)))
 
-        shape = [extents[position] for extents, position in zip(self.chunks, first, strict=True)]
+        shape = list(self._chunk_shape(first))
         shape[split] = starts[-1]
         outlines = [
             outline(array)._replace(
@@ -126,38 +142,45 @@ class Graph:
             before = 0
             if index and self.problem.kind == _native.SELECT:
                 before = self.starts[0][index[0]] * math.prod(ends[-1] for ends in self.starts[1:])
-            task = (partial(self.job.compute, before), *self._chunk_keys(index))
+            task = (
+                partial(self.job.compute, self._chunk_shape(index), before),
+                *self._chunk_keys(index),
+            )
             yield index, self._add("chunk", task)
 
-    def _output_chunks(self, output: View) -> dict[int, tuple[float, ...]]:
-        """Along each axis of the inputs that the output keeps."""
+    def _output_chunks(self, number: int) -> list[tuple[int | None, tuple[float, ...]]]:
+        """For each axis of an output, the inputs' axis that it follows, if any, and its chunks."""
+        if self.problem.is_chain:
+            return [(a, (1,) if a is None else self.chunks[a]) for a in self.output_axes[number]]
         if self.problem.kind == _native.SELECT:
-            return {0: (math.nan,) * (len(self.chunks[0]) if self.chunks else 1)}
-        axes = list(range(len(self.chunks)))
+            return [(0, (math.nan,) * len(self.chunks[0])) if self.chunks else (None, (math.nan,))]
+        output, axes = self.outputs[number], list(range(len(self.chunks)))
         if len(output.shape) < len(axes):
             is_grouped = self.problem.kind in (_native.SEGMENTS, _native.KEYS)
             axes = [axis for axis in axes if axis not in self.reduced[is_grouped:]]
-        return {
-            axis: (extent,) if axis in self.reduced else self.chunks[axis]
+        return [
+            (axis, (extent,) if axis in self.reduced else self.chunks[axis])
             for axis, extent in zip(axes, output.shape, strict=True)
-        }
+        ]
 
     def arrays(self) -> list[Array]:
         steps = dict(self._add_steps())
         shared = HighLevelGraph.from_collections(self.name, self.tasks, self.problem.arrays())
         arrays = []
         for number, output in enumerate(self.outputs):
-            name, chunks = f"{self.name}{number}", self._output_chunks(output)
+            name, chunks = f"{self.name}{number}", self._output_chunks(number)
             pick = partial(self.job.pick, number)
             layer = {
-                (name, *(index[axis] if index else 0 for axis in chunks)): (pick, key)
+                (name, *(0 if axis is None else index[axis] for axis, _ in chunks)): (pick, key)
                 for index, key in steps.items()
             }
             graph = HighLevelGraph(
                 {**shared.layers, name: layer}, {**shared.dependencies, name: {self.name}}
             )
             dtype = types.numpy_dtype(output.type)
-            arrays.append(da.Array(graph, name, tuple(chunks.values()), dtype=dtype))
+            arrays.append(
+                da.Array(graph, name, tuple(extents for _, extents in chunks), dtype=dtype)
+            )
         return arrays
 
 

@@ -10,7 +10,7 @@ from samefold._arrays import host
 from samefold._core import devices, types
 from samefold._core.launch import Call
 from samefold._core.problem import Problem
-from samefold._core.types import Array
+from samefold._core.types import Array, Shape
 from samefold._core.views import View, host_view
 
 
@@ -24,14 +24,16 @@ class Job(NamedTuple):
         with devices.device(self.device):
             return Call(devices.context_for(None), 0, problem, tuple(problem.outputs()))
 
-    def compute(self, before: int, *chunks: Array) -> list[Array]:
+    def compute(self, shape: Shape, before: int, *chunks: Array) -> list[Array]:
         """The outputs of chunks that need no others. `before` elements precede them."""
         problem = self.template.with_arrays([host.LIBRARY.adopt(chunk) for chunk in chunks])
         with devices.device(self.device):
-            outputs = host.LIBRARY.run(problem, [None] * len(problem.results))
+            outputs = host.LIBRARY.run(
+                problem._replace(shape=shape), [None] * len(problem.stored())
+            )
         return [
             output + before if result.flags & _native.POSITIONS else output
-            for result, output in zip(problem.results, outputs, strict=True)
+            for result, output in zip(problem.stored(), outputs, strict=True)
         ]
 
     def begin(self, origin: int, extent: int, *chunks: Array) -> bytes:

@@ -51,7 +51,7 @@ class Eager(Library):
     def launch(self, call: Call, like: Array) -> None:
         launch(call)
 
-    def _choose_like(self, arrays: Sequence[Array]) -> Array:
+    def choose_like(self, arrays: Sequence[Array]) -> Array:
         own = [array for array in arrays if not isinstance(array, np.ndarray | None)]
         by_device = {n: array for array in own if (n := self.device_of(array)) is not None}
         if len(by_device) > 1:
@@ -92,7 +92,7 @@ class Eager(Library):
 
         for number in given:
             outputs[number] = self._new_output(problem, needed[number], like)
-            if problem.initial is not None and not problem.results[number].is_folded:
+            if problem.initial is not None and not problem.stored()[number].is_folded:
                 self.assign(outputs[number], outs[number])  # A masked map keeps what it skips.
         self._run_into(problem, outputs, like)
         for number in given:
@@ -100,7 +100,7 @@ class Eager(Library):
         return outputs
 
     def run(self, problem: Problem, outs: Sequence[Array]) -> list[Array]:
-        like = self._choose_like([*problem.arrays(), *outs])
+        like = self.choose_like([*problem.arrays(), *outs])
         problem = problem.bind(lambda array: self.view(array, like))
         if problem.kind == _native.SELECT:
             (count,) = self._run_bound(problem.count_selected(), [None], like)

@@ -14,7 +14,7 @@ from samefold._arrays.eager import Eager
 from samefold._core import cuda, types
 from samefold._core.devices import context_for
 from samefold._core.launch import Call, launch
-from samefold._core.types import Array
+from samefold._core.types import Array, Shape
 from samefold._core.views import View, element_strides
 
 _DLPACK_HOST = (1, 3)  # Ordinary and pinned memory.
@@ -96,6 +96,17 @@ class Foreign(Eager):
     def convert(self, array: Array, code: int) -> Array:
         module = self.namespace(array)
         return module.astype(array, getattr(module, types.NAMES[code]))
+
+    def place(self, array: Array, axes: int, rank: int) -> Array:
+        def spread(items: Shape) -> Shape:
+            rest = iter(items)
+            return tuple(next(rest) if axes >> axis & 1 else 1 for axis in range(rank))
+
+        strides = array.view.strides
+        view = array.view._replace(
+            shape=spread(array.shape), strides=spread(strides) if strides else None
+        )
+        return Borrowed(array.source, view, array.device, True)
 
     def device_of(self, array: Array) -> int | None:
         return array.device if isinstance(array, Borrowed) else None

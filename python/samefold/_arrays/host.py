@@ -1,14 +1,15 @@
 """NumPy's arrays, and all that NumPy can make one of: lists, numbers and buffers."""
 
 import sys
+from collections.abc import Iterable
 from types import ModuleType
 
 import numpy as np
 
-from samefold import _native
 from samefold._arrays.eager import Eager
+from samefold._arrays.library import Options, Shortcut
 from samefold._core.devices import context_for
-from samefold._core.types import NAMES, Array, Axes, Shape
+from samefold._core.types import NAMES, Array, Shape
 
 
 def is_array(array: Array) -> bool:
@@ -35,13 +36,13 @@ class Host(Eager):
         return np
 
     def shortcut(
-        self, array: Array, op: int, flags: int, ddof: int, axis: Axes, keepdims: bool
+        self, function: Shortcut, array: Array, options: Options, others: Iterable[Array] = ()
     ) -> Array | None:
         if type(array) is not np.ndarray:
             return None
-        output = _native.fold(
-            array, op, flags, ddof, axis, keepdims, _lend, _empty, NAMES, context_for(None), 0
-        )
+        if others and any(type(other) is not np.ndarray for other in others):
+            return None
+        output = function(array, options, _lend, _empty, NAMES, context_for(None), 0)
         return None if output is None else self.present(output, array)
 
     def present(self, output: Array, like: Array) -> Array:

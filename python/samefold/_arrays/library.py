@@ -1,11 +1,15 @@
 """What the package needs of a kind of array."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from types import ModuleType
+from typing import Any, TypeAlias
 
 from samefold._core import types
 from samefold._core.problem import Problem
-from samefold._core.types import Array, Axes
+from samefold._core.types import Array
+
+Shortcut: TypeAlias = Callable[..., Array | None]
+Options: TypeAlias = tuple[Any, ...]
 
 
 class Library:
@@ -23,6 +27,10 @@ class Library:
     def convert(self, array: Array, code: int) -> Array:
         return array.astype(types.numpy_dtype(code))
 
+    def place(self, array: Array, axes: int, rank: int) -> Array:
+        """A view of that rank, with the array's axes where `axes` has bits, and else extent 1."""
+        return array[tuple(slice(None) if axes >> axis & 1 else None for axis in range(rank))]
+
     def fill(self, array: Array, where: Array, value: complex) -> Array:
         """A copy with the value, which its type can hold, wherever that is true."""
         return self.namespace(array).where(where, value, array)
@@ -35,9 +43,12 @@ class Library:
         raise NotImplementedError
 
     def shortcut(
-        self, array: Array, op: int, flags: int, ddof: int, axis: Axes, keepdims: bool
+        self, function: Shortcut, array: Array, options: Options, others: Iterable[Array] = ()
     ) -> Array | None:
-        """The commonest reduction with less work on the host, or None to decline."""
+        """Calls _native.fold or _native.normalize, which do less work on the host than run().
+
+        `others` are the arrays among the options. It gives None to decline.
+        """
         return None
 
     def prepare(self, keys: Array, size: int, flags: int) -> object:

@@ -1,21 +1,23 @@
 """PyTorch's tensors. Those that need a gradient go on to samefold.torch."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from types import ModuleType
 from typing import Any
 
 import torch
-from torch._C import _is_tracing, _len_torch_dispatch_stack
+from torch._C import _is_tracing, _len_torch_dispatch_stack, _len_torch_function_stack
+from torch._ops import _len_torch_dispatch_stack_pre_dispatch
 from torch.autograd import forward_ad
 
 from samefold import _native
 from samefold._arrays.eager import Eager
+from samefold._arrays.library import Options, Shortcut
 from samefold._core import types
 from samefold._core.devices import context_for
 from samefold._core.launch import Call, launch
 from samefold._core.problem import Problem
-from samefold._core.types import Array, Axes, DType, Shape
+from samefold._core.types import Array, DType, Shape
 from samefold._core.views import View, host_view
 
 DTYPES = {code: getattr(torch, name) for code, name in types.NAMES.items()}
@@ -42,9 +44,13 @@ def refuse_tangent(tensor: Array) -> None:
 def _refuse_tracers() -> None:
     """They would record the allocation of an output, and nothing of what fills it."""
     keys = torch._C._TorchDispatchModeKey
-    if _is_tracing() or (
-        _len_torch_dispatch_stack()
-        and any(torch._C._get_dispatch_mode(key) for key in (keys.PROXY, keys.FAKE))
+    if (
+        _is_tracing()
+        or _len_torch_dispatch_stack_pre_dispatch()
+        or (
+            _len_torch_dispatch_stack()
+            and any(torch._C._get_dispatch_mode(key) for key in (keys.PROXY, keys.FAKE))
+        )
     ):
         raise NotImplementedError(
             "this tracer cannot see Samefold's main functions; use those of samefold.torch"
@@ -124,15 +130,21 @@ class PyTorch(Eager):
             _native.capture(call, lambda size: _view(like.new_empty(size, dtype=torch.uint8)))
 
     def shortcut(
-        self, array: Array, op: int, flags: int, ddof: int, axis: Axes, keepdims: bool
+        self, function: Shortcut, array: Array, options: Options, others: Iterable[Array] = ()
     ) -> Array | None:
+        for tensor in (array, *others):
+            if (
+                type(tensor) not in _PLAIN
+                or (tensor.requires_grad and torch.is_grad_enabled())
+                or tensor.is_conj()
+                or tensor.is_neg()
+            ):
+                return None
         if (
-            type(array) not in _PLAIN
-            or (array.requires_grad and torch.is_grad_enabled())
-            or array.is_conj()
-            or array.is_neg()
-            or forward_ad._current_level >= 0
+            forward_ad._current_level >= 0
             or _len_torch_dispatch_stack()
+            # The first test is the quicker, and make_fx(pre_dispatch=True) meets both.
+            or (_len_torch_function_stack() and _len_torch_dispatch_stack_pre_dispatch())
             or _is_tracing()
         ):
             return None
@@ -144,9 +156,7 @@ class PyTorch(Eager):
             device, empty = None, _empty_strided_cpu
         else:
             return None
-        return _native.fold(
-            array, op, flags, ddof, axis, keepdims, _EXCHANGE, empty, DTYPES, context_for(device), 0
-        )
+        return function(array, options, _EXCHANGE, empty, DTYPES, context_for(device), 0)
 
     def run(self, problem: Problem, outs: Sequence[Array]) -> list[Array]:
         _refuse_tracers()

@@ -21,9 +21,15 @@ class Call(NamedTuple):
     outputs: tuple[View, ...]
 
 
+def _has_no_work(call: Call) -> bool:
+    if call.problem.is_chain:  # The softmax of empty rows is empty, although they have no max.
+        return all(0 in output.shape for output in call.outputs)
+    return call.problem.is_only_initial()
+
+
 def launch(call: Call) -> None:
     """Only enqueues the work if all the arrays are on the device, and otherwise waits for it."""
-    if call.problem.is_only_initial():
+    if _has_no_work(call):
         return
     if (texts := explanations.get()) is not None:
         texts.append(_native.explain(call))

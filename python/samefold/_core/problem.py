@@ -22,10 +22,16 @@ class Result(NamedTuple):
     finish: str | None = None
     operator_source: str | None = None
     state_size: int = 0
+    name: str | None = None  # Of a chain's step, which has an output only if it has a `type`.
+    axes: int | None = None  # A bit mask. None is the problem's, for a fold.
 
     @property
     def is_folded(self) -> bool:
         return bool(self.op or self.operator_source)
+
+    @property
+    def is_stored(self) -> bool:
+        return self.name is None or bool(self.type)
 
 
 class Prepared(NamedTuple):
@@ -39,7 +45,7 @@ class Prepared(NamedTuple):
 class Problem(NamedTuple):
     """A samefold_problem. Its arrays are the caller's at first, and Views once it is bound."""
 
-    results: tuple[Result, ...]
+    results: tuple[Result, ...]  # The named ones come first.
     inputs: dict[str, Array]
     axes: int = 0  # A bit mask.
     kind: int = _native.REDUCE
@@ -57,6 +63,23 @@ class Problem(NamedTuple):
     keepdims: bool = False
     size: int = 0  # The number of bins, or of elements selected.
     initial: Number | None = None  # What new outputs hold before the run.
+    normalization: str | None = None  # Which ready-made chain it is, for the sake of its gradient.
+
+    @property
+    def is_chain(self) -> bool:
+        return bool(self.results) and self.results[0].name is not None
+
+    @property
+    def rank(self) -> int:
+        """Of the iteration shape."""
+        if self.shape is not None:
+            return len(self.shape)
+        arrays = [*self.inputs.values(), self.mask]
+        return max((len(array.shape) for array in arrays if array is not None), default=0)
+
+    def stored(self) -> Sequence[Result]:
+        """The results that have outputs."""
+        return [r for r in self.results if r.is_stored] if self.is_chain else self.results
 
     def arrays(self) -> list[Array]:
         """All but the scalars, with the inputs first."""
@@ -93,8 +116,36 @@ class Problem(NamedTuple):
 
     def outputs(self) -> list[View]:
         """The outline of each output, for a bound problem."""
-        described = zip(self.results, _native.describe_outputs(self), strict=True)
+        if self.keepdims and self.is_chain:
+            return self._outputs_with_every_axis()
+        described = zip(self.stored(), _native.describe_outputs(self), strict=True)
         return [View(result.type or usual, shape) for result, (usual, shape) in described]
+
+    def _outputs_with_every_axis(self) -> list[View]:
+        dropping, outputs = self._replace(keepdims=False), []
+        for output, axes in zip(dropping.outputs(), dropping.output_axes(), strict=True):
+            extents = dict(zip(axes, output.shape, strict=True))
+            outputs.append(View(output.type, tuple(extents.get(a, 1) for a in range(self.rank))))
+        return outputs
+
+    def output_axes(self) -> list[list[int | None]]:
+        """Which axis of a bound chain each axis of each output runs along, or None for extent 1.
+
+        The library gives only extents, so it is asked about a chain whose extents all differ.
+        """
+        rank = self.rank
+
+        def marked(shape: Shape) -> Shape:
+            return tuple(
+                1 if n == 1 else 2 + axis for axis, n in enumerate(shape, rank - len(shape))
+            )
+
+        probe = self._replace(
+            inputs={name: View(v.type, marked(v.shape)) for name, v in self.inputs.items()},
+            mask=self.mask and View(self.mask.type, marked(self.mask.shape)),
+            shape=self.shape and marked(self.shape),
+        )
+        return [[None if n == 1 else n - 2 for n in output.shape] for output in probe.outputs()]
 
     def is_only_initial(self) -> bool:
         """Whether a bound problem has no elements to add to `initial`.

@@ -25,11 +25,11 @@ def axis_mask(axis: Axes, rank: int) -> int:
     return sum(1 << number for number in normalize_axis_tuple(axes, rank))
 
 
-def check_key_axes(axis: Axes, rank: int) -> None:
-    """The keys' axes match the reduced ones in the array's order, so no other can be asked for."""
+def check_rising(axis: Axes, rank: int, what: str) -> None:
+    """The axes of `what` match the reduced ones in the array's order, so no other will do."""
     numbers = [number % rank for number in axis] if isinstance(axis, (tuple, list)) else []
     if numbers != sorted(numbers):
-        raise ValueError(f"axis {axis} must be in rising order; transpose the keys to match")
+        raise ValueError(f"axis {axis} must be in rising order; transpose the {what} to match")
 
 
 def mask_of(where: Array) -> Array | None:

@@ -7,7 +7,8 @@ import warnings
 
 import numpy as np
 
-from samefold._core.types import Array
+from samefold._core import types
+from samefold._core.types import Array, Axes
 
 _ALL_NAN = "All-NaN slice encountered"
 _EMPTY = "Mean of empty slice"
@@ -20,6 +21,17 @@ _WITHOUT_NAN = {
     "std": f"{_NO_FREEDOM}, or an element is infinite",
 }
 _TOO_FEW = {"mean": _EMPTY, "var": _NO_FREEDOM, "std": _NO_FREEDOM}
+
+
+def check_positions_out(x: Array, axis: Axes, out: Array) -> None:
+    """An unsigned `out` would hide the -1 that marks a slice of only NaN."""
+    name = types.NAMES[types.code_of(out.dtype)]
+    if not name.startswith("uint"):
+        return
+    if not isinstance(x, np.ndarray):
+        raise TypeError(f"out has type {name}, which cannot hold the -1 for a slice of only NaN")
+    if x.size and np.isnan(x).all(tuple(axis) if isinstance(axis, list) else axis).any():
+        raise ValueError(_ALL_NAN)
 
 
 def check(name: str, skip_nan: bool, ddof: int, x: Array, result: Array) -> None:

@@ -6,6 +6,8 @@ The text is trusted code, in the language of docs/expressions.md. In each functi
   without a compile; anything else is an input, and the inputs broadcast.
 - `tables` are arrays that the text looks into, as name(i, j). `where` is an expression or a mask.
 - `source` defines functions, `body` runs before the values, and `shape` is the iteration shape.
+- `let` makes a chain, in reduce() and map(). It names steps, each a Fold or an expression, which
+  later steps and the results can use.
 - A list for any of `op`, `value`, `finish`, `dtype`, `value_type` and `out` gives a tuple of
   results from one read. Those that are not lists apply to every result.
 """
@@ -20,8 +22,9 @@ from samefold._core import types
 from samefold._core.problem import Problem, Result
 from samefold._core.types import Array, Axes, DType, Shape
 from samefold._functions.arguments import axis_mask
+from samefold._functions.chains import Let, run_chain
 from samefold._functions.grouping import Grouping, by_keys
-from samefold._functions.operands import problem_on, rank_of
+from samefold._functions.operands import problem_on
 from samefold._functions.operators import Op, result_for
 from samefold._functions.tracing import untraced
 
@@ -37,6 +40,7 @@ def _run(
     dtype: DType,
     value_type: DType,
     out: Array,
+    let: Let = None,
 ) -> Array:
     options = (results, value, finish, dtype, value_type, out)
     is_list = [type(option) in (list, tuple) for option in options]
@@ -48,7 +52,8 @@ def _run(
         o if listed else [o] * count for o, listed in zip(options, is_list, strict=True)
     ]
     described = builtins.map(_describe, *columns)
-    outputs = run(problem._replace(results=tuple(described)), columns[-1])
+    problem = problem._replace(results=tuple(described))
+    outputs = run(problem, columns[-1]) if let is None else run_chain(let, problem, columns[-1])
     return tuple(outputs) if lengths else outputs[0]
 
 
@@ -84,6 +89,7 @@ def reduce(
     value: Texts = None,
     /,
     *,
+    let: Let = None,
     axis: Axes = None,
     keepdims: bool = False,
     keys: Array | Grouping = None,
@@ -109,7 +115,7 @@ def reduce(
     `finish` is an expression of `result`, to store in its place.
     """
     problem = problem_on(operands, tables, where, shape, source, body)
-    rank = rank_of(problem)
+    rank = problem.rank
     if (keys is not None) + (offsets is not None) + bool(keepdims) > 1:
         raise ValueError("keys, offsets and keepdims exclude each other")
     if keys is None and (size is not None or drop_bad_keys):
@@ -123,7 +129,7 @@ def reduce(
         problem = problem._replace(kind=_native.SEGMENTS, axes=axes, offsets=adopt(offsets))
     else:
         problem = problem._replace(axes=axis_mask(axis, rank), keepdims=bool(keepdims))
-    return _run(problem, _folds(op, skip_nan, ddof, 0), value, finish, dtype, value_type, out)
+    return _run(problem, _folds(op, skip_nan, ddof, 0), value, finish, dtype, value_type, out, let)
 
 
 @untraced
@@ -151,7 +157,7 @@ def scan(
     An `exclusive` prefix stops before its own element.
     """
     problem = problem_on(operands, tables, where, shape, source, body)
-    problem = problem._replace(kind=_native.SCAN, axes=axis_mask(axis, rank_of(problem)))
+    problem = problem._replace(kind=_native.SCAN, axes=axis_mask(axis, problem.rank))
     folds = _folds(op, skip_nan, 0, _native.EXCLUSIVE if exclusive else 0)
     return _run(problem, folds, value, finish, dtype, value_type, out)
 
@@ -161,6 +167,8 @@ def map(
     value: Texts,
     /,
     *,
+    let: Let = None,
+    keepdims: bool = False,
     dtype: DType = None,
     value_type: DType = None,
     out: Array = None,
@@ -173,11 +181,12 @@ def map(
 ) -> Array:
     """Stores a formula for each element: `map("a * x + y", a=2.0, x=x, y=y)`.
 
-    An element that `where` leaves out keeps what `out` held, or is 0.
+    An element that `where` leaves out keeps what `out` held, or is 0. A result that uses only
+    steps of `let` lacks the axes that they folded, unless `keepdims` is set.
     """
     problem = problem_on(operands, tables, where, shape, source, body)
-    problem = problem._replace(initial=None if where is None else 0)
-    return _run(problem, Result(), value, None, dtype, value_type, out)
+    problem = problem._replace(initial=None if where is None else 0, keepdims=bool(keepdims))
+    return _run(problem, Result(), value, None, dtype, value_type, out, let)
 
 
 @untraced
@@ -200,6 +209,6 @@ def select(
     With `positions` it keeps their flat indices instead. It waits for their number.
     """
     problem = problem_on(operands, tables, where, shape, source, body)
-    problem = problem._replace(kind=_native.SELECT, axes=axis_mask(None, rank_of(problem)))
+    problem = problem._replace(kind=_native.SELECT, axes=axis_mask(None, problem.rank))
     result = Result(flags=_native.POSITIONS if positions else 0)
     return _run(problem, result, value, None, dtype, value_type, None)

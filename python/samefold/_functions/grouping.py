@@ -8,7 +8,7 @@ from samefold._arrays import adopt, library_of
 from samefold._core.problem import Prepared, Problem
 from samefold._core.types import Array, Axes
 from samefold._functions import reductions
-from samefold._functions.arguments import axis_mask, check_key_axes
+from samefold._functions.arguments import axis_mask, check_rising
 from samefold._functions.tracing import untraced
 from samefold._native import DROP_BAD_KEYS, KEYS
 
@@ -58,7 +58,7 @@ def by_keys(
         )
     keys = adopt(keys)
     axes = axis_mask(tuple(range(len(keys.shape))) if axis is None else axis, rank)
-    check_key_axes(axis, rank)
+    check_rising(axis, rank, "keys")
     problem = problem._replace(kind=KEYS, axes=axes, size=_bin_count(keys, size))
     if prepared:
         return problem._replace(grouping=prepared)

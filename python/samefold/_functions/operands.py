@@ -50,11 +50,3 @@ def problem_on(
         source=source,
         body=body,
     )
-
-
-def rank_of(problem: Problem) -> int:
-    """Of the iteration shape."""
-    if problem.shape is not None:
-        return len(problem.shape)
-    arrays = [*problem.inputs.values(), problem.mask]
-    return max((len(array.shape) for array in arrays if array is not None), default=0)

@@ -12,7 +12,7 @@ from samefold._core.views import outline
 from samefold._functions import cautions
 from samefold._functions.arguments import axis_mask, initial_for, mask_of, types_for, whole_number
 from samefold._functions.tracing import graph_break, is_compiling
-from samefold._native import ACCUMULATE, OPS, SKIP_NAN
+from samefold._native import ACCUMULATE, OPS, SKIP_NAN, fold
 
 _NORMS = {1: "norm1", 2: "norm2", math.inf: "norminf"}
 
@@ -34,9 +34,11 @@ def _fold(
     op, output = OPS[name], None
     is_plain = out is None and dtype is None and where is None and initial is None
     if is_plain and explanations.get() is None:
-        output = library_for(x.__class__).shortcut(x, op, flags, ddof, axis, keepdims)
+        output = library_for(x.__class__).shortcut(fold, x, (axis, op, flags, ddof, keepdims))
     if output is None:
         x, mask = adopt(x), mask_of(where)
+        if out is not None and flags & SKIP_NAN and name.startswith("arg"):
+            cautions.check_positions_out(x, axis, adopt(out))
         output_type, value_type = types_for(op, x, dtype, out)
         if initial is not None:
             flags |= ACCUMULATE

@@ -1,4 +1,4 @@
-"""Reductions as a registered PyTorch operator, for torch.compile, CUDA graphs and autograd.
+"""Reductions and normalisations as PyTorch operators, for torch.compile, CUDA graphs and autograd.
 
 The arguments mean what they do in the main functions of the same names. Those give gradients too,
 but torch.compile cannot see into them.
@@ -11,14 +11,15 @@ import torch
 
 from samefold._arrays.pytorch import DTYPES, LIBRARY
 from samefold._core.types import Axes, DType, Number
-from samefold._functions.arguments import check_key_axes
+from samefold._functions.arguments import check_rising
 from samefold._functions.groups import fill_rule, filled_type
 from samefold.torch import _gradients  # noqa: F401 - registers them
+from samefold.torch._normalizations import normalize
 from samefold.torch._operator import Tensor, counted, fold, keep_axes
 
 __all__ = [
-    "group_reduce", "logsumexp", "max", "mean", "min", "reduce", "segment_reduce", "std", "sum",
-    "var",
+    "group_reduce", "layer_norm", "log_softmax", "logsumexp", "max", "mean", "min", "reduce",
+    "rms_norm", "segment_reduce", "softmax", "std", "sum", "var",
 ]  # fmt: skip
 
 Option: TypeAlias = Any
@@ -107,7 +108,7 @@ def group_reduce(
 ) -> Tensor:
     """A reproducible scatter, with one operator. It needs `size`, and takes no Grouping."""
     axes = _axes(tuple(range(keys.ndim)) if axis is None else axis, x.ndim)
-    check_key_axes(axis, x.ndim)
+    check_rising(axis, x.ndim, "keys")
     bins = {"keys": keys, "size": size, "drop_bad_keys": drop_bad_keys}
     return _reduce_bins(x, op, axes, bins, **options)
 
@@ -117,3 +118,48 @@ def segment_reduce(
 ) -> Tensor:
     """Folds positions offsets[s] to offsets[s + 1] - 1 into segment s, with one operator."""
     return _reduce_bins(x, op, _axes(axis, x.ndim), {"offsets": offsets}, **options)
+
+
+def _normalize(
+    name: str,
+    x: Tensor,
+    axis: Axes,
+    where: Tensor,
+    eps: float | None = None,
+    weight: Tensor = None,
+    bias: Tensor = None,
+) -> Tensor:
+    axes = _axes(axis, x.ndim)
+    if weight is not None or bias is not None:
+        check_rising(axis, x.ndim, "weight and bias")
+    return normalize(x, name, axes, where, eps, weight, bias)
+
+
+def softmax(x: Tensor, axis: Axes = -1, *, where: Tensor = None) -> Tensor:
+    """exp(x), divided by its sum along the axes."""
+    return _normalize("softmax", x, axis, where)
+
+
+def log_softmax(x: Tensor, axis: Axes = -1, *, where: Tensor = None) -> Tensor:
+    """The logarithm of softmax()."""
+    return _normalize("log_softmax", x, axis, where)
+
+
+def rms_norm(
+    x: Tensor, weight: Tensor = None, eps: float = 1e-6, axis: Axes = -1, *, where: Tensor = None
+) -> Tensor:
+    """x / sqrt(mean(x * x) + eps) * weight, along the axes."""
+    return _normalize("rms_norm", x, axis, where, eps, weight)
+
+
+def layer_norm(
+    x: Tensor,
+    weight: Tensor = None,
+    bias: Tensor = None,
+    eps: float = 1e-5,
+    axis: Axes = -1,
+    *,
+    where: Tensor = None,
+) -> Tensor:
+    """(x - mean(x)) / sqrt(var(x) + eps) * weight + bias, along the axes."""
+    return _normalize("layer_norm", x, axis, where, eps, weight, bias)
