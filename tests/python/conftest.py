@@ -22,11 +22,15 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def _has_cuda():
+    return not next(device for device in sf.devices() if device.id.startswith("cuda")).problem
+
+
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("gpu"):
-        cuda = next(device for device in sf.devices() if device.id.startswith("cuda"))
-        if cuda.problem:
-            pytest.skip("there is no usable CUDA device")
+    if item.get_closest_marker("gpu") and not _has_cuda():
+        pytest.skip("there is no usable CUDA device")
+    if item.get_closest_marker("thorough") and EFFORT == 1 and not _has_cuda():
+        pytest.skip("SAMEFOLD_TEST_EFFORT is 1")
 
 
 def _parameter(name):

@@ -54,6 +54,11 @@ def test_the_array_apis_namespace_makes_the_result():
     assert_same_bits(found.array, pairwise_sum(X))
 
 
+def test_a_weight_is_placed_along_its_axis():
+    found = sf.rms_norm(Producer(X[:5]), Producer(X[0]), axis=0)
+    assert_same_bits(found, sf.rms_norm(X[:5], X[0], axis=0))
+
+
 def test_out():
     out = Producer(np.empty(5, "f4"))
     assert sf.sum(X, 0, out=out) is out

@@ -9,7 +9,9 @@ import pytest
 import samefold as sf
 
 ROOT = Path(__file__).parents[2]
-PAGES = {name: (ROOT / name).read_text() for name in ("README.md", "docs/python.md")}
+PAGES = {
+    name: (ROOT / name).read_text() for name in ("README.md", "docs/python.md", "docs/chains.md")
+}
 EXAMPLES = {
     f"{name}:{text[: found.start()].count(chr(10)) + 1}": found[1]
     for name, text in PAGES.items()

@@ -106,6 +106,13 @@ def test_slices_with_nothing_in_them_are_reported_as_numpy_reports_them():
         sf.nanargmin(x, 0)
 
 
+def test_an_unsigned_out_does_not_hide_a_slice_of_only_nan():
+    out = np.empty(5, "u1")
+    assert_same_bits(sf.nanargmin(X, 0, out), X.argmin(0).astype("u1"))
+    with pytest.raises(ValueError, match="All-NaN slice"):
+        sf.nanargmin(np.where(np.arange(5) == 2, np.nan, X), 0, out)
+
+
 @pytest.mark.parametrize(
     ("call", "error", "words"),
     [

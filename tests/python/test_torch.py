@@ -35,12 +35,14 @@ def test_the_operator_fills_as_the_main_functions_do(torch_device):
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
-@pytest.mark.parametrize("tracer", ["jit", "fx"])
+@pytest.mark.parametrize("tracer", ["jit", "fx", "pre_dispatch"])
 def test_a_tracer_records_the_operator_and_refuses_the_main_functions(tracer):
     from torch.fx.experimental.proxy_tensor import make_fx
 
     def trace(function):
-        return torch.jit.trace(function, x) if tracer == "jit" else make_fx(function)(x)
+        if tracer == "jit":
+            return torch.jit.trace(function, x)
+        return make_fx(function, pre_dispatch=tracer == "pre_dispatch")(x)
 
     x = torch.tensor(X)
     assert_same_bits(trace(lambda x: st.sum(x, 0))(-x), pairwise_sum(-X))
@@ -57,6 +59,11 @@ def test_lazy_conjugates_and_negations(torch_device):
 def test_bfloat16(torch_device):
     x = torch.tensor(X, device=torch_device).bfloat16()
     assert torch.equal(sf.sum(x, 0), pairwise_sum(x.float()).bfloat16())
+
+
+def test_an_unsigned_out_cannot_mark_a_slice_of_only_nan():
+    with pytest.raises(TypeError, match="-1"):
+        sf.nanargmax(torch.tensor(HOLES), 0, torch.empty(5, dtype=torch.uint8))
 
 
 def test_other_layouts_are_refused():
