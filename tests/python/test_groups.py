@@ -92,7 +92,7 @@ def test_segments():
     [
         (lambda: sf.group_reduce(X, KEYS, "median"), ValueError, "no operator 'median'"),
         (lambda: sf.group_reduce(X, KEYS, []), ValueError, "no results"),
-        (lambda: sf.group_reduce(X, KEYS, ["sum"] * 9), ValueError, "limit is 8"),
+        (lambda: sf.group_reduce(X, KEYS, ["sum"] * 17), ValueError, "limit is 16"),
         (lambda: sf.group_reduce(X, KEYS[:5], "sum"), ValueError, r"should be \(12\)"),
         (lambda: sf.group_reduce(X, KEYS * 1.0, "sum", size=5), TypeError, "must be integers"),
         (lambda: sf.group_reduce(X, KEYS, "sum", size=-1), ValueError, "negative"),
