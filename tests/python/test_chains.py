@@ -77,6 +77,7 @@ def test_a_where_that_uses_steps():
     assert_same_bits(found, sf.sum(X, 0, where=passes))
 
 
+@pytest.mark.thorough
 def test_a_step_with_a_type_is_stored_and_not_returned():
     let = {"share": sf.Fold("count", "x > 0", 0, finish="result / 12.0f", dtype="f2")}
     found = sf.map("x * share", let=let, x=X)

@@ -67,6 +67,7 @@ def test_a_square_arrays_weight_follows_the_axis():
     )
 
 
+@pytest.mark.thorough
 def test_integers_are_taken_as_f64():
     whole = (3 * X).astype(int) + 2**40
     assert_like_numpy(sf.softmax(whole), np.exp(log_softmax(whole.astype(float))))

@@ -23,7 +23,7 @@ PEERS: dict[str, tuple[Callable[..., Any], int]] = {
 }
 
 
-def leaves(device, *arrays, dtype=torch.float64):
+def leaves(device, *arrays, dtype=torch.float32):
     return [torch.tensor(a, dtype=dtype, device=device, requires_grad=True) for a in arrays]
 
 
@@ -39,15 +39,24 @@ def with_gradients(function, *inputs):
 def test_gradients(torch_device, name):
     peer, count = PEERS[name]
     inputs = leaves(torch_device, X, WEIGHT, BIAS)[:count]
-    assert torch.autograd.gradcheck(getattr(st, name), inputs, fast_mode=True)
     found = with_gradients(getattr(sf, name), *inputs)
+    torch.testing.assert_close(found, with_gradients(peer, *inputs))
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("name", PEERS)
+def test_gradients_in_f64(torch_device, name):
+    peer, count = PEERS[name]
+    inputs = leaves(torch_device, X, WEIGHT, BIAS, dtype=torch.float64)[:count]
+    assert torch.autograd.gradcheck(getattr(st, name), inputs, fast_mode=True)
+    found = with_gradients(getattr(st, name), *inputs)
     torch.testing.assert_close(found, with_gradients(peer, *inputs), rtol=1e-12, atol=1e-12)
 
 
 @pytest.mark.thorough
 def test_bfloat16_with_an_f32_weight(torch_device):
     (x,) = leaves(torch_device, X, dtype=torch.bfloat16)
-    (weight,) = leaves(torch_device, WEIGHT, dtype=torch.float32)
+    (weight,) = leaves(torch_device, WEIGHT)
     peer, _ = PEERS["rms_norm"]
     expected = with_gradients(lambda x, weight: peer(x.float(), weight).bfloat16(), x, weight)
     torch.testing.assert_close(with_gradients(sf.rms_norm, x, weight), expected)
@@ -64,7 +73,7 @@ def test_one_gradient_alone(torch_device, needed):
 
 @pytest.mark.thorough
 def test_gradients_with_a_mask_and_separate_axes(torch_device):
-    inputs = leaves(torch_device, X.reshape(3, 4, 5), X[:3], X[3:6])
+    inputs = leaves(torch_device, X.reshape(3, 4, 5), X[:3], X[3:6], dtype=torch.float64)
     options = {"axis": (0, 2), "where": torch.tensor(MASK.reshape(3, 4, 5), device=torch_device)}
     check = torch.autograd.gradcheck
     assert check(lambda *inputs: sf.layer_norm(*inputs, **options), inputs, fast_mode=True)
@@ -73,7 +82,7 @@ def test_gradients_with_a_mask_and_separate_axes(torch_device):
 
 def test_numpys_weight_goes_with_a_tensor_that_needs_a_gradient(torch_device):
     x, weight = leaves(torch_device, X, WEIGHT)
-    found = with_gradients(lambda x: sf.rms_norm(x, WEIGHT.astype(float)), x)
+    found = with_gradients(lambda x: sf.rms_norm(x, WEIGHT), x)
     assert_same_bits(found[1], with_gradients(sf.rms_norm, x, weight)[1])
 
 
@@ -90,7 +99,7 @@ def test_a_gradient_is_never_lost_silently():
         sf.map("x - m", let=let, x=x)
     with pytest.raises(NotImplementedError, match="gradient"):
         sf.rms_norm(x.detach(), weight, out=torch.empty_like(x))
-    (first,) = torch.autograd.grad(sf.softmax(x), x, torch.tensor(GRAD).double(), create_graph=True)
+    (first,) = torch.autograd.grad(sf.softmax(x), x, torch.tensor(GRAD), create_graph=True)
     with pytest.raises(NotImplementedError, match="second derivatives"):
         first.sum().backward()
     for function in (sf.rms_norm, st.rms_norm):
@@ -129,7 +138,7 @@ def test_the_main_functions_are_right_inside_compile():
 @pytest.mark.gpu
 def test_a_cuda_graph_replays_both_passes():
     inputs = leaves("cuda", X, WEIGHT, BIAS)
-    grad = torch.tensor(GRAD, dtype=torch.float64, device="cuda")
+    grad = torch.tensor(GRAD, device="cuda")
 
     def step():
         output = model(*inputs)
