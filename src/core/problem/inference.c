@@ -503,7 +503,9 @@ sf_inference sf_infer_value(const sf_scope *scope, const sf_result *result, cons
 
 void sf_scope_make(sf_scope *scope, const sf_problem *problem, const char *text)
 {
-    *scope = (sf_scope){.problem = problem};
+    scope->problem = problem;
+    sf_clear_declarations(&scope->names);
+    sf_clear_declarations(&scope->members);
     sf_add_members(&scope->members, problem->source);
     sf_add_members(&scope->members, problem->body);
     sf_add_members(&scope->members, text);

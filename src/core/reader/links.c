@@ -125,7 +125,9 @@ static samefold_status link(sf_result *result, const usage *none, const usage *m
 
 samefold_status sf_link_steps(sf_problem *problem)
 {
-    sf_declarations macros = {0}, variables = {0};
+    sf_declarations macros, variables;
+    sf_clear_declarations(&macros);
+    sf_clear_declarations(&variables);
     sf_add_declarations(&macros, problem->source, true);
     sf_add_declarations(&variables, problem->body, true);
     const usage none = {.problem = problem, .macros = &macros, .variables = &variables};

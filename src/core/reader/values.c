@@ -253,13 +253,15 @@ void sf_settle_value_type(const sf_problem *problem, sf_result *result)
 samefold_type sf_natural_type(const sf_problem *problem, const sf_result *result)
 {
     const samefold_type widest = result->widest_input;
+    const sf_family family = family_of(result);
+    if (widest && sf_is_floating(widest) && family != SF_ELEMENT)
+        return widest;
     const profile value = profile_of(problem, result);
     const samefold_type own = value.may_wrap ? SAMEFOLD_I64 : value.bound;
-    const sf_family family = family_of(result);
     if (!widest)
         return own;
     if (sf_is_floating(widest))
-        return family == SF_ELEMENT && is_rounded_integer(widest, value) ? own : widest;
+        return is_rounded_integer(widest, value) ? own : widest;
     if (holds(widest, own))
         return widest;
     const bool stays_unsigned = family == SF_TOTAL && fits_i64(own) && !value.negative;

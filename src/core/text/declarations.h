@@ -23,6 +23,13 @@ typedef struct sf_declarations {
     sf_declaration list[SF_MAX_DECLARATIONS];
 } sf_declarations;
 
+/* It leaves the list's many bytes as they are. */
+static inline void sf_clear_declarations(sf_declarations *names)
+{
+    names->count = 0;
+    names->incomplete = false;
+}
+
 /* Adds those of `text`, which may be NULL. `outer_only` leaves out what is inside brackets. */
 void sf_add_declarations(sf_declarations *names, const char *text, bool outer_only);
 

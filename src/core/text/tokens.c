@@ -2,28 +2,43 @@
 
 #include <string.h>
 
-#define DIGITS "0123456789"
-#define WORD_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_" DIGITS
+/* Every call reads its problem's texts several times, and tokens are too short for the string
+ * functions to pay. So the common cases here are plain loops. */
 
 static bool is_among(char character, const char *characters)
 {
     return character != '\0' && strchr(characters, character);
 }
 
+static bool is_digit(char character)
+{
+    return character >= '0' && character <= '9';
+}
+
 bool sf_is_word_character(char character)
 {
-    return is_among(character, WORD_CHARACTERS);
+    return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z') ||
+           character == '_' || is_digit(character);
+}
+
+static size_t word_length(const char *text)
+{
+    size_t length = 0;
+    while (sf_is_word_character(text[length]))
+        length++;
+    return length;
 }
 
 /* A comment that is never closed is not skipped, so its opening becomes a token. */
 static const char *skip_space(const char *text)
 {
     for (;;) {
-        text += strspn(text, " \t\r\n\v\f");
-        const char *close = strncmp(text, "/*", 2) == 0 ? strstr(text + 2, "*/") : NULL;
+        while (*text == ' ' || (*text >= '\t' && *text <= '\r'))
+            text++;
+        const char *close = text[0] == '/' && text[1] == '*' ? strstr(text + 2, "*/") : NULL;
         if (close)
             text = close + 2;
-        else if (strncmp(text, "//", 2) == 0)
+        else if (text[0] == '/' && text[1] == '/')
             text += strcspn(text, "\n");
         else
             return text;
@@ -33,7 +48,7 @@ static const char *skip_space(const char *text)
 static size_t numeral_length(const char *text)
 {
     size_t length = 1;
-    while (is_among(text[length], WORD_CHARACTERS ".") ||
+    while (sf_is_word_character(text[length]) || text[length] == '.' ||
            (is_among(text[length], "+-") && is_among(text[length - 1], "eEpP")))
         length++;
     return length;
@@ -49,6 +64,8 @@ static size_t quoted_length(const char *text)
 
 static size_t mark_length(const char *text)
 {
+    if (text[1] == ' ' || sf_is_word_character(text[1]))
+        return 1;
     if (is_among(text[0], "<>") && text[1] == text[0])
         return text[2] == '=' ? 3 : 2;
     const bool is_pair = (is_among(text[0], "<>=!+-*/%&|^") && text[1] == '=') ||
@@ -62,11 +79,11 @@ sf_token sf_first_token(const char *text)
     text = skip_space(text ? text : "");
     if (!*text)
         return (sf_token){SF_END_OF_TEXT, text, 0};
-    if (is_among(text[text[0] == '.'], DIGITS))
+    if (is_digit(text[text[0] == '.']))
         return (sf_token){SF_NUMERAL, text, numeral_length(text)};
-    if (is_among(*text, WORD_CHARACTERS))
-        return (sf_token){SF_WORD, text, strspn(text, WORD_CHARACTERS)};
-    if (is_among(*text, "'\""))
+    if (sf_is_word_character(*text))
+        return (sf_token){SF_WORD, text, word_length(text)};
+    if (*text == '\'' || *text == '"')
         return (sf_token){SF_QUOTED, text, quoted_length(text)};
     return (sf_token){SF_MARK, text, mark_length(text)};
 }
@@ -74,11 +91,14 @@ sf_token sf_first_token(const char *text)
 static bool matches(sf_token token, const char *choices, bool whole)
 {
     while (*choices) {
-        const size_t length = strcspn(choices, " ");
-        if ((whole ? length == token.length : length <= token.length) &&
-            memcmp(choices, token.start, length) == 0)
+        size_t same = 0;
+        while (same < token.length && choices[same] == token.start[same] && choices[same] != ' ')
+            same++;
+        choices += same;
+        if ((*choices == ' ' || !*choices) && (same == token.length || !whole))
             return true;
-        choices += length + (choices[length] == ' ');
+        while (*choices && *choices++ != ' ')
+            continue;
     }
     return false;
 }
