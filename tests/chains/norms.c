@@ -129,10 +129,9 @@ static void check_tiling(norm which, samefold_type type, int64_t rows, int64_t l
     samefold_problem plain = *test_copy_outputs(problem);
     plain.flags = SAMEFOLD_GENERAL_SCHEDULE;
     assert_ok(test_compute(&plain));
-    setup.style = TEST_GPU_STYLE;
-    setup.overrides.schedule = "crews";
+    setup.overrides.schedule = setup.style == TEST_CPU_STYLE ? "cpu_sweeps" : "crews";
     test_apply(&setup);
-    assert_string_equal(test_recipe(problem)->schedule, "crews");
+    assert_string_equal(test_recipe(problem)->schedule, setup.overrides.schedule);
     assert_ok(test_compute(problem));
     test_check_outputs(problem, &plain);
     test_release_to(mark);
@@ -161,6 +160,17 @@ static void crews_of_every_size_give_the_plain_bits(void **state)
                      (1 << 22) / lengths[i], lengths[i], (test_setup){0});
 }
 
+static void a_cpus_sweeps_give_the_plain_bits(void **state)
+{
+    (void)state;
+    /* The last row is too long for its exponentials to be kept. */
+    static const int64_t lengths[] = {77, 2049, 200003};
+    for (size_t i = 0; i < SF_LENGTH(lengths); i++)
+        check_tiling(SOFTMAX, SAMEFOLD_F32, 3 + 300000 / lengths[i], lengths[i],
+                     (test_setup){.style = TEST_CPU_STYLE});
+    check_tiling(LAYER_NORM, SAMEFOLD_BF16, 5, 9001, (test_setup){.style = TEST_CPU_STYLE});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -169,6 +179,7 @@ int main(void)
         cmocka_unit_test(infinities_follow_the_manuals_rule),
         cmocka_unit_test(a_mask_leaves_elements_as_they_were),
         cmocka_unit_test(crews_of_every_size_give_the_plain_bits),
+        cmocka_unit_test(a_cpus_sweeps_give_the_plain_bits),
     };
     return TEST_ON_DEVICES(tests);
 }

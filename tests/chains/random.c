@@ -175,8 +175,8 @@ static bool check_on(const chain *self, const samefold_problem *problem, const c
 {
     test_describe("%s, %s", self->text, label);
     test_apply(&setup);
-    const bool fuses = test_uses_schedule(test_recipe(problem), "crews");
-    if (!fuses && setup.overrides.schedule && strcmp(setup.overrides.schedule, "crews") == 0)
+    const bool fuses = strcmp(test_recipe(problem)->schedule, "stages") != 0;
+    if (!test_uses_schedule(test_recipe(problem), setup.overrides.schedule))
         return false;
     const samefold_problem *copy = test_copy_outputs(problem);
     assert_ok(test_compute(copy));
@@ -238,6 +238,10 @@ static void chains_have_the_bits_of_their_steps(void **state)
                     &self, problem, "read again",
                     (test_setup){.style = TEST_GPU_STYLE,
                                  .overrides = {.schedule = "crews", .height = 2, .group_size = 2}});
+                fused +=
+                    check_on(&self, problem, "swept",
+                             (test_setup){.style = TEST_CPU_STYLE,
+                                          .overrides = {.schedule = "cpu_sweeps", .height = 64}});
                 streamed += check_streamed(&self, problem);
             }
             test_release_to(mark);

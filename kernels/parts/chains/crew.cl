@@ -31,7 +31,7 @@ typedef struct {
 #if SF_CLUSTER_SIZE
 FUNCTION i64 sf_crew(void) { return (u32)sf_group() / SF_CLUSTER_SIZE; }
 
-FUNCTION int sf_crew_lane(void)
+FUNCTION int sf_lane_in_row(void)
 {
     return (u32)sf_group() % SF_CLUSTER_SIZE * SF_GROUP_SIZE + sf_lane();
 }
@@ -41,7 +41,7 @@ FUNCTION i64 sf_crew(void)
     return (i64)sf_group() * (SF_GROUP_SIZE / SF_CREW_SIZE) + sf_lane() / SF_CREW_SIZE;
 }
 
-FUNCTION int sf_crew_lane(void) { return (u32)sf_lane() % SF_CREW_SIZE; }
+FUNCTION int sf_lane_in_row(void) { return (u32)sf_lane() % SF_CREW_SIZE; }
 #endif
 
 FUNCTION int sf_step_count(const sf_call *call)
@@ -53,10 +53,10 @@ FUNCTION int sf_step_count(const sf_call *call)
 FUNCTION bool sf_find_patch(const sf_call *call, const sf_held_row *row, int step, int round,
                             sf_window *window)
 {
-    const sf_index team = (u32)sf_crew_lane() / SF_TEAM_SIZE;
+    const sf_index team = (u32)sf_lane_in_row() / SF_TEAM_SIZE;
     const sf_index patch =
         ((team * sf_step_count(call) + step) * SF_ROUNDS + round) * SF_TEAM_SIZE +
-        (u32)sf_crew_lane() % SF_TEAM_SIZE;
+        (u32)sf_lane_in_row() % SF_TEAM_SIZE;
     if (!row->exists || patch >= sf_patch_count(call))
         return false;
     sf_move_across(call, window, row->output);

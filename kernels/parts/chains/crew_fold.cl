@@ -61,7 +61,7 @@ FUNCTION THIS(node) THIS(fold_shared)(LOCAL const THIS(node) *first, int stride,
 /* Lists a crew's nodes, from its teams' first lanes, in the local memory of each of its groups. */
 FUNCTION void THIS(list_nodes)(const sf_call *call, LOCAL THIS(node) *teams, THIS(node) node)
 {
-    LOCAL THIS(node) *own = teams + (u32)sf_crew_lane() / SF_TEAM_SIZE;
+    LOCAL THIS(node) *own = teams + (u32)sf_lane_in_row() / SF_TEAM_SIZE;
 #if SF_CLUSTER_SIZE
     if (SF_NUMBER == 0)
         sf_await_cluster();

@@ -1,104 +1,34 @@
-/* Takes a crew's row through stage SF_STAGE. A template. If SF_SWEEPS, the stage goes over the
- * row's elements, and otherwise it only works out values for the row as a whole. Its lists are:
+/* The end of a template that takes a row through stage SF_STAGE of a chain. If SF_SWEEPS, the stage
+ * goes over the row's elements, in the template's THIS(sweep). Otherwise it only works out values
+ * for the row as a whole, the same in every lane. Its lists of arrays are:
  *
  *   SF_USED                          the inputs and the mask that it reads
- *   SF_LOADED                        those of them that are not in registers yet
- *   SF_ROW_VALUES, SF_ELEMENT_VALUES the earlier steps that it uses
- *   SF_ROW_OUTPUTS, SF_MAP_OUTPUTS   the outputs that it writes once, and for each element */
+ *   SF_FRESH                         those of them that no earlier stage has left in registers or
+ * the cache SF_ROW_VALUES, SF_ELEMENT_VALUES the earlier steps that it uses SF_KEPT its own maps
+ * that a later stage uses SF_ROW_OUTPUTS, SF_MAP_OUTPUTS   the outputs that it writes once, and for
+ * each element */
 
-//! needs parts/chains/formulas.cl parts/chains/operands.cl
-//! template sf_stage
-//! parameters SF_STAGE SF_SWEEPS SF_USED:arrays SF_LOADED:arrays SF_ROW_VALUES:arrays
-//! parameters SF_ELEMENT_VALUES:arrays SF_ROW_OUTPUTS:arrays SF_MAP_OUTPUTS:arrays
+#define SF_GET_FIRST(array) inputs.array = *array##_near(call, row->output, 0, 0, 0);
+#define SF_STORE_ROW_VALUE(array) *array##_near(call, row->output, 0, 0, 0) = row->values.array;
 
+FUNCTION void THIS(run)(sf_call *call, LOCAL sf_shared *shared, sf_held_row *row)
+{
 #if SF_SWEEPS
-FUNCTION sf_state THIS(take_patch)(sf_call *call, const sf_held_row *row, sf_held_patch *patch,
-                                   sf_window window)
-{
-    sf_state leaves[SF_HEIGHT], runs[8];
-    u64 passed = 0;
-    SF_MAP_OUTPUTS(SF_BEGIN_MAP)
-    UNROLL
-    for (int down = 0; down < SF_HEIGHT; down++) {
-        sf_inputs inputs;
-        SF_USED(SF_GET_HELD)
-        SF_ROW_VALUES(SF_GET_ROW_VALUE)
-        SF_ELEMENT_VALUES(SF_GET_ELEMENT_VALUE)
-        leaves[down] = sf_hole();
-        if (down < window.height &&
-            THIS(sf_evaluate)(call, &inputs, row->output, window.position + down, &leaves[down],
-                              &patch->values[down])) {
-            SF_MAP_OUTPUTS(SF_PUT_MAP)
-            passed |= (u64)1 << down;
-        }
-    }
-    SF_MAP_OUTPUTS(SF_STORE_MAP)
-    UNROLL
-    for (int first = 0; first < SF_HEIGHT; first += 8)
-        runs[first / 8] = sf_fold_eight(leaves + first, SF_HEIGHT - first);
-    return sf_fold_eight(runs, (SF_HEIGHT + 7) / 8);
-}
-
-/* Gives a team's first lane the root of one step. Every load starts before any is waited for. */
-FUNCTION sf_state THIS(take_step)(sf_call *call, sf_held_row *row, int step)
-{
-    sf_window windows[SF_ROUNDS];
-    bool inside[SF_ROUNDS];
-    sf_state nodes[8];
-    UNROLL
-    for (int round = 0; round < SF_ROUNDS; round++) {
-        inside[round] = sf_find_patch(call, row, step, round, &windows[round]);
-        if (inside[round]) {
-            SF_LOADED(SF_LOAD_HELD)
-        }
-    }
-    UNROLL
-    for (int round = 0; round < SF_ROUNDS; round++) {
-        nodes[round] = sf_hole();
-        if (inside[round])
-            nodes[round] = THIS(take_patch)(call, row, &row->patches[round], windows[round]);
-    }
-    UNROLL
-    for (int round = 0; round < SF_ROUNDS; round++) {
-        SF_FOLDS(SF_FOLD_TEAM)
-    }
-    return sf_fold_eight(nodes, SF_ROUNDS);
-}
-
-FUNCTION bool THIS(compute)(sf_call *call, LOCAL sf_shared *shared, sf_held_row *row)
-{
-    sf_state root;
-#if SF_DEPTH == 0
-    root = THIS(take_step)(call, row, 0);
-#else
-    sf_state stack[SF_DEPTH];
-    NO_UNROLL
-    for (int step = 0; step < sf_step_count(call); step++)
-        root =
-            sf_push(stack, step, THIS(take_step)(call, row, step), step == sf_step_count(call) - 1);
-#endif
-    SF_FOLDS(SF_FOLD_CREW)
-    if (row->exists)
-        THIS(sf_finish)(call, root, sf_position_count(call), &row->values);
-    return row->exists;
-}
-#else
-/* Every lane of the crew works out the same values. */
-FUNCTION bool THIS(compute)(sf_call *call, LOCAL sf_shared *shared, sf_held_row *row)
-{
+    const sf_state root = THIS(sweep)(call, shared, row);
     if (!row->exists)
-        return false;
+        return;
+    THIS(sf_finish)(call, root, sf_position_count(call), &row->values);
+#else
+    if (!row->exists)
+        return;
     sf_inputs inputs;
     sf_state unused;
     SF_USED(SF_GET_FIRST)
     SF_ROW_VALUES(SF_GET_ROW_VALUE)
-    return THIS(sf_evaluate)(call, &inputs, row->output, 0, &unused, &row->values);
-}
+    if (!THIS(sf_evaluate)(call, &inputs, row->output, 0, &unused, &row->values))
+        return;
 #endif
-
-FUNCTION void THIS(run)(sf_call *call, LOCAL sf_shared *shared, sf_held_row *row)
-{
-    if (THIS(compute)(call, shared, row) && sf_crew_lane() == 0) {
+    if (sf_lane_in_row() == 0) {
         SF_ROW_OUTPUTS(SF_STORE_ROW_VALUE)
     }
 }

@@ -2,7 +2,7 @@
  * of lanes takes a row through every stage, so no step's value goes to memory unless it is an
  * output. parts/chains/crew.cl says how the crew shares the row out. */
 
-//! needs parts/chains/stage.cl
+//! needs parts/chains/crew_stage.cl
 //! settings SF_STAGES:count
 
 #define SF_SHARES

@@ -1,5 +1,7 @@
 library_sources += files(
+  'chains/cpu_sweeps.c',
   'chains/crews.c',
+  'chains/rows.c',
   'chains/stages.c',
   'common/partials.c',
   'common/traits.c',

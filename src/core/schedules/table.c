@@ -37,6 +37,7 @@
     X(sf_prepared)                                                                                 \
     X(sf_cpu_prepared)                                                                             \
     X(sf_chain_crews)                                                                              \
+    X(sf_chain_cpu_sweeps)                                                                         \
     X(sf_chain_stages)                                                                             \
     X(sf_general)                                                                                  \
     X(sf_scan_general)                                                                             \

@@ -2,10 +2,9 @@
 
 #include <inttypes.h>
 
-#include "core/planner/operands.h"
 #include "core/planner/patches.h"
-#include "core/problem/chain.h"
 #include "core/problem/types.h"
+#include "core/schedules/chains/rows.h"
 #include "core/schedules/common/traits.h"
 
 enum {
@@ -34,30 +33,13 @@ typedef struct tiling {
     int64_t groups; /* In a crew's cluster, or 1. */
 } tiling;
 
-static bool sweeps(const sf_job *job, const sf_stage *stage)
-{
-    return stage->spans & job->problem->axes;
-}
-
-/* The arrays that hold steps with a value for each element, or else those with one for each row. */
-static uint64_t step_arrays(const sf_job *job, bool per_element)
-{
-    uint64_t arrays = 0;
-    for (int i = 0; i < job->problem->result_count; i++) {
-        const sf_result *result = &job->problem->results[i];
-        if (((sf_result_spans(result) & job->problem->axes) != 0) == per_element)
-            arrays |= UINT64_C(1) << result->output;
-    }
-    return arrays;
-}
-
 /* ---- Choosing a tiling ----------------------------------------------------------------------- */
 
 /* The most bytes that one element keeps in registers between two stages. */
 static int64_t held_bytes(const sf_job *job, const sf_stages *stages)
 {
     const sf_problem *chain = job->problem;
-    const uint64_t element_steps = step_arrays(job, true);
+    const uint64_t element_steps = sf_element_steps(job);
     uint64_t present = 0;
     int64_t most = 1;
     for (int stage = 0; stage < stages->count; stage++) {
@@ -155,10 +137,7 @@ static bool choose_tiling(const sf_job *job, tiling *chosen)
         return true;
 
     sf_stages_make(&chosen->stages, job->problem, SF_INLINING);
-    for (int i = 0; i < chosen->stages.count; i++)
-        if (chosen->stages.list[i].reads & step_arrays(job, true))
-            return false;
-    return true;
+    return sf_kept_steps(job, &chosen->stages) == 0;
 }
 
 static int64_t crews_per_group(const sf_job *job, const tiling *tiles)
@@ -168,50 +147,21 @@ static int64_t crews_per_group(const sf_job *job, const tiling *tiles)
 
 /* ---- The pass -------------------------------------------------------------------------------- */
 
-static uint64_t arrays_in_role(const sf_problem *chain, sf_role role)
-{
-    uint64_t arrays = 0;
-    for (int i = 0; i < chain->array_count; i++)
-        arrays |= (uint64_t)(chain->operands[i].role == role) << i;
-    return arrays;
-}
-
-static void add_stages(sf_draft *draft, const tiling *tiles, sf_patch patch)
+static void add_blocks_and_folds(sf_draft *draft, const sf_stages *stages, sf_patch patch)
 {
     const sf_job *job = draft->job;
     const sf_problem *chain = job->problem;
-    const uint64_t per_row = step_arrays(job, false), per_element = step_arrays(job, true);
-    const uint64_t inputs = arrays_in_role(chain, SF_INPUT) | arrays_in_role(chain, SF_MASK);
-    const uint64_t outputs = arrays_in_role(chain, SF_OUTPUT);
     for (int i = 0; i < chain->array_count; i++)
-        if ((inputs | (outputs & per_element)) >> i & 1)
+        if (sf_is_input_or_mask(&chain->operands[i]) ||
+            (chain->operands[i].role == SF_OUTPUT && (sf_element_steps(job) >> i & 1)))
             sf_add_blocks(draft, patch, i);
-
-    uint64_t held = 0;
-    for (int number = 0; number < tiles->stages.count; number++) {
-        const sf_stage *stage = &tiles->stages.list[number];
-        const uint64_t written = sf_result_arrays(chain, stage->results) & outputs;
-        // clang-format off
-        SF_INSTANTIATE(&draft->pass.spec, SF_FILE_PARTS_CHAINS_STAGE, number,
-                       SF_WITH(SF_STAGE, number),
-                       SF_WITH(SF_SWEEPS, sweeps(job, stage)),
-                       SF_WITH(SF_USED, stage->reads & inputs),
-                       SF_WITH(SF_LOADED, stage->reads & inputs & ~held),
-                       SF_WITH(SF_ROW_VALUES, stage->reads & per_row),
-                       SF_WITH(SF_ELEMENT_VALUES, stage->reads & per_element),
-                       SF_WITH(SF_ROW_OUTPUTS, written & per_row),
-                       SF_WITH(SF_MAP_OUTPUTS, written & per_element));
-        // clang-format on
-        sf_write_stage(&draft->pass.spec, chain, job->folds, stage, number);
-        held |= tiles->steps == 1 && sweeps(job, stage) ? stage->reads : 0;
-        for (int i = 0; i < chain->result_count; i++)
-            if ((stage->results >> i & 1) && sf_is_folded(&chain->results[i]))
-                SF_INSTANTIATE(
-                    &draft->pass.spec, SF_FILE_PARTS_CHAINS_CREW_FOLD, job->folds->of_result[i],
-                    SF_WITH(SF_NUMBER, job->folds->of_result[i]), SF_WITH(SF_STAGE, number),
-                    SF_WITH(SF_BUILT_IN, !chain->results[i].custom_source));
+    for (int i = 0; i < chain->result_count; i++) {
+        const int fold = job->folds->of_result[i];
+        if (fold >= 0)
+            SF_INSTANTIATE(&draft->pass.spec, SF_FILE_PARTS_CHAINS_CREW_FOLD, fold,
+                           SF_WITH(SF_NUMBER, fold), SF_WITH(SF_STAGE, sf_stage_of(stages, i)),
+                           SF_WITH(SF_BUILT_IN, !chain->results[i].custom_source));
     }
-    SF_SET(draft, SF_STAGES, tiles->stages.count);
 }
 
 static samefold_status plan(const sf_job *job)
@@ -232,11 +182,9 @@ static samefold_status plan(const sf_job *job)
     SF_SET(&draft, SF_ROUNDS, tiles.rounds);
     SF_SET(&draft, SF_DEPTH, sf_round_up(sf_ceil_log2(tiles.steps), 8));
     SF_PASS(&draft, steps, tiles.steps);
-    sf_add_geometry(&draft);
-    sf_add_folds(&draft);
-    sf_add_chain_operands(&draft);
+    sf_add_stages(&draft, &tiles.stages, SF_FILE_PARTS_CHAINS_CREW_STAGE, tiles.steps == 1);
     sf_add_windows(&draft, patch, job->geometry->reduced.count % patch.height == 0);
-    add_stages(&draft, &tiles, patch);
+    add_blocks_and_folds(&draft, &tiles.stages, patch);
 
     sf_text *summary = &draft.pass.summary;
     sf_text_format(summary,
@@ -249,31 +197,11 @@ static samefold_status plan(const sf_job *job)
                            sf_divide_up(job->geometry->kept.count, crews) * tiles.groups);
 }
 
-/* Whether a step folds whole rows, or is a map over whole rows or none of them. Each element of an
- * output must also belong to one row, or several crews would write it. */
-static bool follows_rows(const sf_problem *chain, const sf_result *result)
-{
-    const sf_stage *step = &result->step;
-    const bool is_output = chain->operands[result->output].role == SF_OUTPUT;
-    const bool covers_rows =
-        sf_element_count(chain->shape, chain->rank, chain->axes & ~step->spans) == 1;
-    if (is_output && sf_element_count(chain->shape, chain->rank, ~chain->axes & ~step->spans) != 1)
-        return false;
-    if (sf_is_folded(result))
-        return covers_rows && step->axes == chain->axes && !(result->flags & SAMEFOLD_ACCUMULATE);
-    return covers_rows || !is_output || !(step->spans & chain->axes);
-}
-
 static bool can_serve(const sf_job *job)
 {
-    if (job->geometry->reduced.count <= 1 || job->geometry->kept.count == 0 ||
-        job->folds->state_size > LARGEST_STATE)
-        return false;
-    for (int i = 0; i < job->problem->result_count; i++)
-        if (!follows_rows(job->problem, &job->problem->results[i]))
-            return false;
     tiling tiles;
-    return choose_tiling(job, &tiles) &&
+    return sf_follows_rows(job) && job->folds->state_size <= LARGEST_STATE &&
+           choose_tiling(job, &tiles) &&
            crews_per_group(job, &tiles) * tiles.teams * job->folds->state_size <=
                job->device->local_memory_size / 2;
 }

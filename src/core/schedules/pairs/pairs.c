@@ -12,7 +12,10 @@ enum {
     GPU_GROUP_SIZE = 128,
     /* With this many outputs to a lane, reading the shared inputs takes little of its time. */
     GPU_WIDTH = 4,
-    CPU_WIDTH = 32,
+    /* A CPU's lane stages the positions alone, so it takes as many outputs as its first cache
+       holds. */
+    CPU_WIDTH = 256,
+    CPU_OWN_BYTES = 16 << 10,
     CPU_VECTOR_LENGTH = 16,
     /* A lane's own inputs: the bytes that leave room for many warps, and the most that it may have.
      */
@@ -84,8 +87,10 @@ static tiling choose_tiling(const sf_job *job, const sides *inputs)
             gpu ? sf_group_size(job, sf_min(GPU_GROUP_SIZE, sf_ceil_power_of_two(line))) : 1};
     const int64_t light = LIGHT_OWN_BYTES / sf_max(inputs->own_bytes, 1);
     const int64_t widest = sf_has_large_state(job) ? GPU_WIDTH / 2 : GPU_WIDTH;
-    const int64_t width =
-        gpu ? sf_clamp(sf_min(light, line / chosen.group_size), 1, widest) : CPU_WIDTH;
+    const int64_t width = gpu ? sf_clamp(sf_min(light, line / chosen.group_size), 1, widest)
+                              : sf_clamp(sf_min(CPU_OWN_BYTES / sf_max(inputs->own_bytes, 1),
+                                                line / job->device->compute_units),
+                                         SHORTEST_LINE, CPU_WIDTH);
     chosen.width = sf_floor_power_of_two(sf_override(job->overrides->width, width));
 
     const int64_t unrolled =

@@ -1,0 +1,105 @@
+/* Plans kernels/schedules/chains/cpu_sweeps.cl. */
+
+#include <inttypes.h>
+
+#include "core/problem/types.h"
+#include "core/schedules/chains/rows.h"
+#include "core/schedules/cpu/tile.h"
+
+enum {
+    /* Its leaves stay in the first cache, and the tree's top levels, which are too narrow for
+     * vectors, are a small part of it. Those levels would be most of a row shorter than the next.
+     */
+    BLOCK = 2048,
+    SHORTEST_ROW = 64,
+    /* Kept maps that outgrow a core's own cache cost more than working them out again. */
+    LARGEST_HELD_BYTES = 512 << 10,
+    LARGEST_STATE = 128,
+    /* Elements between two requests for those further on, and how far on that is. */
+    RUN = 128,
+    AHEAD = 2048,
+    VECTOR_LENGTH = 16
+};
+
+typedef struct tiling {
+    sf_stages stages;
+    int64_t block, held_length;
+} tiling;
+
+/* False if the row's maps are too large to keep, and one cannot be worked out again. */
+static bool choose_tiling(const sf_job *job, tiling *chosen)
+{
+    const int64_t room = job->device->local_memory_size / 2;
+    chosen->block = sf_floor_power_of_two(
+        sf_clamp(room / job->folds->state_size, 1, sf_override(job->overrides->height, BLOCK)));
+    chosen->held_length = sf_ceil_power_of_two(sf_max(job->geometry->reduced.count, chosen->block));
+
+    sf_stages_make(&chosen->stages, job->problem, SF_MERGING);
+    const uint64_t kept = sf_kept_steps(job, &chosen->stages);
+    int64_t bytes = 0;
+    for (int i = 0; i < job->problem->array_count; i++)
+        bytes += kept >> i & 1 ? sf_type(job->problem->operands[i].layout.type)->size : 0;
+    if (bytes > 0 && bytes <= sf_min(room, LARGEST_HELD_BYTES) / chosen->held_length)
+        return true;
+    chosen->held_length = 1;
+    sf_stages_make(&chosen->stages, job->problem, SF_INLINING);
+    return sf_kept_steps(job, &chosen->stages) == 0;
+}
+
+static samefold_status plan(const sf_job *job)
+{
+    const sf_problem *chain = job->problem;
+    const int64_t length = job->geometry->reduced.count;
+    const int64_t rows_per_group = sf_divide_up(SF_CPU_TILE_ELEMENTS, length);
+    tiling tiles;
+    choose_tiling(job, &tiles);
+
+    sf_draft draft;
+    sf_draft_begin(&draft, job, 1);
+    draft.constants = (sf_constant_strides){.down = 1, .across = -1};
+    SF_SET(&draft, SF_VECTOR_LENGTH, VECTOR_LENGTH);
+    SF_SET(&draft, SF_RUN, RUN);
+    SF_PASS(&draft, ahead, AHEAD);
+    SF_SET(&draft, SF_BLOCK, tiles.block);
+    SF_SET(&draft, SF_DEPTH, INT64_C(8) * job->index_size);
+    SF_SET(&draft, SF_HELD, (int64_t)sf_kept_steps(job, &tiles.stages));
+    SF_SET(&draft, SF_HELD_LENGTH, tiles.held_length);
+    SF_PASS(&draft, rows_per_group, rows_per_group);
+    sf_add_stages(&draft, &tiles.stages, SF_FILE_PARTS_CHAINS_CPU_STAGE, true);
+    for (int i = 0; i < chain->result_count; i++)
+        if (sf_is_folded(&chain->results[i]))
+            SF_INSTANTIATE(&draft.pass.spec, SF_FILE_PARTS_CHAINS_CPU_FOLD,
+                           job->folds->of_result[i],
+                           SF_WITH(SF_STAGE, sf_stage_of(&tiles.stages, i)));
+
+    sf_text_format(&draft.pass.summary, "tile of %" PRId64 " rows; fuses ", rows_per_group);
+    sf_name_results(&draft.pass.summary, chain, sf_only_stage(chain).results);
+    return sf_draft_finish(&draft, SF_FILE_SCHEDULES_CHAINS_CPU_SWEEPS,
+                           sf_divide_up(job->geometry->kept.count, rows_per_group));
+}
+
+static bool can_serve(const sf_job *job)
+{
+    tiling tiles;
+    return sf_follows_rows(job) && job->geometry->reduced.rank == 1 &&
+           job->folds->state_size <= LARGEST_STATE && choose_tiling(job, &tiles);
+}
+
+/* A row has only one core, so long ones must be enough for all. */
+static bool suits(const sf_job *job)
+{
+    const sf_geometry *geometry = job->geometry;
+    return sf_stride_down(geometry, geometry->lead) == 1 &&
+           geometry->reduced.count >= SHORTEST_ROW &&
+           (geometry->kept.count >= job->device->compute_units ||
+            geometry->reduced.count <= SF_CPU_TILE_ELEMENTS);
+}
+
+const sf_schedule sf_chain_cpu_sweeps = {
+    .name = "cpu_sweeps",
+    .kinds = SF_CHAIN_JOB,
+    .style = SF_CPU_STYLE,
+    .can_serve = can_serve,
+    .suits = suits,
+    .plan = plan,
+};
