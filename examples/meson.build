@@ -14,7 +14,14 @@ foreach name, sources : {
   'label_statistics': ['label_statistics.c'],
   'layered_gather': ['layered_gather.c'],
   'forces': ['pair_forces/main.c', 'pair_forces/forces.c'],
-  'all_recipes': ['recipes/main.c', 'recipes/recipes.c'],
+  'all_recipes': [
+    'recipes/main.c',
+    'recipes/check_pairs.c',
+    'recipes/check_rows.c',
+    'recipes/pairs.c',
+    'recipes/recipes.c',
+    'recipes/rows.c',
+  ],
 }
   example = executable(name, sources, dependencies: [samefold_dep, math_dep])
   test(name, example, suite: 'examples', timeout: 300)

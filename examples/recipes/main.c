@@ -1,26 +1,9 @@
 /* Runs each recipe, and checks it against a plain loop in double precision. */
-#include <math.h>
-#include <string.h>
-
-#include "../example.h"
-#include "recipes.h"
+#include "checks.h"
 
 enum { ROWS = 60, COLUMNS = 50, N = ROWS * COLUMNS };
 
 static float a[N], b[N]; /* Random vectors, which also serve as ROWS x COLUMNS matrices. */
-
-static void expect_near(double actual, double expected, const char *complaint)
-{
-    expect(fabs(actual - expected) <= 1e-5 * fabs(expected), complaint);
-}
-
-static double squared_distance(const float *from, const float *to)
-{
-    double sum = 0;
-    for (int i = 0; i < COLUMNS; i++)
-        sum += pow((double)from[i] - to[i], 2);
-    return sum;
-}
 
 static void check_single_numbers(samefold_context *context)
 {
@@ -41,58 +24,11 @@ static void check_single_numbers(samefold_context *context)
 
 static void check_distances(samefold_context *context)
 {
-    enum { CENTROIDS = 7 };
     float distances[ROWS];
-    int64_t nearest[ROWS];
     check(squared_distances(context, ROWS, COLUMNS, a, b, distances));
-    check(nearest_centroid(context, ROWS, CENTROIDS, COLUMNS, a, b, nearest));
-
-    for (int64_t row = 0; row < ROWS; row++) {
-        const float *point = &a[row * COLUMNS];
-        expect_near(distances[row], squared_distance(point, b), "squared_distances is wrong");
-        int64_t best = 0;
-        for (int64_t k = 1; k < CENTROIDS; k++)
-            if (squared_distance(point, &b[k * COLUMNS]) <
-                squared_distance(point, &b[best * COLUMNS]))
-                best = k;
-        expect(nearest[row] == best, "nearest_centroid is wrong");
-    }
-}
-
-static void check_softmax(samefold_context *context)
-{
-    float x[N], peaks[ROWS], totals[ROWS];
-    memcpy(x, a, sizeof x);
-    check(softmax(context, ROWS, COLUMNS, x, peaks, totals));
-
-    for (int first = 0; first < N; first += COLUMNS) {
-        double total = 0;
-        for (int i = first; i < first + COLUMNS; i++)
-            total += exp((double)a[i]);
-        for (int i = first; i < first + COLUMNS; i++)
-            expect_near(x[i], exp((double)a[i]) / total, "softmax is wrong");
-    }
-}
-
-static void check_softmax_extremes(samefold_context *context)
-{
-    enum { CASES = 6, WIDTH = 4 };
-    float x[CASES][WIDTH] = {
-        {-1e9f, -1e9f, -1e9f, -1e9f}, {3e38f, -3e38f, 3e38f, 0},
-        {-INFINITY, 7, -1e9f, 7},     {-INFINITY, -INFINITY, -INFINITY, -INFINITY},
-        {1, INFINITY, 2, 3},          {1, NAN, 2, 3},
-    };
-    const float expected[CASES][WIDTH] = {
-        {0.25f, 0.25f, 0.25f, 0.25f}, {0.5f, 0, 0.5f, 0},   {0, 0.5f, 0, 0.5f},
-        {NAN, NAN, NAN, NAN},         {NAN, NAN, NAN, NAN}, {NAN, NAN, NAN, NAN},
-    };
-    float peaks[CASES], totals[CASES];
-    check(softmax(context, CASES, WIDTH, (float *)x, peaks, totals));
-
-    for (int row = 0; row < CASES; row++)
-        for (int i = 0; i < WIDTH; i++)
-            expect(isnan(expected[row][i]) ? isnan(x[row][i]) : x[row][i] == expected[row][i],
-                   "softmax is wrong on an extreme row");
+    for (int64_t row = 0; row < ROWS; row++)
+        expect_near(distances[row], squared_distance(&a[row * COLUMNS], b, COLUMNS),
+                    "squared_distances is wrong");
 }
 
 static void check_statistics(samefold_context *context)
@@ -165,10 +101,10 @@ int main(void)
     samefold_context *context = open_device();
     check_single_numbers(context);
     check_distances(context);
-    check_softmax(context);
-    check_softmax_extremes(context);
     check_statistics(context);
     check_solver(context);
+    check_rows(context);
+    check_pairs(context);
     samefold_context_destroy(context);
     puts("Every recipe agrees with its loop.");
     return 0;

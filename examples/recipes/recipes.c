@@ -31,27 +31,6 @@ samefold_status squared_distances(samefold_context *context, int64_t rows, int64
     return samefold_compute(context, problem, NULL);
 }
 
-samefold_status softmax(samefold_context *context, int64_t rows, int64_t columns, float *x,
-                        float *peaks, float *totals)
-{
-    const samefold_array *matrix = F32("x", x, SAMEFOLD_SHAPE(rows, columns));
-    const samefold_array *peak = F32("peak", peaks, SAMEFOLD_SHAPE(rows, 1));
-    const samefold_array *total = F32("total", totals, SAMEFOLD_SHAPE(rows, 1));
-
-    const samefold_problem *stages[] = {
-        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(matrix),
-                         SAMEFOLD_RESULTS(FOLD(SAMEFOLD_MAX, "x", 1, peak))),
-        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(matrix, peak),
-                         SAMEFOLD_RESULTS(FOLD(SAMEFOLD_SUM, "f32_exp(x - peak)", 1, total))),
-        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(matrix, peak, total),
-                         SAMEFOLD_RESULTS(MAP("f32_exp(x - peak) / total", matrix))),
-    };
-    samefold_status status = SAMEFOLD_OK;
-    for (size_t i = 0; i < sizeof stages / sizeof stages[0] && status == SAMEFOLD_OK; i++)
-        status = samefold_compute(context, stages[i], NULL);
-    return status;
-}
-
 samefold_status masked_statistics(samefold_context *context, int64_t n, float *x, float limit,
                                   statistics *out)
 {
@@ -62,28 +41,6 @@ samefold_status masked_statistics(samefold_context *context, int64_t n, float *x
                          FOLD(SAMEFOLD_MAX, "x", 0, F32(NULL, &out->max, .rank = 0)),
                          FOLD(SAMEFOLD_MEAN, "x", 0, F32(NULL, &out->mean, .rank = 0)),
                          FOLD(SAMEFOLD_VAR, "x", 0, F32(NULL, &out->var, .rank = 0))));
-    return samefold_compute(context, problem, NULL);
-}
-
-samefold_status nearest_centroid(samefold_context *context, int64_t n, int64_t k, int32_t width,
-                                 float *points, float *centroids, int64_t *nearest)
-{
-    const char *body = "f32 squares = 0;\n"
-                       "for (i32 d = 0; d < width; d++) {\n"
-                       "    const f32 gap = points(index0, d) - centroids(index1, d);\n"
-                       "    squares += gap * gap;\n"
-                       "}\n";
-    const samefold_result *closest =
-        SAMEFOLD_RESULT(.value = "squares", .value_type = SAMEFOLD_F32, .op = SAMEFOLD_ARGMIN,
-                        .axes = SAMEFOLD_AXIS(1),
-                        .output = SAMEFOLD_ARRAY(.type = SAMEFOLD_I64, SAMEFOLD_SHAPE(n),
-                                                 .data = nearest));
-    const samefold_problem *problem = SAMEFOLD_PROBLEM(
-        SAMEFOLD_SHAPE(n, k),
-        SAMEFOLD_TABLES(F32("points", points, SAMEFOLD_SHAPE(n, width)),
-                        F32("centroids", centroids, SAMEFOLD_SHAPE(k, width))),
-        SAMEFOLD_SCALARS(SAMEFOLD_ARRAY(.name = "width", .type = SAMEFOLD_I32, .data = &width)),
-        .body = body, SAMEFOLD_RESULTS(closest));
     return samefold_compute(context, problem, NULL);
 }
 
