@@ -8,3 +8,19 @@ test(
   suite: ['bench'] + slowest,
   timeout: 300,
 )
+
+recipes_folder = '../../examples/recipes'
+test(
+  'recipe_schedules',
+  executable(
+    'recipe_schedules',
+    ['recipe_schedules.c', recipes_folder / 'pairs.c', recipes_folder / 'rows.c'],
+    c_args: '-Dsamefold_compute=plan_only',
+    include_directories: recipes_folder,
+    dependencies: test_support_dep,
+  ),
+  suite: 'bench',
+)
+
+# Its runs of the suite are skipped unless PyTorch, SciPy and the Python package are installed.
+test('bench_jobs', find_program('python3'), args: ['-B', files('test_jobs.py')], suite: 'bench', timeout: 300)

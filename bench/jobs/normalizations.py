@@ -1,0 +1,55 @@
+"""Softmax and the norms of a matrix. A job's shape is the matrix's."""
+
+from collections.abc import Callable
+
+import samefold as sf
+import torch
+from peers.base import Array, Function
+from torch.nn import functional
+
+from jobs.job import Job, Task
+
+EPS = 1e-5
+
+
+def matrix_and_vectors(count: int) -> Callable[[Job], tuple[Array, ...]]:
+    return lambda job: (job.normal(*job.shape), *(job.normal(job.shape[1]) for _ in range(count)))
+
+
+def functions(samefold: Function, pytorch: Function) -> dict[str, Function]:
+    return {
+        "samefold": samefold,
+        "copy": lambda x, *_: x.clone(),
+        "torch": pytorch,
+        "torch-compile": pytorch,
+    }
+
+
+def softmax(name: str, axis: int) -> Task:
+    def with_scipy(x: Array) -> Array:
+        import scipy.special
+
+        return scipy.special.softmax(x.numpy(), axis)
+
+    others = functions(lambda x: sf.softmax(x, axis), lambda x: torch.softmax(x, axis))
+    return Task(name, matrix_and_vectors(0), others | {"scipy": with_scipy})
+
+
+SOFTMAX = softmax("softmax", 1)
+COLUMN_SOFTMAX = softmax("column-softmax", 0)
+RMS_NORM = Task(
+    "rmsnorm",
+    matrix_and_vectors(1),
+    functions(
+        lambda x, weight: sf.rms_norm(x, weight, EPS),
+        lambda x, weight: functional.rms_norm(x, weight.shape, weight, EPS),
+    ),
+)
+LAYER_NORM = Task(
+    "layernorm",
+    matrix_and_vectors(2),
+    functions(
+        lambda x, weight, bias: sf.layer_norm(x, weight, bias, EPS),
+        lambda x, weight, bias: functional.layer_norm(x, weight.shape, weight, bias, EPS),
+    ),
+)
