@@ -29,6 +29,7 @@ PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 pytest --quiet "${early[@]}"
 
 wait "$frameworks"
 pytest --quiet --numprocesses 2 --dist loadfile "$tests" "${early[@]/#/--ignore=}"
+python -B "$root/tests/bench/test_jobs.py"
 
 ((${SAMEFOLD_TEST_EFFORT:-1} > 1)) || exit 0
 python "$tests/numpy_suite.py"

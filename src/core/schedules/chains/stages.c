@@ -119,8 +119,9 @@ static samefold_status plan_problem(const lowering *self, step_problem *made, ui
     if (!sf_writes_anything(&made->sub.problem))
         return SAMEFOLD_OK;
     sf_recipe *recipe = self->job->recipe;
+    const int first_pass = recipe->pass_count;
     SF_TRY(sf_plan_subproblem(&made->sub));
-    sf_text *summary = &recipe->passes[recipe->pass_count - 1].summary;
+    sf_text *summary = &recipe->passes[first_pass].summary;
     sf_text_add(summary, results & (results - 1) ? "; fuses " : "; gives ");
     sf_name_results(summary, self->job->problem, results);
     return summary->failed ? SF_OUT_OF_HOST_MEMORY() : SAMEFOLD_OK;
