@@ -31,6 +31,8 @@ static void names_are_defined_once_and_before_use(void **state)
             SAMEFOLD_RESULTS(ROW_SUM("t", "x")));
     REFUSED("result 0, \"a;b\", is not an identifier", SAMEFOLD_RESULTS(ROW_SUM("a;b", "x")));
     REFUSED("result 0, \"index0\", is reserved", SAMEFOLD_RESULTS(ROW_SUM("index0", "x")));
+    REFUSED("the value declares a variable \"x\"",
+            SAMEFOLD_RESULTS(ROW_SUM("a", "f32 x = 2; return x;")));
     REFUSED("`where` uses \"a\"", .where = "x > a", SAMEFOLD_RESULTS(ROW_SUM("a", "x")));
 }
 

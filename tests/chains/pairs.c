@@ -42,7 +42,7 @@ static void check(const samefold_problem *problem, bool as_pairs)
 static void pairs_of_a_plain_problem(void **state)
 {
     (void)state;
-    static const int64_t shapes[][2] = {{531, 1001}, {9001, 13}};
+    static const int64_t shapes[][2] = {{531, 1001}, {3001, 259}};
     for (size_t i = 0; i < SF_LENGTH(shapes); i++) {
         const int64_t n = shapes[i][0], m = shapes[i][1];
         check(SAMEFOLD_PROBLEM(
@@ -52,7 +52,7 @@ static void pairs_of_a_plain_problem(void **state)
                   .where = "index0 != index1",
                   SAMEFOLD_RESULTS(FOLD(NULL, SUM, ALONG, "a - b", .flags = SAMEFOLD_ACCUMULATE,
                                         .output = RANDOM(NULL, F32, n)),
-                                   FOLD(NULL, MEAN, ALONG, "a * b", .output = FLOATS(n)))),
+                                   FOLD(NULL, MAX, ALONG, "a * b", .output = FLOATS(n)))),
               true);
     }
 }
@@ -64,7 +64,7 @@ static void pairs_in_batches_and_over_two_axes(void **state)
         SAMEFOLD_PROBLEM(
             SAMEFOLD_INPUTS(RANDOM("a", I16, 3, 301, 1, 1),
                             TEST_RANDOM(.name = "b", .type = SAMEFOLD_U8,
-                                        SAMEFOLD_SHAPE(3, 1, 7, 33), TEST_STRIDES(300, 1, -40, 1))),
+                                        SAMEFOLD_SHAPE(3, 1, 7, 39), TEST_STRIDES(300, 1, -40, 1))),
             SAMEFOLD_RESULTS(
                 FOLD(NULL, MAX, SAMEFOLD_AXIS(2) | SAMEFOLD_AXIS(3), "a * b + index2",
                      .output = TEST_ARRAY(.type = SAMEFOLD_I32, SAMEFOLD_SHAPE(3, 301))))),
@@ -91,6 +91,7 @@ static void nearest_centroids(void **state)
     check_nearest(1001, 19, 3);
     check_nearest(33, 1001, 3);
     check_nearest(130, 70, 75);
+    check_nearest(130, 12, 1);
 }
 
 static void inner_folds_with_masks_counts_and_positions(void **state)

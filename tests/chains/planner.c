@@ -45,7 +45,7 @@ static void a_few_long_rows_are_spread_over_the_device(void **state)
 static void nearest_centroids_store_no_distances(void **state)
 {
     (void)state;
-    for (int64_t dimensions = 2; dimensions <= 256; dimensions += dimensions / 2) {
+    for (int64_t dimensions = 1; dimensions <= 256; dimensions += (dimensions + 1) / 2) {
         const sf_recipe *recipe = test_recipe_for(
             SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(OUTLINE(F32, 3000000, 1, dimensions),
                                              named("c", OUTLINE(F32, 1000, dimensions))),
@@ -73,6 +73,32 @@ static void all_pairs_need_little_scratch(void **state)
     assert_true(recipe->scratch_size <= 256 << 20);
 }
 
+static void an_unused_map_is_never_computed(void **state)
+{
+    (void)state;
+    const sf_recipe *recipe = test_recipe_for(
+        SAMEFOLD_PROBLEM(.flags = SAMEFOLD_GENERAL_SCHEDULE, SAMEFOLD_INPUTS(OUTLINE(F32, 9, 9)),
+                         SAMEFOLD_RESULTS(MAP("a", "2 * x"), MAP("b", "2 * a"),
+                                          MAP(NULL, "-x", .output = OUTLINE(F32, 9, 9)))),
+        &test_h100, NULL);
+    assert_int_equal(recipe->pass_count, 1);
+}
+
+static void a_kernel_with_too_many_arguments_gives_way(void **state)
+{
+    (void)state;
+    const samefold_array *x = OUTLINE(F32, 500, 4096);
+    const samefold_problem *problem =
+        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x), SAMEFOLD_SOFTMAX(ALONG, x));
+    const sf_pass *fused = test_recipe_for(problem, &test_h100, NULL)->passes;
+    sf_capabilities cramped = test_h100;
+    cramped.max_argument_size =
+        INT64_C(8) * (fused->word_count + fused->array_count + SF_OWN_BUFFERS) - 1;
+    const sf_recipe *recipe = test_recipe_for(problem, &cramped, NULL);
+    assert_string_not_equal(recipe->schedule, "crews");
+    assert_true(recipe->pass_count >= 3);
+}
+
 static void check_description(const samefold_problem *problem, uint32_t result, samefold_type type,
                               const char *shape)
 {
@@ -90,6 +116,10 @@ static void outputs_drop_the_axes_that_were_folded_away(void **state)
         SAMEFOLD_RESULTS(FOLD("distance", SUM, SAMEFOLD_AXIS(2), "(x - c) * (x - c)"),
                          FOLD("nearest", ARGMIN, ALONG, "distance"), MAP("next", "nearest + 1"),
                          MAP("chosen", "index1 == nearest ? c : 0")));
+    check_description(
+        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(OUTLINE(F32, 7, 3)),
+                         SAMEFOLD_RESULTS(FOLD("n", COUNT, ALONG, "x", .finish = "result + 1"))),
+        0, SAMEFOLD_I64, "7");
     check_description(problem, 0, SAMEFOLD_F32, "7x5");
     check_description(problem, 1, SAMEFOLD_I64, "7");
     check_description(problem, 2, SAMEFOLD_I64, "7");
@@ -107,6 +137,8 @@ int main(void)
         cmocka_unit_test(a_few_long_rows_are_spread_over_the_device),
         cmocka_unit_test(nearest_centroids_store_no_distances),
         cmocka_unit_test(all_pairs_need_little_scratch),
+        cmocka_unit_test(an_unused_map_is_never_computed),
+        cmocka_unit_test(a_kernel_with_too_many_arguments_gives_way),
         cmocka_unit_test(outputs_drop_the_axes_that_were_folded_away),
     };
     return TEST_ON_HOST(tests);

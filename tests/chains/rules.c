@@ -55,11 +55,47 @@ static void the_body_and_macros_bring_their_names(void **state)
     (void)state;
     const samefold_array *spread = FLOATS(2);
     assert_ok(test_compute(
-        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(matrix()), .source = "#define GAP (x - low)\n",
+        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(matrix()),
+                         .source = "#if 0\n#define GAP 0\n#else\n#define GAP (x - low)\n#endif\n",
                          .body = "const f32 d = GAP + index0;",
                          SAMEFOLD_RESULTS(FOLD("low", MIN, ALONG, "x"),
                                           FOLD(NULL, SUM, ALONG, "d * d", .output = spread)))));
     assert_elements(spread, 26, 51);
+}
+
+static void a_macros_parameter_is_no_use_of_an_input(void **state)
+{
+    (void)state;
+    const samefold_array *squares = TEST_ARRAY(.type = SAMEFOLD_F32);
+    assert_ok(test_compute(SAMEFOLD_PROBLEM(
+        SAMEFOLD_INPUTS(matrix(), named("w", TEST_SET(FLOATS(3), 1, 2, 3))),
+        .source = "#define SQUARE(x) ((x) * (x))\n",
+        SAMEFOLD_RESULTS(FOLD("s", SUM, SAMEFOLD_ALL_AXES, "SQUARE(w)", .output = squares)))));
+    assert_elements(squares, 14);
+}
+
+static void a_mask_of_rows_holds_where_they_have_one_element(void **state)
+{
+    (void)state;
+    const samefold_array *mask =
+        TEST_SET(TEST_ARRAY(.type = SAMEFOLD_BOOL, SAMEFOLD_SHAPE(2, 1)), 1, 0);
+    const samefold_array *mean = TEST_ARRAY(.type = SAMEFOLD_F32);
+    assert_ok(test_compute(
+        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(TEST_SET(FLOATS(2, 1), 5, 7)), .mask = mask,
+                         SAMEFOLD_RESULTS(FOLD("m", MEAN, ALONG, "x"),
+                                          FOLD(NULL, MEAN, DOWN, "m", .output = mean)))));
+    assert_elements(mean, 5);
+}
+
+static void with_no_input_the_default_value_is_true(void **state)
+{
+    (void)state;
+    const samefold_array *above = TEST_ARRAY(.type = SAMEFOLD_I64);
+    assert_ok(test_compute(
+        SAMEFOLD_PROBLEM(SAMEFOLD_SHAPE(8), .where = "index0 > middle",
+                         SAMEFOLD_RESULTS(FOLD("middle", MEAN, DOWN, "(f32)index0"),
+                                          FOLD(NULL, SUM, DOWN, NULL, .output = above)))));
+    assert_elements(above, 4);
 }
 
 static void a_name_has_its_outputs_type_or_else_full_precision(void **state)
@@ -125,6 +161,8 @@ static void an_empty_fold_gives_later_steps_its_identity(void **state)
                                           MAP("shifted", "x - total", .output = FLOATS(2, 0)),
                                           MAP(NULL, "total + 1", .output = per_row)))));
     assert_elements(per_row, 1, 1);
+    assert_ok(test_compute(
+        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(FLOATS(2, 0)), SAMEFOLD_SOFTMAX(ALONG, FLOATS(2, 0)))));
 }
 
 static void a_data_error_names_its_own_result(void **state)
@@ -166,6 +204,9 @@ int main(void)
         cmocka_unit_test(a_mask_stops_where_its_axis_is_folded_away),
         cmocka_unit_test(where_applies_after_the_names_that_it_uses),
         cmocka_unit_test(the_body_and_macros_bring_their_names),
+        cmocka_unit_test(a_macros_parameter_is_no_use_of_an_input),
+        cmocka_unit_test(a_mask_of_rows_holds_where_they_have_one_element),
+        cmocka_unit_test(with_no_input_the_default_value_is_true),
         cmocka_unit_test(a_name_has_its_outputs_type_or_else_full_precision),
         cmocka_unit_test(later_steps_see_what_has_accumulated),
         cmocka_unit_test(memory_order_is_the_first_inputs_in_every_step),

@@ -26,6 +26,7 @@ class Chains(Computations):
         for step, words in {
             "m": "NAME=OP[AXES](EXPR)",
             "m=mean(x)": "as in mean[1](x)",
+            "m=sum (fmax(x, 0))": "as in sum[1](fmax(x, 0))",
             "m=mean[](x)": "list the axes",
             "m=mean[2](x)": "axis 2 is out of range",
             "m=sum[1](x)/(2)": "with nothing after it",

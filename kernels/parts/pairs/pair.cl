@@ -5,7 +5,7 @@
  * If SF_INNER_LENGTH is not 0, the leaf's value comes from a fold along an inner axis of that
  * length, as a distance does from coordinates. That fold is stage 0 of parts/chains/formulas.cl. */
 
-//! needs parts/elements/evaluate.cl parts/pairs/depth.cl parts/trees/unrolled.cl
+//! needs parts/elements/evaluate.cl parts/pairs/inner.cl parts/trees/unrolled.cl
 //! needs parts/chains/formulas.cl if SF_INNER_LENGTH
 //! settings SF_WIDTH SF_STAGED SF_OWN:arrays SF_SHARED:arrays SF_INNER_LENGTH SF_INNER_POSITIONS=0
 

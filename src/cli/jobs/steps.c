@@ -1,12 +1,11 @@
 #include "steps.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "../words.h"
 #include "names.h"
-
-#define WORD_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_."
 
 /* Whether the bracket that `text` starts with is closed by its last character. */
 static bool is_bracketed(const char *text)
@@ -34,13 +33,14 @@ static outcome parse_fold(samefold_result *result, char *op, char *bracket, int6
     return result->axes ? DONE : REFUSE("list the axes to fold, as in %s[0,1]", op);
 }
 
-/* A call of min or max with two arguments is an expression. */
-static bool lacks_axes(const char *value, size_t word_length)
+/* Whether the value starts as a call of an operator. One of min or max may be an expression. */
+static bool lacks_axes(const char *value, size_t word_length, const char *next)
 {
     for (samefold_op op = 1; samefold_op_name(op); op++)
         if (strlen(samefold_op_name(op)) == word_length &&
             strncmp(value, samefold_op_name(op), word_length) == 0)
-            return value[word_length] == '(' && !strchr(value, ',');
+            return *next == '(' &&
+                   !((op == SAMEFOLD_MIN || op == SAMEFOLD_MAX) && strchr(next, ','));
     return false;
 }
 
@@ -57,11 +57,13 @@ outcome step_parse(cli_step *self, const char *text, int64_t rank)
     self->result.name = trim(self->text);
 
     char *value = trim(equals + 1);
-    const size_t length = strspn(value, WORD_CHARACTERS);
+    size_t length = 0;
+    while (isalnum((unsigned char)value[length]) || value[length] == '_' || value[length] == '.')
+        length++;
     char *next = value + length + strspn(value + length, " ");
     if (length > 0 && *next == '[')
         return parse_fold(&self->result, value, next, rank);
-    if (lacks_axes(value, length))
+    if (lacks_axes(value, length, next))
         return REFUSE("a fold needs its axes, as in %.*s[1]%s", (int)length, value, next);
     self->result.value = value;
     return DONE;

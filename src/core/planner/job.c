@@ -44,30 +44,44 @@ static bool suits(const sf_schedule *schedule, const sf_job *job)
     return in_style && can_serve(schedule, job) && (!schedule->suits || schedule->suits(job));
 }
 
-static const sf_schedule *choose(const sf_job *job, const char *forced)
+/* The forced row, or else the first from `first` on that suits, or else the table's last, NULL. */
+static const sf_schedule *const *choose(const sf_job *job, const sf_schedule *const *first,
+                                        const char *forced)
 {
-    for (const sf_schedule *const *row = job->schedules; forced && *row; row++)
+    for (const sf_schedule *const *row = first; forced && *row; row++)
         if (strcmp((*row)->name, forced) == 0 && can_serve(*row, job))
-            return *row;
-    const sf_schedule *const *row = job->schedules;
-    while (*row && !suits(*row, job))
-        row++;
-    return *row;
+            return row;
+    while (*first && !suits(*first, job))
+        first++;
+    return first;
+}
+
+static samefold_status plan_with(sf_job job, const sf_schedule *schedule)
+{
+    if (!job.schedule)
+        job.recipe->schedule = schedule->name;
+    job.schedule = schedule;
+    if (schedule->style != SF_EITHER_STYLE)
+        job.style = schedule->style;
+    return schedule->plan(&job);
 }
 
 /* Only the first job of a recipe can be forced. The others follow its style. */
 static samefold_status plan(sf_job job)
 {
-    const bool is_first = !job.schedule;
-    const bool may_force = is_first && job.style != SF_GENERAL_STYLE;
-    job.schedule = choose(&job, may_force ? job.overrides->schedule : NULL);
-    if (!job.schedule)
-        return SF_FAIL(SAMEFOLD_ERROR_UNSUPPORTED, "no schedule serves this kind of problem");
-    if (job.schedule->style != SF_EITHER_STYLE)
-        job.style = job.schedule->style;
-    if (is_first)
-        job.recipe->schedule = job.schedule->name;
-    return job.schedule->plan(&job);
+    const bool may_force = !job.schedule && job.style != SF_GENERAL_STYLE;
+    const sf_schedule *const *row =
+        choose(&job, job.schedules, may_force ? job.overrides->schedule : NULL);
+    const sf_recipe before = *job.recipe;
+    for (; *row; row = choose(&job, row + 1, NULL)) {
+        const samefold_status status = plan_with(job, *row);
+        if (status != SAMEFOLD_ERROR_UNSUPPORTED || !(*row)->gives_way)
+            return status;
+        while (job.recipe->pass_count > before.pass_count)
+            sf_pass_free(&job.recipe->passes[--job.recipe->pass_count]);
+        job.recipe->scratch_size = before.scratch_size;
+    }
+    return SF_FAIL(SAMEFOLD_ERROR_UNSUPPORTED, "no schedule serves this kind of problem");
 }
 
 /* ---- Making jobs ---- */

@@ -74,6 +74,9 @@ struct sf_schedule {
     const char *name;
     unsigned kinds; /* The sf_job_kind bits that it takes. */
     sf_style style;
+    /* If its kernels would pass a limit of the device, the next schedule that suits takes the job.
+     */
+    bool gives_way;
     /* Whether it would give the right bits, and whether it should be preferred to the schedules
      * after it in the table. NULL means always. A test can force a schedule that does not suit. */
     bool (*can_serve)(const sf_job *job);

@@ -73,11 +73,30 @@ static bool can_merge(const sf_problem *chain, const sf_stage *stage, const sf_s
            !(next->reads & sf_result_arrays(chain, stage->results));
 }
 
+/* The maps that have no output and that nothing needs. No rule computes them. */
+static uint32_t unused_maps(const sf_problem *chain)
+{
+    uint32_t unused = 0;
+    uint64_t needed = 0;
+    for (int i = chain->result_count - 1; i >= 0; i--) {
+        const sf_result *result = &chain->results[i];
+        if (sf_is_folded(result) || chain->operands[result->output].role == SF_OUTPUT ||
+            (needed & array_of(result)))
+            needed |= result->step.reads;
+        else
+            unused |= result->step.results;
+    }
+    return unused;
+}
+
 void sf_stages_make(sf_stages *stages, const sf_problem *chain, sf_staging_rule rule)
 {
+    const uint32_t unused = unused_maps(chain);
     uint32_t inlined = 0;
     stages->count = 0;
     for (int i = 0; i < chain->result_count; i++) {
+        if (unused >> i & 1)
+            continue;
         if (rule == SF_INLINING && can_inline(chain, &chain->results[i])) {
             inlined |= UINT32_C(1) << i;
             continue;
@@ -107,7 +126,7 @@ sf_stage sf_only_stage(const sf_problem *problem)
         else if (array->role == SF_TEMPORARY)
             stage.inlined |= UINT32_C(1) << array->number;
     }
-    stage.results = (UINT32_C(1) << problem->result_count) - 1;
+    stage.results = sf_all_results(problem);
     return stage;
 }
 
@@ -115,6 +134,14 @@ void sf_spanned_shape(const sf_problem *problem, uint32_t spanned, int64_t *shap
 {
     for (int axis = 0; axis < problem->rank; axis++)
         shape[axis] = spanned & SAMEFOLD_AXIS(axis) ? problem->shape[axis] : 1;
+}
+
+uint32_t sf_long_axes(const sf_problem *problem)
+{
+    uint32_t axes = 0;
+    for (int axis = 0; axis < problem->rank; axis++)
+        axes |= problem->shape[axis] != 1 ? SAMEFOLD_AXIS(axis) : 0;
+    return axes;
 }
 
 uint32_t sf_independent_axes(const sf_problem *problem)

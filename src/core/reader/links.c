@@ -1,14 +1,25 @@
 /* Finds what each step of a chain uses, and so its shape. */
 
+#include "core/problem/chain.h"
 #include "core/problem/names.h"
 #include "core/reader/steps.h"
 #include "core/text/declarations.h"
+#include "core/text/macros.h"
 
-/* What some texts name, directly or through the caller's macros. */
+enum { MOST_MACROS = 256 };
+
+/* What a chain's texts can name besides its operands. */
+typedef struct definitions {
+    int macro_count;
+    sf_macro macros[MOST_MACROS]; /* The source's. A name may have several, under #if. */
+    sf_declarations variables;    /* The body's. */
+} definitions;
+
+/* What some texts name, directly or through macros. */
 typedef struct usage {
     const sf_problem *problem;
-    const sf_declarations *macros, *variables; /* The source's, and the body's. */
-    bool expanded[SF_MAX_DECLARATIONS];
+    const definitions *defined;
+    bool expanded[MOST_MACROS];
     uint64_t arrays;
     uint32_t index_axes;
     bool needs_body;
@@ -24,28 +35,63 @@ static void note_word(usage *found, sf_token word)
     else if (axis >= 0 && axis < problem->rank)
         found->index_axes |= SAMEFOLD_AXIS(axis);
     else if (!operand)
-        found->needs_body |=
-            found->variables->incomplete || sf_find_declaration(found->variables, word);
+        found->needs_body |= found->defined->variables.incomplete ||
+                             sf_find_declaration(&found->defined->variables, word);
 }
 
-/* It reads to `end`, or with NULL to the text's. Each macro is entered once. */
+/* `within` is the macro whose text this is, or NULL. Each macro is entered once. */
 // NOLINTNEXTLINE(misc-no-recursion)
-static void note_text(usage *found, const char *text, const char *end)
+static void note_text(usage *found, const char *text, const sf_macro *within)
 {
     bool is_member = false;
     SF_EACH_TOKEN (token, text) {
-        if (end && token.start >= end)
+        if (within && token.start >= within->end)
             break;
-        if (token.kind == SF_WORD && !is_member) {
-            note_word(found, token);
-            const sf_declaration *macro = sf_find_declaration(found->macros, token);
-            if (macro && macro->macro_end && !found->expanded[macro - found->macros->list]) {
-                found->expanded[macro - found->macros->list] = true;
-                note_text(found, macro->name.start + macro->name.length, macro->macro_end);
+        const bool is_name =
+            token.kind == SF_WORD && !is_member && !(within && sf_is_parameter(within, token));
+        is_member = sf_token_is(token, ". ->");
+        if (!is_name)
+            continue;
+        note_word(found, token);
+        for (int i = 0; i < found->defined->macro_count; i++) {
+            const sf_macro *macro = &found->defined->macros[i];
+            if (!found->expanded[i] && sf_same_token(macro->name, token)) {
+                found->expanded[i] = true;
+                note_text(found, macro->text, macro);
             }
         }
-        is_member = sf_token_is(token, ". ->");
     }
+}
+
+/* A variable with an array's name would pass for a use of that array, and widen its step. */
+static samefold_status refuse_hiding(const sf_problem *problem, const char *text, const char *what)
+{
+    sf_declarations locals;
+    sf_clear_declarations(&locals);
+    sf_add_declarations(&locals, text, false);
+    for (int i = 0; i < locals.count; i++) {
+        const sf_operand *hidden = sf_operand_named(problem, locals.list[i].name);
+        if (hidden && hidden->role != SF_TABLE && hidden->role != SF_SCALAR)
+            return SF_REFUSE(
+                "%s declares a variable \"%s\", which in a chain may not hide an input or a result",
+                what, hidden->name);
+    }
+    return SAMEFOLD_OK;
+}
+
+static samefold_status find_definitions(const sf_problem *problem, definitions *found)
+{
+    sf_clear_declarations(&found->variables);
+    sf_add_declarations(&found->variables, problem->body, true);
+    found->macro_count = 0;
+    for (sf_macro macro = {.end = problem->source}; sf_find_macro(macro.end, &macro);) {
+        if (found->macro_count == MOST_MACROS)
+            return SF_FAIL(SAMEFOLD_ERROR_UNSUPPORTED,
+                           "the source defines more macros than a chain's limit of %d",
+                           MOST_MACROS);
+        found->macros[found->macro_count++] = macro;
+    }
+    return refuse_hiding(problem, problem->body, "the body");
 }
 
 /* The axes along which an array has the iteration shape's extent. */
@@ -77,12 +123,13 @@ static void add_usage(sf_result *result, const usage *found)
     }
 }
 
-/* Applies a mask, unless it runs along an axis that has been folded away on the way to this step.
+/* Applies a mask, unless it varies along an axis that has been folded away on the way to this step.
  */
 static bool add_mask(sf_result *result, const usage *mask)
 {
     sf_result masked = *result;
     add_usage(&masked, mask);
+    masked.step.spans &= result->step.spans | sf_long_axes(mask->problem);
     if (masked.step.spans & ~result->step.spans & result->folded_axes)
         return false;
     *result = masked;
@@ -100,17 +147,24 @@ static samefold_status link(sf_result *result, const usage *none, const usage *m
                             const usage *where)
 {
     const sf_problem *problem = none->problem;
+    const bool returns = sf_returns(result->value);
+    if (returns)
+        SF_TRY(
+            refuse_hiding(problem, result->value, sf_field_name("the value", result->number).text));
     usage found = *none;
     if (!result->value && problem->operands[0].role == SF_INPUT)
         found.arrays = 1;
     note_text(&found, result->value, NULL);
-    result->step.runs_body = found.needs_body && !sf_returns(result->value);
+    result->step.runs_body = found.needs_body && !returns;
     if (result->step.runs_body)
         note_text(&found, problem->body, NULL);
     const sf_operand *undefined = first_undefined(&found, result);
     if (undefined)
-        return SF_REFUSE("result %d uses \"%s\" before it is defined, as result %d", result->number,
-                         undefined->name, undefined->number);
+        return SF_REFUSE("result %d uses \"%s\" before it is defined, as result %d%s",
+                         result->number, undefined->name, undefined->number,
+                         result->step.runs_body
+                             ? "; a result that uses the body uses all that the body names"
+                             : "");
     add_usage(result, &found);
 
     /* Either mask can widen the step, so that the other fits. */
@@ -125,12 +179,9 @@ static samefold_status link(sf_result *result, const usage *none, const usage *m
 
 samefold_status sf_link_steps(sf_problem *problem)
 {
-    sf_declarations macros, variables;
-    sf_clear_declarations(&macros);
-    sf_clear_declarations(&variables);
-    sf_add_declarations(&macros, problem->source, true);
-    sf_add_declarations(&variables, problem->body, true);
-    const usage none = {.problem = problem, .macros = &macros, .variables = &variables};
+    definitions defined;
+    SF_TRY(find_definitions(problem, &defined));
+    const usage none = {.problem = problem, .defined = &defined};
     usage mask = none, where = none;
     const int mask_operand = sf_find_operand(problem, SF_MASK);
     mask.arrays = mask_operand < 0 ? 0 : UINT64_C(1) << mask_operand;

@@ -36,7 +36,7 @@ samefold_status samefold_output_describe(const samefold_problem *problem, uint32
     SF_TRY(sf_read_scalars(&checked, &copy));
     if (result >= copy.result_count)
         return SF_REFUSE("there is no result %u: the problem has %u", result, copy.result_count);
-    SF_TRY(sf_read_values(&checked));
+    SF_TRY(sf_read_values(&checked, true));
 
     const int offsets = sf_find_operand(&checked, SF_OFFSETS);
     checked.bin_count = checked.grouping ? checked.grouping->bin_count : -1;

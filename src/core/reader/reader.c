@@ -67,7 +67,7 @@ samefold_status sf_problem_read_block(sf_problem *problem, const samefold_proble
     SF_TRY(sf_read_results(problem, &copy, true));
     SF_TRY(sf_add_optional(problem, SF_COUNT, copy.count));
     SF_TRY(sf_read_scalars(problem, &copy));
-    SF_TRY(sf_read_values(problem));
+    SF_TRY(sf_read_values(problem, false));
     SF_TRY(sf_check_shapes(problem));
     return sf_check_grouping(problem);
 }

@@ -33,8 +33,9 @@ samefold_status sf_read_scalars(sf_problem *problem, const samefold_problem *cop
 samefold_status sf_read_results(sf_problem *problem, const samefold_problem *given,
                                 bool with_outputs);
 
-/* Checks the names, and settles each result's value and types, once every operand is known. */
-samefold_status sf_read_values(sf_problem *problem);
+/* Checks the names, and settles each result's value and types, once every operand is known. If it
+ * `only_describes`, a result that no other uses gets only its usual type. */
+samefold_status sf_read_values(sf_problem *problem, bool only_describes);
 
 /* Fills in each `step` of a chain. */
 samefold_status sf_link_steps(sf_problem *problem);

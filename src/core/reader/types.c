@@ -47,7 +47,8 @@ static samefold_status read_value(const sf_problem *problem, sf_result *result)
     samefold_type own = SAMEFOLD_NO_TYPE;
     for (int i = 0; i < result->output && result->value_operand < 0; i++) {
         const char *name = problem->operands[i].name;
-        if (is_input_of(problem, result, i) && (!given || strcmp(name, given) == 0)) {
+        if (is_input_of(problem, result, i) &&
+            (given ? strcmp(name, given) == 0 : problem->operands[i].role == SF_INPUT)) {
             result->value = name;
             result->value_operand = i;
             own = problem->operands[i].layout.type;
@@ -136,13 +137,21 @@ static samefold_status check_types(const sf_problem *problem, sf_result *result)
     return SAMEFOLD_OK;
 }
 
-static samefold_status settle(sf_problem *problem, sf_result *result)
+static bool is_used_later(const sf_problem *problem, const sf_result *result)
+{
+    for (int later = result->number + 1; later < problem->result_count; later++)
+        if (problem->results[later].step.reads >> result->output & 1)
+            return true;
+    return false;
+}
+
+static samefold_status settle(sf_problem *problem, sf_result *result, bool only_describes)
 {
     sf_operand *output = &problem->operands[result->output];
     SF_TRY(read_value(problem, result));
     if (output->role == SF_TEMPORARY || output->name)
         SF_TRY(find_usual_type(problem, result));
-    if (output->role == SF_TEMPORARY && !output->name)
+    if (only_describes && !is_used_later(problem, result))
         return SAMEFOLD_OK;
     if (output->role == SF_TEMPORARY)
         SF_TRY(type_temporary(result, output));
@@ -153,12 +162,12 @@ static samefold_status settle(sf_problem *problem, sf_result *result)
     return SAMEFOLD_OK;
 }
 
-samefold_status sf_read_values(sf_problem *problem)
+samefold_status sf_read_values(sf_problem *problem, bool only_describes)
 {
     SF_TRY(sf_check_names(problem));
     if (problem->is_chain)
         SF_TRY(sf_link_steps(problem));
     for (int i = 0; i < problem->result_count; i++)
-        SF_TRY(settle(problem, &problem->results[i]));
+        SF_TRY(settle(problem, &problem->results[i], only_describes));
     return SAMEFOLD_OK;
 }

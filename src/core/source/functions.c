@@ -4,7 +4,7 @@
 
 #include "core/problem/functions.h"
 #include "core/problem/names.h"
-#include "core/text/declarations.h"
+#include "core/text/macros.h"
 
 enum { PREFIX_LENGTH = sizeof "f32_" - 1 };
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/base/numbers.h"
+#include "core/text/macros.h"
 
 static const struct {
     const char *words;
@@ -113,13 +114,6 @@ static void declare_variable(sf_declarations *names, sf_token name, samefold_typ
         declare(names, (sf_declaration){.name = name,
                                         .type = type,
                                         .is_array = sf_token_is(sf_next_token(name), "[")});
-}
-
-const char *sf_end_of_directive(const char *text)
-{
-    while (*text && *text != '\n')
-        text += text[0] == '\\' && text[1] ? 2 : 1;
-    return text;
 }
 
 /* Returns the first token after the macro's definition. */

@@ -38,9 +38,6 @@ void sf_add_members(sf_declarations *names, const char *text);
 
 const sf_declaration *sf_find_declaration(const sf_declarations *names, sf_token name);
 
-/* The end of the preprocessor's line that `text` is in. */
-const char *sf_end_of_directive(const char *text);
-
 /* Reads the name of a number's type, such as `const unsigned int`, and moves `token` past it.
  * Gives SAMEFOLD_NO_TYPE, and does not move, if there is none. */
 samefold_type sf_read_type_name(sf_token *token);

@@ -1,1 +1,1 @@
-library_sources += files('brackets.c', 'declarations.c', 'tokens.c')
+library_sources += files('brackets.c', 'declarations.c', 'macros.c', 'tokens.c')

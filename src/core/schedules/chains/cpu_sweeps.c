@@ -73,7 +73,7 @@ static samefold_status plan(const sf_job *job)
                            SF_WITH(SF_STAGE, sf_stage_of(&tiles.stages, i)));
 
     sf_text_format(&draft.pass.summary, "tile of %" PRId64 " rows; fuses ", rows_per_group);
-    sf_name_results(&draft.pass.summary, chain, sf_only_stage(chain).results);
+    sf_name_results(&draft.pass.summary, chain, sf_all_results(chain));
     return sf_draft_finish(&draft, SF_FILE_SCHEDULES_CHAINS_CPU_SWEEPS,
                            sf_divide_up(job->geometry->kept.count, rows_per_group));
 }
@@ -99,6 +99,7 @@ const sf_schedule sf_chain_cpu_sweeps = {
     .name = "cpu_sweeps",
     .kinds = SF_CHAIN_JOB,
     .style = SF_CPU_STYLE,
+    .gives_way = true,
     .can_serve = can_serve,
     .suits = suits,
     .plan = plan,

@@ -9,9 +9,13 @@
 
 enum {
     LARGEST_GROUP = 1024,
-    /* Several groups of this size fit a compute unit, so that one's loads overlap another's work. A
-     * larger crew is a cluster, where there are any. */
+    /* Two groups of this size fit a compute unit, so that one's loads overlap the other's work. A
+     * larger crew is a cluster where there are any, of groups of the next size if that is enough.
+     */
+    LARGEST_LONE_GROUP = 512,
     CLUSTERED_GROUP = 256,
+    /* Each size of crew is another kernel, so without sub-groups sizes go up in steps of this. */
+    CREW_GRAIN = 32,
     SMALLEST_GROUP = 128,
     TALLEST_PATCH = 16,
     MOST_ROUNDS = 8,
@@ -109,19 +113,18 @@ static void choose_crew(const sf_job *job, int64_t most_rounds, tiling *chosen)
     const int64_t most_groups = subgroup > 1 ? sf_max(device->cluster_size, 1) : 1;
     const int64_t patches = sf_divide_up(job->geometry->reduced.count, chosen->height);
     chosen->rounds =
-        choose_rounds(job, most_rounds, patches, sf_min(largest_group, CLUSTERED_GROUP * 2));
+        choose_rounds(job, most_rounds, patches, sf_min(largest_group, LARGEST_LONE_GROUP));
 
     const int64_t lanes = sf_divide_up(patches, chosen->rounds);
     chosen->steps = sf_ceil_power_of_two(sf_divide_up(lanes, largest_group * most_groups));
     chosen->team_size = sf_min(sf_ceil_power_of_two(lanes), subgroup);
     const int64_t teams = sf_divide_up(lanes, chosen->steps * chosen->team_size);
     const int64_t group =
-        sf_group_size(job, lanes > CLUSTERED_GROUP * 2 ? CLUSTERED_GROUP : LARGEST_GROUP);
+        sf_group_size(job, lanes > LARGEST_LONE_GROUP ? CLUSTERED_GROUP : LARGEST_GROUP);
     chosen->groups =
         sf_min(sf_ceil_power_of_two(sf_divide_up(teams * chosen->team_size, group)), most_groups);
-    /* Each count is another kernel, so they go up in sub-groups even where there are none. */
     const int64_t grain =
-        subgroup > 1 ? chosen->groups : sf_min(sf_ceil_power_of_two(teams), SF_LANES_ACROSS);
+        subgroup > 1 ? chosen->groups : sf_min(sf_ceil_power_of_two(teams), CREW_GRAIN);
     chosen->teams = sf_round_up(teams, grain);
 }
 
@@ -175,7 +178,7 @@ static samefold_status plan(const sf_job *job)
     sf_draft draft;
     sf_draft_begin(&draft, job, group_size);
     SF_SET(&draft, SF_CLUSTER_SIZE, tiles.groups > 1 ? tiles.groups : 0);
-    if (crew >= 2 * CLUSTERED_GROUP)
+    if (crew >= LARGEST_LONE_GROUP)
         SF_SET(&draft, SF_RESIDENT_GROUPS, LARGEST_GROUP / group_size);
     SF_SET(&draft, SF_TEAMS, tiles.teams);
     SF_SET(&draft, SF_TEAM_SIZE, tiles.team_size);
@@ -192,7 +195,7 @@ static samefold_status plan(const sf_job *job)
                    ", %s; fuses ",
                    crew, tiles.steps * tiles.rounds, patch.height,
                    tiles.steps == 1 ? "held in registers" : "read again for each stage");
-    sf_name_results(summary, job->problem, sf_only_stage(job->problem).results);
+    sf_name_results(summary, job->problem, sf_all_results(job->problem));
     return sf_draft_finish(&draft, SF_FILE_SCHEDULES_CHAINS_CREWS,
                            sf_divide_up(job->geometry->kept.count, crews) * tiles.groups);
 }
@@ -220,6 +223,7 @@ const sf_schedule sf_chain_crews = {
     .name = "crews",
     .kinds = SF_CHAIN_JOB,
     .style = SF_GPU_STYLE,
+    .gives_way = true,
     .can_serve = can_serve,
     .suits = suits,
     .plan = plan,

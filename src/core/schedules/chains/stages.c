@@ -150,8 +150,9 @@ static bool feeds_only_next(const sf_problem *chain, const sf_stages *stages, in
 {
     const sf_stage *inner = &stages->list[number], *outer = inner + 1;
     if (number + 1 == stages->count || __builtin_popcount(inner->axes) != 1 ||
-        sf_element_count(chain->shape, chain->rank, inner->axes & inner->spans) <= 1 ||
-        outer->spans != (inner->spans & ~inner->axes))
+        !(inner->axes & inner->spans) ||
+        sf_element_count(chain->shape, chain->rank, inner->axes) == 0 ||
+        ((outer->spans ^ (inner->spans & ~inner->axes)) & sf_long_axes(chain)))
         return false;
     for (int i = 0; i < chain->result_count; i++) {
         const sf_result *result = &chain->results[i];
@@ -221,6 +222,7 @@ const sf_schedule sf_chain_stages = {
     .name = "stages",
     .kinds = SF_CHAIN_JOB,
     .style = SF_EITHER_STYLE,
+    .gives_way = true,
     .plan = plan,
 };
 

@@ -33,7 +33,9 @@ enum {
     GROUPS_PER_UNIT = 32,
     /* Below these extents, lanes would idle, or load more than they compute. */
     SHORTEST_LINE = 32,
-    FEWEST_POSITIONS = 8
+    FEWEST_POSITIONS = 8,
+    /* With fewer, the usual schedules are as fast, and only a nest gains. */
+    MANY_POSITIONS = 256
 };
 
 /* The inputs, by which way they vary, and the bytes that each side has for one pair. */
@@ -95,7 +97,10 @@ static tiling choose_tiling(const sf_job *job, const sides *inputs)
 
     const int64_t unrolled =
         sf_max(job->problem->nest.length, 1) * (gpu ? chosen.width : GPU_WIDTH);
-    const int64_t height = sf_clamp(UNROLLED_ELEMENTS / unrolled, 1, TALLEST_PATCH);
+    /* A CPU does not vectorise a patch that is cut short, so a short chunk must have none. */
+    const int64_t tallest = gpu || positions >= MANY_POSITIONS ? positions : positions & -positions;
+    const int64_t height =
+        sf_clamp(sf_min(UNROLLED_ELEMENTS / unrolled, tallest), 1, TALLEST_PATCH);
     const int64_t room = sf_min(STAGED_BYTES, job->device->local_memory_size / 2);
     chosen.staged =
         sf_floor_power_of_two(sf_clamp(room / sf_max(inputs->shared_bytes, 1), 1, MOST_STAGED));
@@ -146,8 +151,9 @@ static void add_inputs(sf_draft *draft, const sides *inputs)
         const sf_operand *input = &problem->operands[i];
         if (!sf_is_input_or_mask(input))
             continue;
-        SF_PASS_FOR(draft, i, inner_stride, nest->length > 0 ? input->strides[nest->axis] : 0);
-        SF_INSTANTIATE(&draft->pass.spec, SF_FILE_PARTS_PAIRS_DEPTH, i,
+        if (elements_of(problem, input) > 1)
+            SF_PASS_FOR(draft, i, inner_stride, input->strides[nest->axis]);
+        SF_INSTANTIATE(&draft->pass.spec, SF_FILE_PARTS_PAIRS_INNER, i,
                        SF_WITH(SF_ELEMENTS, elements_of(problem, input)));
     }
     SF_SET(draft, SF_INNER_LENGTH, nest->length);
@@ -213,13 +219,23 @@ static bool can_serve(const sf_job *job)
     return fits(job->problem, job->geometry, job->device);
 }
 
+/* A CPU's other schedules keep larger nodes in planes, which vectorise better. */
+static bool has_light_nodes(const sf_job *job)
+{
+    for (int i = 0; job->style == SF_CPU_STYLE && i < job->folds->count; i++)
+        if (job->folds->folds[i].node_size > sf_type(job->folds->folds[i].value_type)->size)
+            return false;
+    return job->folds->state_size <= LARGEST_STATE;
+}
+
 static bool suits(const sf_job *job)
 {
     if (job->kind == SF_NEST_JOB)
         return true;
     const sides inputs = find_sides(job->problem, job->geometry);
-    return inputs.own && inputs.shared && is_roomy(job->geometry) && sf_deserves_own_kernel(job) &&
-           job->folds->state_size <= LARGEST_STATE;
+    return inputs.own && inputs.shared && is_roomy(job->geometry) &&
+           job->geometry->reduced.count >= MANY_POSITIONS && sf_deserves_own_kernel(job) &&
+           has_light_nodes(job);
 }
 
 bool sf_pairs_take_nest(const sf_job *parent, const sf_problem *problem)
@@ -237,6 +253,7 @@ const sf_schedule sf_pairs = {
     .name = "pairs",
     .kinds = SF_FOLD_JOB | SF_NEST_JOB,
     .style = SF_GPU_STYLE,
+    .gives_way = true,
     .can_serve = can_serve,
     .suits = suits,
     .plan = plan,
@@ -246,6 +263,7 @@ const sf_schedule sf_cpu_pairs = {
     .name = "cpu_pairs",
     .kinds = SF_FOLD_JOB | SF_NEST_JOB,
     .style = SF_CPU_STYLE,
+    .gives_way = true,
     .can_serve = can_serve,
     .suits = suits,
     .plan = plan,
