@@ -10,14 +10,17 @@ enum {
     /* Its leaves stay in the first cache, and the tree's top levels, which are too narrow for
      * vectors, are a small part of it. Those levels would be most of a row shorter than the next.
      */
-    BLOCK = 2048,
+    BLOCK = 1024,
     SHORTEST_ROW = 64,
     /* Kept maps that outgrow a core's own cache cost more than working them out again. */
     LARGEST_HELD_BYTES = 512 << 10,
     LARGEST_STATE = 128,
+    /* Its trees cost more than the other schedules'. On fewer cores memory keeps up with them, so
+     * the passes that it saves do not pay for that. */
+    MANY_CORES = 8,
     /* Elements between two requests for those further on, and how far on that is. */
     RUN = 128,
-    AHEAD = 2048,
+    AHEAD = 1024,
     VECTOR_LENGTH = 16
 };
 
@@ -26,24 +29,41 @@ typedef struct tiling {
     int64_t block, held_length;
 } tiling;
 
-/* False if the row's maps are too large to keep, and one cannot be worked out again. */
+static bool repeats_a_map(const sf_stages *stages)
+{
+    uint32_t seen = 0, repeated = 0;
+    for (int i = 0; i < stages->count; i++) {
+        repeated |= seen & stages->list[i].inlined;
+        seen |= stages->list[i].inlined;
+    }
+    return repeated;
+}
+
+/* A map that is kept takes a sweep of its own, which pays only if it is used more than once.
+ * False if the row's maps are too large to keep, and one cannot be worked out again. */
 static bool choose_tiling(const sf_job *job, tiling *chosen)
 {
     const int64_t room = job->device->local_memory_size / 2;
     chosen->block = sf_floor_power_of_two(
         sf_clamp(room / job->folds->state_size, 1, sf_override(job->overrides->height, BLOCK)));
-    chosen->held_length = sf_ceil_power_of_two(sf_max(job->geometry->reduced.count, chosen->block));
-
-    sf_stages_make(&chosen->stages, job->problem, SF_MERGING);
-    const uint64_t kept = sf_kept_steps(job, &chosen->stages);
-    int64_t bytes = 0;
-    for (int i = 0; i < job->problem->array_count; i++)
-        bytes += kept >> i & 1 ? sf_type(job->problem->operands[i].layout.type)->size : 0;
-    if (bytes > 0 && bytes <= sf_min(room, LARGEST_HELD_BYTES) / chosen->held_length)
-        return true;
     chosen->held_length = 1;
     sf_stages_make(&chosen->stages, job->problem, SF_INLINING);
-    return sf_kept_steps(job, &chosen->stages) == 0;
+    const bool can_inline = sf_kept_steps(job, &chosen->stages) == 0;
+    if (can_inline && !repeats_a_map(&chosen->stages))
+        return true;
+
+    sf_stages keeping;
+    sf_stages_make(&keeping, job->problem, SF_MERGING);
+    const int64_t length = sf_ceil_power_of_two(sf_max(job->geometry->reduced.count, BLOCK));
+    int64_t bytes = 0;
+    for (int i = 0; i < job->problem->array_count; i++)
+        if (sf_kept_steps(job, &keeping) >> i & 1)
+            bytes += sf_type(job->problem->operands[i].layout.type)->size;
+    if (bytes > sf_min(room, LARGEST_HELD_BYTES) / length)
+        return can_inline;
+    chosen->stages = keeping;
+    chosen->held_length = length;
+    return true;
 }
 
 static samefold_status plan(const sf_job *job)
@@ -85,14 +105,16 @@ static bool can_serve(const sf_job *job)
            job->folds->state_size <= LARGEST_STATE && choose_tiling(job, &tiles);
 }
 
-/* A row has only one core, so long ones must be enough for all. */
 static bool suits(const sf_job *job)
 {
     const sf_geometry *geometry = job->geometry;
-    return sf_stride_down(geometry, geometry->lead) == 1 &&
-           geometry->reduced.count >= SHORTEST_ROW &&
-           (geometry->kept.count >= job->device->compute_units ||
-            geometry->reduced.count <= SF_CPU_TILE_ELEMENTS);
+    const int64_t cores = job->device->compute_units;
+    /* A row has only one core, so long ones must be enough for all. */
+    if (sf_stride_down(geometry, geometry->lead) != 1 || geometry->reduced.count < SHORTEST_ROW ||
+        (geometry->kept.count < cores && geometry->reduced.count > SF_CPU_TILE_ELEMENTS))
+        return false;
+    tiling tiles;
+    return cores >= MANY_CORES || (choose_tiling(job, &tiles) && tiles.held_length > 1);
 }
 
 const sf_schedule sf_chain_cpu_sweeps = {
