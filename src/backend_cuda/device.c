@@ -10,8 +10,6 @@
 /* The limit on a kernel's parameters that every architecture and driver allows. */
 enum { MAX_ARGUMENT_SIZE = 4096 };
 
-enum { CLUSTER_ARCHITECTURE = 90, PORTABLE_CLUSTER_SIZE = 8 };
-
 /* Any run may be captured, and graphs can hold a launch that starts early only from CUDA 12.3. */
 enum { EARLY_START_ARCHITECTURE = 90, EARLY_START_DRIVER = 12030 };
 
@@ -92,7 +90,7 @@ samefold_status sf_cuda_describe(int number, sf_description *description)
         .forward_progress = true,
         .early_starts =
             target.architecture >= EARLY_START_ARCHITECTURE && driver >= EARLY_START_DRIVER,
-        .cluster_size = target.architecture >= CLUSTER_ARCHITECTURE ? PORTABLE_CLUSTER_SIZE : 0,
+        .cluster_size = 0, /* From sm_90 on it could be 8, but clusters are untested on a GPU. */
         .ptx_architecture = target.architecture,
         .max_argument_size = MAX_ARGUMENT_SIZE,
     };
