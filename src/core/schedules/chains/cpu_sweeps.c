@@ -55,9 +55,10 @@ static bool choose_tiling(const sf_job *job, tiling *chosen)
     sf_stages keeping;
     sf_stages_make(&keeping, job->problem, SF_MERGING);
     const int64_t length = sf_ceil_power_of_two(sf_max(job->geometry->reduced.count, BLOCK));
+    const uint64_t kept = sf_kept_steps(job, &keeping);
     int64_t bytes = 0;
     for (int i = 0; i < job->problem->array_count; i++)
-        if (sf_kept_steps(job, &keeping) >> i & 1)
+        if (kept >> i & 1)
             bytes += sf_type(job->problem->operands[i].layout.type)->size;
     if (bytes > sf_min(room, LARGEST_HELD_BYTES) / length)
         return can_inline;

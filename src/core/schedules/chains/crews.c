@@ -154,9 +154,10 @@ static void add_blocks_and_folds(sf_draft *draft, const sf_stages *stages, sf_pa
 {
     const sf_job *job = draft->job;
     const sf_problem *chain = job->problem;
+    const uint64_t element_steps = sf_element_steps(job);
     for (int i = 0; i < chain->array_count; i++)
         if (sf_is_input_or_mask(&chain->operands[i]) ||
-            (chain->operands[i].role == SF_OUTPUT && (sf_element_steps(job) >> i & 1)))
+            (chain->operands[i].role == SF_OUTPUT && (element_steps >> i & 1)))
             sf_add_blocks(draft, patch, i);
     for (int i = 0; i < chain->result_count; i++) {
         const int fold = job->folds->of_result[i];

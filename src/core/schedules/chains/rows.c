@@ -69,12 +69,13 @@ void sf_add_stages(sf_draft *draft, const sf_stages *stages, sf_file file, bool 
 
     const uint64_t inputs = arrays_in_role(chain, SF_INPUT) | arrays_in_role(chain, SF_MASK);
     const uint64_t per_element = sf_element_steps(job), per_row = ~inputs & ~per_element;
+    const uint64_t outputs = arrays_in_role(chain, SF_OUTPUT), kept = sf_kept_steps(job, stages);
     uint64_t held = 0;
     for (int number = 0; number < stages->count; number++) {
         const sf_stage *stage = &stages->list[number];
         const bool sweeps = stage->spans & chain->axes;
         const uint64_t own = sf_result_arrays(chain, stage->results);
-        const uint64_t written = own & arrays_in_role(chain, SF_OUTPUT);
+        const uint64_t written = own & outputs;
         // clang-format off
         SF_INSTANTIATE(&draft->pass.spec, file, number,
                        SF_WITH(SF_STAGE, number),
@@ -83,7 +84,7 @@ void sf_add_stages(sf_draft *draft, const sf_stages *stages, sf_file file, bool 
                        SF_WITH(SF_FRESH, stage->reads & inputs & ~held),
                        SF_WITH(SF_ROW_VALUES, stage->reads & per_row),
                        SF_WITH(SF_ELEMENT_VALUES, stage->reads & per_element),
-                       SF_WITH(SF_KEPT, own & sf_kept_steps(job, stages)),
+                       SF_WITH(SF_KEPT, own & kept),
                        SF_WITH(SF_ROW_OUTPUTS, written & per_row),
                        SF_WITH(SF_MAP_OUTPUTS, written & per_element));
         // clang-format on

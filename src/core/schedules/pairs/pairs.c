@@ -232,10 +232,10 @@ static bool suits(const sf_job *job)
 {
     if (job->kind == SF_NEST_JOB)
         return true;
+    if (!is_roomy(job->geometry) || job->geometry->reduced.count < MANY_POSITIONS)
+        return false;
     const sides inputs = find_sides(job->problem, job->geometry);
-    return inputs.own && inputs.shared && is_roomy(job->geometry) &&
-           job->geometry->reduced.count >= MANY_POSITIONS && sf_deserves_own_kernel(job) &&
-           has_light_nodes(job);
+    return inputs.own && inputs.shared && sf_deserves_own_kernel(job) && has_light_nodes(job);
 }
 
 bool sf_pairs_take_nest(const sf_job *parent, const sf_problem *problem)
