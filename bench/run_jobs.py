@@ -2,8 +2,9 @@
 """Times whole jobs through the Python package beside its peers, and prints a Markdown table.
 
 It needs the package and PyTorch, and also CuPy on a GPU or SciPy on a CPU. CUB's top-k runs if
-nvcc and the cuda-cccl wheel are there. The jobs are shared out among processes, which all compile
-at once and then use the device in turn. It exits with 1 if anything failed or disagreed.
+nvcc and the cuda-cccl wheel are there, and Liger Kernel if it is. The jobs are shared out among
+processes, which all compile at once and then use the device in turn.
+It exits with 1 if anything failed or disagreed.
 """
 
 import argparse
@@ -23,7 +24,17 @@ from jobs.trials import Trial
 from peers import PEERS
 
 USUAL_PEERS = {
-    "cuda": ["copy", "read", "torch", "torch-compile", "torch-matmul", "tiled", "cupy", "cub"],
+    "cuda": [
+        "copy",
+        "read",
+        "torch",
+        "torch-compile",
+        "torch-matmul",
+        "liger",
+        "tiled",
+        "cupy",
+        "cub",
+    ],
     "cpu": ["copy", "read", "torch", "torch-matmul", "scipy", "numpy"],
 }
 CPU_DIVISOR = 16

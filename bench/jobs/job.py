@@ -29,6 +29,9 @@ class Task:
     functions: Mapping[str, Function]  # By the names in report.TITLES.
     # Samefold's way to a peer's result, where that peer defines it otherwise. These are not timed.
     checks: Mapping[str, Function] = field(default_factory=dict)
+    longest: Mapping[str, int] = field(
+        default_factory=dict
+    )  # Some peers' limits on the last extent.
     waiting: tuple[str, ...] = ()  # The peers that may wait for the device within a call.
     unsorted: tuple[str, ...] = ()  # The peers whose rows must be sorted, falling, to be compared.
 
@@ -42,6 +45,10 @@ class Job:
     @property
     def name(self) -> str:
         return f"{self.task.name} {self.type} {'x'.join(map(str, self.shape))}"
+
+    def is_offered_by(self, peer: str) -> bool:
+        length = self.shape[-1]
+        return peer in self.task.functions and length <= self.task.longest.get(peer, length)
 
     def shrunk(self, divisor: int) -> "Job":
         """The same with its first extent divided."""

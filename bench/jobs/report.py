@@ -12,6 +12,7 @@ TITLES = {
     "torch": PEERS["torch"].title,
     "torch-compile": PEERS["torch-compile"].title,
     "torch-matmul": "PyTorch, matmul",
+    "liger": "Liger",
     "tiled": "Tiled, fast maths",
     "scipy": "SciPy",
     "cupy": "CuPy",

@@ -17,7 +17,16 @@ from jobs.job import Job
 from jobs.normalizations import COLUMN_SOFTMAX, LAYER_NORM, RMS_NORM, SOFTMAX
 from jobs.order_statistics import NEAREST_NEIGHBOURS, PATTERNS, median, top_k
 
-MATRICES = [(131072, 128), (32768, 4096), (32768, 4099), (8192, 32768), (2048, 131072), (32, 4096)]
+MATRICES = [
+    (131072, 128),
+    (524288, 129),
+    (131072, 777),
+    (32768, 4096),
+    (32768, 4099),
+    (8192, 32768),
+    (2048, 131072),
+    (32, 4096),
+]
 SCATTERS = [(2**26, 1, 2**20), (2**26, 1, 4096), (2**16, 1, 4096), (2**20, 1, 2**16)]
 ROW_SCATTERS = [(2**24, 3, 2**20), (2**22, 64, 2**18), (2**20, 128, 256), (2**15, 4096, 50257)]
 MEDIANS = [

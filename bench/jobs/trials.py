@@ -36,7 +36,7 @@ class Trial:
 
     @property
     def entrants(self) -> list[str]:
-        offered = [peer for peer in self.peers if peer in self.job.task.functions]
+        offered = [peer for peer in self.peers if self.job.is_offered_by(peer)]
         return [peer for peer in offered if peer not in WITHOUT_BF16 or self.job.type != "bf16"]
 
     def inputs(self) -> tuple[Array, ...]:
