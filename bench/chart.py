@@ -1,11 +1,10 @@
-"""An SVG chart of each peer's share of the ceiling, a line to a case."""
+"""An SVG chart of each peer's share of some speed, a line to a case."""
 
 import math
+from collections.abc import Mapping
 from html import escape
 
-from results import TITLES, Row, peers_in
-
-WIDTH, LEFT, RIGHT, TOP, LINE = 860, 160, 30, 78, 19
+WIDTH, LEFT, RIGHT, TOP, LINE = 890, 300, 30, 78, 19
 FULL_SCALE = 1.1
 
 # A colour, and the number of corners of the mark, so that colour is not the only cue.
@@ -17,6 +16,9 @@ STYLES = {
     "torch-compile": ("#e69f00", 4),
     "jax": ("#cc79a7", 5),
     "cupy": ("#555555", 3),
+    "torch-matmul": ("#009e73", 4),
+    "liger": ("#cc79a7", 5),
+    "tiled": ("#555555", 3),
     "openmp": ("#009e73", 4),
     "pyopencl": ("#cc79a7", 5),
     "numpy": ("#d55e00", 3),
@@ -44,8 +46,9 @@ def mark(peer: str, x: float, y: float) -> str:
     return f'<polygon points="{points}" fill="{fill}" stroke="{colour}" stroke-width="1.5"/>'
 
 
-def draw(title: str, rows: list[Row]) -> str:
-    peers = peers_in(rows)
+def draw(title: str, legend: Mapping[str, str], rows: Mapping[str, Mapping[str, float]]) -> str:
+    """`legend` has the titles of the peers, and each of the rows their shares."""
+    peers = [peer for peer in legend if any(peer in shares for shares in rows.values())]
     bottom = TOP + LINE * len(rows)
     height = bottom + 26
     parts = [
@@ -56,15 +59,15 @@ def draw(title: str, rows: list[Row]) -> str:
     ]
     x = 22.0
     for peer in peers:
-        parts += [mark(peer, x, 50), text(x + 10, 54, TITLES[peer])]
-        x += 36 + 6.5 * len(TITLES[peer])
+        parts += [mark(peer, x, 50), text(x + 10, 54, legend[peer])]
+        x += 36 + 6.5 * len(legend[peer])
     for percent in range(0, 101, 20):
         x = x_of(percent / 100)
         parts.append(line(x, TOP - LINE / 2, x, bottom - 4, "#222" if percent == 100 else "#ccc"))
         parts.append(text(x, bottom + 12, f"{percent}%", 'text-anchor="middle"'))
-    for number, row in enumerate(rows):
+    for number, (name, shares) in enumerate(rows.items()):
         y = TOP + LINE * number
         parts.append(line(LEFT, y, WIDTH - RIGHT, y, "#eee"))
-        parts.append(text(LEFT - 12, y + 4, row.name, 'text-anchor="end"'))
-        parts += [mark(peer, x_of(share), y) for peer in peers[::-1] if (share := row.share(peer))]
+        parts.append(text(LEFT - 12, y + 4, name, 'text-anchor="end"'))
+        parts += [mark(peer, x_of(shares[peer]), y) for peer in peers[::-1] if peer in shares]
     return "\n".join([*parts, "</svg>\n"])

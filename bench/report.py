@@ -13,6 +13,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import chart
+import job_board
 import sweep
 from cases import COMPARISONS
 from results import TITLES, Results, Row, peers_in, read_records
@@ -168,7 +169,12 @@ def losses(results: Results) -> str:
 
 
 def draw_chart(results: Results) -> str:
-    return chart.draw(f"Share of the read ceiling: {results.device}", results.rows("workloads"))
+    rows = results.rows("workloads")
+    legend = {peer: TITLES[peer] for peer in peers_in(rows)}
+    shares = {
+        row.name: {peer: share for peer in legend if (share := row.share(peer))} for row in rows
+    }
+    return chart.draw(f"Share of the read ceiling: {results.device}", legend, shares)
 
 
 def sections(results: Results, chart_name: str, with_turns: bool) -> Iterator[str]:
@@ -236,9 +242,9 @@ def sweep_headline(results: Results) -> Iterator[str]:
         yield seed_note(results)
 
 
-def headline(runs: Sequence[Results]) -> str:
+def headline(runs: Sequence[Results], jobs: str) -> str:
     notes = [note for run in runs for note in (*reuse_note(run), *sweep_headline(run))]
-    return f"\n{scoreboard(runs)}\n\n{paragraph(notes)}\n\n"
+    return f"\n{scoreboard(runs)}\n\n{paragraph(notes)}\n\n{paragraph([jobs])}\n\n"
 
 
 def write(raw: Path) -> int:
@@ -267,8 +273,13 @@ def manual() -> dict[Path, str]:
         parts += costs(raw.parent / "costs" / raw.name)
     files[page] = "\n\n".join(parts) + "\n"
 
+    raw, fastest = runs[0]
+    board = job_board.read(raw.parent / "jobs" / f"{raw.stem}.md")
+    files[page.with_name(f"jobs_{raw.stem}.svg")] = job_board.draw(board, fastest.device)
+    jobs = f"On the {fastest.device}, {job_board.headline(board, LOSS)}"
+
     before, rest = readme.read_text().split(HEADLINE_START)
-    figures = headline([results for _, results in runs])
+    figures = headline([results for _, results in runs], jobs)
     files[readme] = before + HEADLINE_START + figures + rest[rest.index(HEADLINE_END) :]
     return files
 
