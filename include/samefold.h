@@ -558,7 +558,8 @@ SAMEFOLD_API void samefold_grouping_destroy(samefold_grouping *grouping);
 #define SAMEFOLD_LAYER_NORM(axes_, value_, output_)                                                \
     SAMEFOLD_RESULTS(SAMEFOLD_RESULT(.name = "centre", .op = SAMEFOLD_MEAN, .axes = (axes_),       \
                                      .value = "x", .flags = SAMEFOLD_MAY_OVERFLOW),                \
-                     SAMEFOLD_NORMING(axes_, "(x - centre)", value_, output_))
+                     SAMEFOLD_RESULT(.name = "centred", .value = "x - centre"),                    \
+                     SAMEFOLD_NORMING(axes_, "centred", value_, output_))
 
 /* Their parts. sf_decay(x) is exp(-|x|), and both it and sf_log(x) have the same bits on every
  * device. The first macro turns an integer into an f32. The second divides `term` by its root mean

@@ -1,6 +1,6 @@
 /* The schedule for all pairs, where each input varies either across the outputs or down the
  * positions. Its time is that of its arithmetic. A group takes one chunk of a run of outputs on one
- * line. Each lane folds the whole chunk for outputs of its own, so lanes exchange no nodes. */
+ * line. Each seat folds the whole chunk for outputs of its own, so seats exchange no nodes. */
 
 //! needs parts/pairs/pair.cl parts/trees/emit.cl
 //! settings SF_HEIGHT SF_WHOLE_HEIGHT SF_DEPTH SF_RUNNING
@@ -19,12 +19,18 @@ FUNCTION void sf_fold_pairs(sf_call *call, const sf_own *own, LOCAL const sf_sha
                             int staged, sf_index position, int height, sf_state *nodes)
 {
     SF_ACROSS
-    for (int across = 0; across < SF_WIDTH; across++) {
-        SF_FOLD_UNROLLED(
-            node, SF_HEIGHT, down,
-            down < height ? sf_pair_leaf(call, own, shared, across, staged + down, position + down)
-                          : sf_hole());
-        nodes[across] = SF_RUNNING ? sf_join(nodes[across], node) : node;
+    for (int across = 0; across < SF_WIDTH; across += SF_TOGETHER) {
+        sf_state pairs[SF_HEIGHT][SF_TOGETHER];
+        UNROLL
+        for (int down = 0; down < SF_HEIGHT; down++)
+            if (down < height)
+                sf_pair_leaves(call, own, shared, across, staged + down, position + down,
+                               pairs[down]);
+        UNROLL
+        for (int which = 0; which < SF_TOGETHER; which++) {
+            SF_FOLD_UNROLLED(node, SF_HEIGHT, down, down < height ? pairs[down][which] : sf_hole());
+            nodes[across + which] = SF_RUNNING ? sf_join(nodes[across + which], node) : node;
+        }
     }
 }
 
@@ -52,19 +58,18 @@ FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
     const sf_index chunk = sf_divide(sf_group(), call->args.tiles_across);
     const sf_index tile = sf_group() - chunk * call->args.tiles_across.size;
     const sf_index line = sf_divide(tile, call->args.tiles_per_line);
-    const sf_index column =
-        (tile - line * call->args.tiles_per_line.size) * SF_GROUP_SIZE * SF_WIDTH;
+    const sf_index column = (tile - line * call->args.tiles_per_line.size) * SF_SEATS * SF_WIDTH;
     const sf_index first_output = line * call->args.kept[0].size + column;
     const sf_index outputs = call->args.kept[0].size - column;
 
     /* Past the line's end a lane repeats the last output, so the caller's code sees only real ones.
-     */
-    sf_own own;
+     * The alignment keeps a CPU's vectors within lines of its cache. */
+    sf_own own __attribute__((aligned(64)));
     sf_state nodes[SF_WIDTH], stack[SF_RUNNING ? 1 : SF_DEPTH][SF_WIDTH];
     SF_ACROSS
     for (int across = 0; across < SF_WIDTH; across++) {
         sf_take_output(call, &own, across,
-                       first_output + sf_min(across * SF_GROUP_SIZE + sf_lane(), outputs - 1));
+                       first_output + sf_min(across * SF_SEATS + sf_own_seat(), outputs - 1));
         nodes[across] = sf_hole();
     }
 
@@ -88,6 +93,6 @@ FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
 
     SF_ACROSS
     for (int across = 0; across < SF_WIDTH; across++)
-        if (across * SF_GROUP_SIZE + sf_lane() < outputs)
+        if (across * SF_SEATS + sf_own_seat() < outputs && sf_own_part() == 0)
             sf_emit(call, own.outputs[across], 0, chunk, nodes[across]);
 }

@@ -2,6 +2,7 @@
  */
 
 //! needs types/floating.cl types/integer.cl
+//! settings SF_SETTLES_PAIRS=0
 
 typedef u16 sf_stored_f16;
 typedef u16 sf_stored_bf16;
@@ -25,21 +26,48 @@ FUNCTION f32 sf_load_f16(u16 x)
 }
 
 /* NVIDIA's conversions give 0x7fff for every NaN. As a signed integer that is above any number, so
- * a minimum turns it into the NaN that every device stores. One minimum can serve two neighbours.
+ * a minimum settles it to the NaN that every device stores. If SF_SETTLES_PAIRS, the kernel leaves
+ * that until two neighbours share a word, and both the conversion and the minimum then serve two.
  */
+enum { sf_nan_f16 = 0x7e00, sf_nan_bf16 = 0x7fc0 };
+
+#if SF_PTX >= 80
+FUNCTION u16 sf_settle(u16 stored, u16 nan)
+{
+    if (!SF_SETTLES_PAIRS)
+        asm("min.s16 %0, %0, %1;" : "+h"(stored) : "h"(nan));
+    return stored;
+}
+
+FUNCTION u32 sf_settle_pair(u16 low, u16 high, u16 nan)
+{
+    u32 pair;
+    asm("mov.b32 %0, {%1, %2};" : "=r"(pair) : "h"(low), "h"(high));
+#if SF_PTX >= 90 && defined(__CUDACC__)
+    return __vmins2(pair, nan * 0x10001u);
+#else
+    asm("{ .reg .b16 low, high; mov.b32 {low, high}, %0; min.s16 low, low, %1;"
+        "min.s16 high, high, %1; mov.b32 %0, {low, high}; }"
+        : "+r"(pair)
+        : "h"(nan));
+    return pair;
+#endif
+}
+#endif
+
 FUNCTION u16 sf_store_f16(f32 x)
 {
 #if SF_PTX >= 80
     u16 stored;
-    asm("cvt.rn.f16.f32 %0, %1; min.s16 %0, %0, 0x7e00;" : "=h"(stored) : "f"(x));
-    return stored;
+    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(stored) : "f"(x));
+    return sf_settle(stored, sf_nan_f16);
 #else
     const u32 magnitude = f32_to_bits(x) & 0x7fffffff;
     /* Adding 1/2 leaves a small number's multiple of 2^-24, rounded, in the low bits. */
     const u32 subnormal = f32_to_bits(fabs(x) + 0.5f) - f32_to_bits(0.5f);
     const u32 normal = (magnitude - 0x38000000u + 0xfff + (magnitude >> 13 & 1)) >> 13;
     const u32 rounded = fabs(x) < 0x1p-14f ? subnormal : u32_min(normal, 0x7c00);
-    return (u16)(x != x ? 0x7e00 : rounded | (f32_to_bits(x) >> 16 & 0x8000));
+    return (u16)(x != x ? sf_nan_f16 : rounded | (f32_to_bits(x) >> 16 & 0x8000));
 #endif
 }
 
@@ -49,11 +77,11 @@ FUNCTION u16 sf_store_bf16(f32 x)
 {
 #if SF_PTX >= 80
     u16 stored;
-    asm("cvt.rn.bf16.f32 %0, %1; min.s16 %0, %0, 0x7fc0;" : "=h"(stored) : "f"(x));
-    return stored;
+    asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(stored) : "f"(x));
+    return sf_settle(stored, sf_nan_bf16);
 #else
     const u32 bits = f32_to_bits(x);
-    return (u16)(x != x ? 0x7fc0 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16);
+    return (u16)(x != x ? sf_nan_bf16 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16);
 #endif
 }
 

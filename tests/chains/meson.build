@@ -9,7 +9,7 @@ foreach name, suites : {
   program = executable('chains_' + name, name + '.c', dependencies: test_support_dep)
   test('chains_' + name, program, suite: suites, priority: 'slow' in suites ? early : 0, timeout: 1200)
   # Oclgrind looks for races where lanes hand elements and nodes to each other.
-  foreach part : name == 'norms' ? ['misaligned', 'columns'] : []
+  foreach part : {'norms': ['misaligned', 'columns'], 'pairs': ['long_inner']}.get(name, [])
     test(
       'chains_races_' + part,
       program,

@@ -212,13 +212,64 @@ static void misaligned_rows_are_relayed(void **state)
     check_rows(SOFTMAX, SAMEFOLD_F32, 5, 301,
                (test_setup){.subgroup_size = 32, .overrides = {.height = 4, .rounds = 2}},
                "relayed");
-    check_rows(RMS_NORM, SAMEFOLD_BF16, 19, 101,
-               (test_setup){.subgroup_size = 32, .overrides = {.height = 8, .rounds = 1}},
-               "relayed");
+    check_rows(
+        RMS_NORM, SAMEFOLD_BF16, 19, 101,
+        (test_setup){.subgroup_size = 32, .overrides = {.width = 1, .height = 8, .rounds = 1}},
+        "relayed");
     static const int64_t lengths[] = {67, 129, 1001, 4099, 8191, 50257, 262143, 300001};
     for (size_t i = 0; i < SF_LENGTH(lengths) && is_gpu(); i++)
         check_rows((norm)(i % NORM_COUNT), i % 3 ? SAMEFOLD_BF16 : SAMEFOLD_F32,
-                   (1 << 22) / lengths[i], lengths[i], (test_setup){0}, "relayed");
+                   (1 << 22) / lengths[i], lengths[i], (test_setup){.overrides.width = 1},
+                   "relayed");
+}
+
+static void misaligned_rows_share_trays(void **state)
+{
+    (void)state;
+    check_rows(
+        SOFTMAX, SAMEFOLD_F32, 21, 37,
+        (test_setup){.subgroup_size = 32, .overrides = {.width = 8, .height = 4, .rounds = 2}},
+        "trayed");
+    check_rows(LAYER_NORM, SAMEFOLD_BF16, 67, 45,
+               (test_setup){.overrides = {.width = 4, .height = 8, .rounds = 1}}, "trayed");
+    static const int64_t lengths[] = {3, 10, 49, 129, 197, 333, 777, 1025, 2047};
+    for (size_t i = 0; i < SF_LENGTH(lengths) && is_gpu(); i++)
+        check_rows((norm)(i % NORM_COUNT), i % 3 ? SAMEFOLD_BF16 : SAMEFOLD_F32,
+                   (1 << 22) / lengths[i], lengths[i], (test_setup){0}, "trayed");
+}
+
+#define ROWS_AT(offset_, name_, type_)                                                             \
+    TEST_RANDOM(.name = (name_), .type = SAMEFOLD_##type_, SAMEFOLD_SHAPE(21, 23),                 \
+                .offset = (offset_))
+
+/* Later stages refill the trays, and one output is an input. */
+static void misaligned_arrays_of_every_size_have_trays(void **state)
+{
+    (void)state;
+    const samefold_array *a = ROWS_AT(5, "a", U8);
+    const samefold_problem *problem =
+        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(a, ROWS_AT(8, "b", I64), ROWS_AT(6, "c", I16)),
+                         SAMEFOLD_RESULTS(MAP("mixed", "a ^ b", .output = ROWS_AT(0, NULL, I64)),
+                                          FOLD("top", MAX, ALONG, "mixed"),
+                                          MAP(NULL, "top > c", .output = ROWS_AT(14, NULL, I16)),
+                                          MAP(NULL, "(u8)(top ^ c)", .output = a)));
+    const samefold_problem *plain = computed_plainly(problem);
+    TEST_SETUP(.overrides = {
+                   .schedule = "crews", .width = 8, .height = 8, .rounds = 1, .group_size = 32});
+    assert_non_null(strstr(test_recipe(problem)->passes[0].summary.data, "trayed"));
+    assert_ok(test_compute(problem));
+    test_check_outputs(problem, plain);
+}
+
+static void large_problems_are_tailored_to_their_tails(void **state)
+{
+    (void)state;
+    check_rows(RMS_NORM, SAMEFOLD_BF16, 2851, 23,
+               (test_setup){.overrides = {.width = 8, .height = 8, .rounds = 1}}, "trayed");
+    check_rows(
+        SOFTMAX, SAMEFOLD_F32, 503, 131,
+        (test_setup){.subgroup_size = 32, .overrides = {.width = 1, .height = 4, .rounds = 2}},
+        "relayed");
 }
 
 static void check_in_place(const samefold_array *x, uint32_t axes, test_setup setup)
@@ -257,10 +308,31 @@ static void misaligned_rows_show_the_callers_code_no_padding(void **state)
         SAMEFOLD_RESULTS(FOLD("total", SUM, ALONG, "lookup(index1) * lookup((i32)x - 1)"),
                          MAP(NULL, "x * total + lookup(index1)", .output = FLOATS(ROWS, LENGTH))));
     const samefold_problem *plain = computed_plainly(problem);
-    TEST_SETUP(.subgroup_size = 32, .overrides = {.schedule = "crews", .height = 4});
-    assert_non_null(strstr(test_recipe(problem)->passes[0].summary.data, "relayed"));
-    assert_ok(test_compute(problem));
-    test_check_outputs(problem, plain);
+    for (int abreast = 1; abreast <= 2; abreast++) {
+        TEST_SETUP(.subgroup_size = abreast == 1 ? 32 : 0,
+                   .overrides = {.schedule = "crews", .width = abreast, .height = 4});
+        assert_non_null(strstr(test_recipe(problem)->passes[0].summary.data,
+                               abreast == 1 ? "relayed" : "trayed"));
+        const samefold_problem *copy = test_copy_outputs(problem);
+        assert_ok(test_compute(copy));
+        test_check_outputs(copy, plain);
+    }
+}
+
+/* A GPU rounds narrow results in pairs. */
+static void narrow_results_have_the_usual_nan(void **state)
+{
+    (void)state;
+    for (int i = 0; i < (is_gpu() ? 4 : 1); i++) {
+        const samefold_type type = i % 2 ? SAMEFOLD_F16 : SAMEFOLD_BF16;
+        const int64_t length = i < 2 ? 16 : 19;
+        const samefold_problem *problem =
+            problem_of(SOFTMAX, test_set_all(FLOATS(3, length), -INFINITY), type);
+        assert_ok(test_compute(problem));
+        const uint16_t *bits = ref_address(output_of(problem), 0);
+        for (int64_t flat = 0; flat < 3 * length; flat++)
+            assert_int_equal(bits[flat], i % 2 ? 0x7e00 : 0x7fc0);
+    }
 }
 
 static void columns_are_taken_abreast(void **state)
@@ -295,6 +367,10 @@ int main(void)
         cmocka_unit_test(a_mask_leaves_elements_as_they_were),
         cmocka_unit_test(crews_of_every_size_give_the_plain_bits),
         cmocka_unit_test(misaligned_rows_are_relayed),
+        cmocka_unit_test(misaligned_rows_share_trays),
+        cmocka_unit_test(misaligned_arrays_of_every_size_have_trays),
+        cmocka_unit_test(large_problems_are_tailored_to_their_tails),
+        cmocka_unit_test(narrow_results_have_the_usual_nan),
         cmocka_unit_test(misaligned_rows_show_the_callers_code_no_padding),
         cmocka_unit_test(misaligned_rows_can_be_rewritten_in_place),
         cmocka_unit_test(columns_can_be_rewritten_in_place),

@@ -5,24 +5,26 @@
 #define RANDOM(name_, type_, ...)                                                                  \
     TEST_RANDOM(.name = (name_), .type = SAMEFOLD_##type_, SAMEFOLD_SHAPE(__VA_ARGS__))
 
-/* In both styles. A CPU takes minutes to compile a GPU's own tiling, so it gets a smaller one. */
-static void check(const samefold_problem *problem, bool as_pairs)
+/* A CPU takes minutes to compile a GPU's own tiling, so it gets a smaller one. */
+static void check_in_style(const samefold_problem *problem, test_style style, bool as_pairs)
 {
     const samefold_problem *plain = computed_plainly(problem);
-    for (test_style style = TEST_GPU_STYLE; style <= TEST_CPU_STYLE; style++) {
-        const size_t mark = test_mark();
-        const bool is_own = (style == TEST_GPU_STYLE) == is_gpu();
-        TEST_SETUP(.style = style,
-                   .overrides = {.width = is_own ? 0 : 2, .height = is_own ? 0 : 2});
-        test_describe("as for a %s", style == TEST_GPU_STYLE ? "GPU" : "CPU");
-        assert_int_equal(
-            has_pass(test_recipe(problem), style == TEST_GPU_STYLE ? "pairs" : "cpu_pairs"),
-            as_pairs);
-        const samefold_problem *copy = test_copy_outputs(problem);
-        assert_ok(test_compute(copy));
-        test_check_outputs(copy, plain);
-        test_release_to(mark);
-    }
+    const size_t mark = test_mark();
+    const bool is_own = (style == TEST_GPU_STYLE) == is_gpu();
+    TEST_SETUP(.style = style, .overrides = {.width = is_own ? 0 : 2, .height = is_own ? 0 : 2});
+    test_describe("as for a %s", style == TEST_GPU_STYLE ? "GPU" : "CPU");
+    assert_int_equal(
+        has_pass(test_recipe(problem), style == TEST_GPU_STYLE ? "pairs" : "cpu_pairs"), as_pairs);
+    const samefold_problem *copy = test_copy_outputs(problem);
+    assert_ok(test_compute(copy));
+    test_check_outputs(copy, plain);
+    test_release_to(mark);
+}
+
+static void check(const samefold_problem *problem, bool as_pairs)
+{
+    check_in_style(problem, TEST_GPU_STYLE, as_pairs);
+    check_in_style(problem, TEST_CPU_STYLE, as_pairs);
 }
 
 static void pairs_of_a_plain_problem(void **state)
@@ -57,27 +59,68 @@ static void pairs_in_batches_and_over_two_axes(void **state)
         true);
 }
 
-static void check_nearest(int64_t points, int64_t centroids, int64_t dimensions)
+static void check_nearest(int64_t points, int64_t centroids, int64_t dimensions,
+                          test_style last_style)
 {
-    check(SAMEFOLD_PROBLEM(
-              SAMEFOLD_INPUTS(RANDOM("x", F32, points, 1, dimensions),
-                              RANDOM("c", F32, centroids, dimensions)),
-              SAMEFOLD_RESULTS(
-                  MAP("gap", "x - c"), FOLD("distance", SUM, INNER, "gap * gap"),
-                  FOLD(NULL, ARGMIN, ALONG, "distance",
-                       .output = TEST_ARRAY(.type = SAMEFOLD_I32, SAMEFOLD_SHAPE(points))),
-                  FOLD("least", MIN, ALONG, "distance"),
-                  FOLD(NULL, SUM, DOWN, "least", .output = TEST_ARRAY(.type = SAMEFOLD_F32)))),
-          true);
+    const samefold_problem *problem = SAMEFOLD_PROBLEM(
+        SAMEFOLD_INPUTS(RANDOM("x", F32, points, 1, dimensions),
+                        RANDOM("c", F32, centroids, dimensions)),
+        SAMEFOLD_RESULTS(
+            MAP("gap", "x - c"), FOLD("distance", SUM, INNER, "gap * gap"),
+            FOLD(NULL, ARGMIN, ALONG, "distance",
+                 .output = TEST_ARRAY(.type = SAMEFOLD_I32, SAMEFOLD_SHAPE(points))),
+            FOLD("least", MIN, ALONG, "distance"),
+            FOLD(NULL, SUM, DOWN, "least", .output = TEST_ARRAY(.type = SAMEFOLD_F32))));
+    for (test_style style = TEST_GPU_STYLE; style <= last_style; style++)
+        check_in_style(problem, style, true);
 }
 
 static void nearest_centroids(void **state)
 {
     (void)state;
-    check_nearest(1001, 19, 3);
-    check_nearest(33, 1001, 3);
-    check_nearest(130, 70, 75);
-    check_nearest(130, 12, 1);
+    check_nearest(1001, 19, 3, TEST_CPU_STYLE);
+    check_nearest(33, 1001, 3, TEST_CPU_STYLE);
+    check_nearest(130, 70, 75, TEST_CPU_STYLE);
+    check_nearest(130, 12, 1, TEST_CPU_STYLE);
+}
+
+/* Each row counts up from 0. */
+static const samefold_array *counting(const char *name, int64_t rows, int64_t length)
+{
+    const samefold_array *array =
+        TEST_ARRAY(.name = name, .type = SAMEFOLD_I16, SAMEFOLD_SHAPE(rows, length));
+    for (int64_t flat = 0; flat < rows * length; flat++)
+        test_put(array, flat, (double)(flat % length));
+    return array;
+}
+
+/* Lanes that share an inner axis exchange its parts. The second has fewer parts than lanes, and its
+ * look-up would be out of range for anything but a real pair of elements. */
+static void long_inner_axes_are_split_among_lanes(void **state)
+{
+    (void)state;
+    const samefold_problem *problems[] = {
+        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(RANDOM("x", F32, 70, 1, 32), RANDOM("c", F32, 11, 32)),
+                         SAMEFOLD_RESULTS(FOLD("dot", SUM, INNER, "x * c"),
+                                          FOLD(NULL, SUM, ALONG, "dot", .output = FLOATS(70)))),
+        SAMEFOLD_PROBLEM(
+            SAMEFOLD_INPUTS(RANDOM("x", BF16, 33, 1, 72), RANDOM("c", F32, 9, 72),
+                            counting("n", 1, 72), counting("m", 9, 72)),
+            SAMEFOLD_TABLES(RANDOM("one", F32, 1)),
+            SAMEFOLD_RESULTS(FOLD("at", ARGMAX, INNER, "x * c * one(n - m)"),
+                             FOLD("middle", MEAN, INNER, "x * c"),
+                             FOLD(NULL, SUM, ALONG, "at + middle", .output = FLOATS(33))))};
+    for (size_t i = 0; i < SF_LENGTH(problems); i++) {
+        const samefold_problem *plain = computed_plainly(problems[i]);
+        TEST_SETUP(.style = TEST_GPU_STYLE, .subgroup_size = 32,
+                   .overrides = {.group_size = 32, .width = 2 - (int)i, .height = 1, .rounds = 4});
+        assert_non_null(strstr(test_recipe(problems[i])->passes[0].summary.data, " parts"));
+        assert_ok(test_compute(problems[i]));
+        test_check_outputs(problems[i], plain);
+    }
+    static const int64_t lengths[] = {64, 100, 128, 257, 768, 2048};
+    for (size_t i = 0; i < SF_LENGTH(lengths) && is_gpu(); i++)
+        check_nearest(301, 45, lengths[i], TEST_GPU_STYLE);
 }
 
 /* Every other point starts off a vector's boundary. */
@@ -151,6 +194,7 @@ int main(void)
         cmocka_unit_test(pairs_of_a_plain_problem),
         cmocka_unit_test(pairs_in_batches_and_over_two_axes),
         cmocka_unit_test(nearest_centroids),
+        cmocka_unit_test(long_inner_axes_are_split_among_lanes),
         cmocka_unit_test(points_load_as_vectors_where_they_are_aligned),
         cmocka_unit_test(inner_folds_with_masks_counts_and_positions),
         cmocka_unit_test(pairs_and_nests_stream),

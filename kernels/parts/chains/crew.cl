@@ -6,13 +6,15 @@
  * If SF_DEPTH is 0 there is one step, and the row stays in registers from stage to stage. Otherwise
  * there are up to 2^SF_DEPTH, and each stage reads the row again, from the cache.
  *
- * A group holds one or more crews, one after another. Where it is the outputs that are neighbours
- * in memory, the crews are instead SF_ABREAST: neighbouring lanes belong to neighbouring crews, and
- * a team is one lane. If SF_CLUSTER_SIZE, each crew has teams in every group of a cluster. */
+ * A group holds one or more crews, one after another, or else SF_ABREAST: neighbouring teams then
+ * belong to neighbouring crews. That suits outputs that are neighbours in memory. It also suits
+ * rows that end early in a team's run, since those teams then share a sub-group.
+ *
+ * If SF_CLUSTER_SIZE, each crew has teams in every group of a cluster. */
 
 //! needs parts/patches/window.cl parts/trees/unrolled.cl
 //! needs dialect/ptx_clusters.cl if SF_CLUSTER_SIZE
-//! settings SF_TEAMS SF_TEAM_SIZE SF_ROUNDS SF_DEPTH SF_ABREAST
+//! settings SF_TEAMS SF_TEAM_SIZE SF_ROUNDS SF_DEPTH SF_ABREAST SF_TAIL SF_LONE_TAIL
 //! arguments steps ahead
 
 #define SF_SHARE_SIZE (SF_TEAMS * SF_TEAM_SIZE) /* The lanes that a crew has in one group. */
@@ -20,21 +22,22 @@
 #define SF_CREW_GROUPS (SF_CLUSTER_SIZE ? SF_CLUSTER_SIZE : 1)
 #define SF_ROUND_LENGTH (SF_TEAM_SIZE * SF_HEIGHT)
 
+FUNCTION int sf_lane_in_team(void) { return (u32)sf_lane() % SF_TEAM_SIZE; }
+
 FUNCTION int sf_crew_in_group(void)
 {
     return SF_CREWS == 1 ? 0
-           : SF_ABREAST  ? (u32)sf_lane() % SF_CREWS
+           : SF_ABREAST  ? (u32)sf_lane() / SF_TEAM_SIZE % SF_CREWS
                          : (u32)sf_lane() / SF_SHARE_SIZE;
 }
 
 FUNCTION int sf_lane_in_share(void)
 {
     return SF_CREWS == 1 ? sf_lane()
-           : SF_ABREAST  ? (u32)sf_lane() / SF_CREWS
-                         : (u32)sf_lane() % SF_SHARE_SIZE;
+           : SF_ABREAST
+               ? (u32)sf_lane() / (SF_CREWS * SF_TEAM_SIZE) * SF_TEAM_SIZE + sf_lane_in_team()
+               : (u32)sf_lane() % SF_SHARE_SIZE;
 }
-
-FUNCTION int sf_lane_in_team(void) { return (u32)sf_lane() % SF_TEAM_SIZE; }
 
 FUNCTION int sf_group_in_cluster(void) { return (u32)sf_group() % SF_CREW_GROUPS; }
 
@@ -79,13 +82,30 @@ FUNCTION bool sf_has_patch(sf_run run, int round)
     return sf_lane_in_team() * SF_HEIGHT < sf_rest_of_run(run, round);
 }
 
-/* For a lane that has one. */
+/* For a lane that has one. If SF_TAIL is not 0, it is the height of the row's last patch, and
+ * SF_LONE_TAIL says whether that patch has its round to itself. */
 FUNCTION sf_window sf_find_patch(sf_run run, int round)
 {
     const int first = round * SF_ROUND_LENGTH + sf_lane_in_team() * SF_HEIGHT;
-    const int height = SF_WHOLE_HEIGHT ? SF_HEIGHT : i32_min(run.length - first, SF_HEIGHT);
-    const sf_window window = {run.output, run.position + first, 1, height};
+    sf_window window = {run.output, run.position + first, 1, SF_HEIGHT};
+    if (!SF_WHOLE_HEIGHT && run.length - first < SF_HEIGHT)
+        window.height = SF_TAIL ? SF_TAIL : run.length - first;
     return window;
+}
+
+FUNCTION bool sf_is_tail(sf_window window) { return SF_TAIL && window.height < SF_HEIGHT; }
+
+/* The same window, with a height that is a constant. */
+FUNCTION sf_window sf_as_tail(sf_window window)
+{
+    window.height = SF_TAIL;
+    return window;
+}
+
+/* The word that starts `bytes` into `low`, and goes on in `high`. */
+FUNCTION u32 sf_slide(u32 low, u32 high, int bytes)
+{
+    return (u32)(((u64)high << 32 | low) >> bytes * 8);
 }
 
 /* The root of the first `height` of a patch's leaves. */

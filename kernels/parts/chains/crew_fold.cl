@@ -1,19 +1,10 @@
-/* Joins one fold's nodes across a crew, in the stage SF_STAGE. A template. Each fold is exchanged
- * by itself, so that a stage moves no other stage's nodes. */
+/* Joins one fold's nodes across a crew, in the stage SF_STAGE. A template. */
 
-//! needs parts/chains/crew.cl parts/trees/state.cl
-//! needs dialect/subgroups.cl if SF_SUBGROUP_SIZE
+//! needs parts/chains/crew.cl parts/trees/exchange.cl
 //! template sf_fold
 //! parameters SF_NUMBER SF_STAGE SF_BUILT_IN
 
 enum { THIS(stage) = SF_STAGE };
-
-/* Nodes travel between lanes, and between groups, as words. */
-enum { THIS(word_count) = (sizeof(THIS(node)) + 3) / 4 };
-typedef union {
-    u32 words[THIS(word_count)];
-    THIS(node) node;
-} THIS(image);
 
 typedef struct {
     THIS(image) teams[SF_TEAMS > 1 ? SF_CREWS *SF_TEAMS : 1];
@@ -22,24 +13,6 @@ typedef struct {
     sf_mailbox mailbox;
 #endif
 } THIS(shared);
-
-FUNCTION THIS(image) THIS(image_of)(THIS(node) node)
-{
-    THIS(image) image = {{0}};
-    image.node = node;
-    return image;
-}
-
-FUNCTION THIS(node) THIS(of_lane)(const sf_call *call, THIS(node) node, int lane)
-{
-    THIS(image) image = THIS(image_of)(node);
-#if SF_TEAM_SIZE > 1
-    UNROLL
-    for (int i = 0; i < THIS(word_count); i++)
-        image.words[i] = sf_shuffle(call, image.words[i], lane);
-#endif
-    return image.node;
-}
 
 /* A team's first lane gets the root of its lanes' nodes. What the others get is thrown away, so a
  * caller's operator must not see it. */
@@ -76,8 +49,11 @@ FUNCTION THIS(node) THIS(fold_eight)(LOCAL const THIS(image) *first, int stride,
 FUNCTION THIS(node)
     THIS(fold_share)(const sf_call *call, LOCAL THIS(shared) *shared, THIS(node) node)
 {
+#if SF_TEAMS == 1 && SF_TEAM_SIZE > 1
+    node = THIS(of_lane)(call, node, sf_lane() & -SF_TEAM_SIZE);
+#endif
     if (SF_TEAMS == 1)
-        return THIS(of_lane)(call, node, sf_lane() & -SF_TEAM_SIZE);
+        return node;
 
     /* The nodes lie in their lanes' order. Each parent replaces the first of its children, so a
      * level's nodes lie `stride` apart. */

@@ -1,7 +1,7 @@
 /* What a crew keeps: its row in registers, and the local memory in which its lanes meet. */
 
 //! needs parts/chains/crew_array.cl parts/chains/crew_fold.cl parts/elements/values.cl
-//! settings SF_RELAY_VECTORS
+//! settings SF_TRANSIT_VECTORS
 
 #define SF_DECLARE_BLOCKS(array) array##_blocks array;
 #define SF_DECLARE_SHARED(fold) fold##_shared fold;
@@ -20,12 +20,6 @@ typedef struct {
 } sf_held_row;
 
 typedef struct {
-    sf_u32x4 relays[SF_RELAY_VECTORS ? SF_GROUP_SIZE * SF_RELAY_VECTORS : 1];
+    sf_u32x4 transit[SF_TRANSIT_VECTORS]; /* The relays, or the trays. */
     SF_FOLDS(SF_DECLARE_SHARED)
 } sf_shared;
-
-/* Room for one round of a team's largest relayed array. */
-FUNCTION LOCAL sf_u32x4 *sf_team_relay(LOCAL sf_shared *shared)
-{
-    return shared->relays + (sf_lane() - sf_lane_in_team()) * SF_RELAY_VECTORS;
-}

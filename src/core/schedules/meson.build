@@ -1,6 +1,7 @@
 library_sources += files(
   'chains/cpu_sweeps.c',
   'chains/crew_tiling.c',
+  'chains/crew_transit.c',
   'chains/crews.c',
   'chains/rows.c',
   'chains/stages.c',
@@ -53,6 +54,7 @@ library_sources += files(
   'order/sort.c',
   'order/teams.c',
   'pairs/pairs.c',
+  'pairs/tiling.c',
   'scans/sections.c',
   'scans/select.c',
   'scans/tiles.c',

@@ -2,6 +2,7 @@
 
 #include "core/planner/access.h"
 #include "core/problem/types.h"
+#include "core/schedules/chains/crew_transit.h"
 #include "core/schedules/common/traits.h"
 
 enum {
@@ -29,11 +30,16 @@ enum {
     HELD_ELEMENTS = 32,
     /* Where elements move singly, a taller patch would put neighbouring lanes too far apart. */
     MISALIGNED_PATCH_BYTES = 8,
-    /* A shorter row has so few patches that its team's turns would be no wider than they are. */
-    SHORTEST_RELAYED_BYTES = 128,
     /* In a row of up to this many elements, the patch that is cut short takes much of the time. */
     SHORT_ROW = 512,
-    SHORT_ROWS_PATCH = 8
+    SHORT_ROWS_PATCH = 8,
+
+    /* With fewer rows on trays, a sub-group's accesses would meet in the banks. */
+    FEWEST_TRAYED_ROWS = 8,
+    /* Rows go abreast in groups of up to this size. Larger ones overlap too little. */
+    LARGEST_GROUP_OF_ROWS = 352,
+    /* With elements of up to this size, idle lanes make the memory wait for the arithmetic. */
+    NARROW_BYTES = 2
 };
 
 static int64_t size_of(const sf_job *job, int array)
@@ -110,16 +116,6 @@ static uint64_t misaligned_arrays(const sf_job *job, int64_t height)
     return arrays;
 }
 
-static bool can_relay(const sf_job *job, int array, int64_t height)
-{
-    const sf_geometry *geometry = job->geometry;
-    const int64_t size = size_of(job, array);
-    return geometry->reduced.rank == 1 && sf_stride_down(geometry, array) == 1 &&
-           geometry->reduced.count * size >= SHORTEST_RELAYED_BYTES &&
-           height * size >= SF_VECTOR_SIZE && height * size <= SF_LARGEST_WRITE &&
-           !(job->problem->operands[array].role == SF_OUTPUT && sf_is_masked(job->problem));
-}
-
 /* Whether the row fills a cluster of large groups. Such a group keeps its place on the compute unit
  * until its writes have drained, and they do so sooner if each fills its sectors. */
 static bool needs_large_groups(const sf_job *job, int64_t elements)
@@ -138,20 +134,24 @@ static int64_t one_vector_height(const sf_job *job)
     return height;
 }
 
-/* Misaligned rows are relayed if all of them can be, and otherwise take short patches. */
+/* Misaligned rows that are not abreast are relayed if all of them can be, and otherwise take short
+ * patches. */
 static void choose_patch(const sf_job *job, int64_t elements, int64_t subgroup,
                          sf_crew_tiling *chosen)
 {
     const int forced = (int)sf_min(job->overrides->height, TALLEST_PATCH);
     chosen->height = sf_floor_power_of_two(sf_override(forced, aligned_height(job, elements)));
-    const uint64_t misaligned = chosen->abreast > 1 ? 0 : misaligned_arrays(job, chosen->height);
+    const uint64_t misaligned = chosen->abreast == 1 || sf_runs_down(job->geometry)
+                                    ? misaligned_arrays(job, chosen->height)
+                                    : 0;
+    chosen->trayed = chosen->abreast > 1 ? misaligned : 0;
+    chosen->relayed = chosen->abreast == 1 && subgroup > 1 ? misaligned : 0;
     int64_t short_height = chosen->height;
-    chosen->relayed = subgroup > 1 ? misaligned : 0;
     for (int i = 0; i < job->problem->array_count; i++) {
         if (!(misaligned >> i & 1))
             continue;
         short_height = sf_clamp(MISALIGNED_PATCH_BYTES / size_of(job, i), 1, short_height);
-        if (!can_relay(job, i, chosen->height))
+        if (!sf_can_relay(job, i, chosen->height))
             chosen->relayed = 0;
     }
     if (forced || chosen->abreast > 1)
@@ -166,17 +166,30 @@ static void choose_patch(const sf_job *job, int64_t elements, int64_t subgroup,
 
 /* ---- The crew -------------------------------------------------------------------------------- */
 
+/* Whether rounding `count` up to a multiple of `grain` adds more than an eighth to it. */
+static bool is_wasteful(int64_t count, int64_t grain)
+{
+    return 8 * sf_round_up(count, grain) > 9 * count;
+}
+
+/* A team should have FEWEST_LANES, or twice as many if the row fills them. A relay's should fill a
+ * sector in each turn. Over half of either is enough, as teams round up to a power of two. */
+static int64_t fewest_lanes(const sf_job *job, const sf_crew_tiling *chosen, int64_t patches)
+{
+    if (chosen->abreast > 1)
+        return 1;
+    const int64_t team = is_wasteful(patches, 2 * FEWEST_LANES) ? FEWEST_LANES : 2 * FEWEST_LANES;
+    return sf_max(team, chosen->relayed ? SF_GPU_SECTOR / sf_row_bytes(job) : 0) / 2 + 1;
+}
+
 static int64_t choose_rounds(const sf_job *job, const sf_crew_tiling *chosen, int64_t elements)
 {
     const int64_t patches = sf_divide_up(job->geometry->reduced.count, chosen->height);
     const int64_t largest_crew = sf_group_size(job, LARGEST_LONE_GROUP) / chosen->abreast;
-    /* A small problem is quicker on more lanes, with less for each to do. A relay's team should
-     * fill a sector in each turn; over half of that is enough, as teams round up to a power of two.
-     */
-    const int64_t relay_lanes = chosen->relayed ? SF_GPU_SECTOR / sf_row_bytes(job) / 2 + 1 : 1;
+    /* A small problem is quicker on more lanes, with less for each to do. */
     const int64_t wanted_lanes =
         sf_max(job->device->compute_units * LANES_PER_UNIT / job->geometry->kept.count,
-               sf_max(relay_lanes, chosen->abreast > 1 ? 1 : FEWEST_LANES / 2 + 1));
+               fewest_lanes(job, chosen, patches));
     int64_t rounds =
         sf_floor_power_of_two(sf_clamp(sf_min(elements / chosen->height, patches), 1, MOST_ROUNDS));
     while (rounds > 1 && sf_divide_up(patches, rounds / 2) <= largest_crew &&
@@ -189,8 +202,6 @@ static int64_t choose_rounds(const sf_job *job, const sf_crew_tiling *chosen, in
 static int64_t choose_abreast(const sf_job *job, int64_t elements, int64_t most_lanes)
 {
     const sf_geometry *geometry = job->geometry;
-    if (sf_runs_down(geometry))
-        return 1;
     const int64_t reach = sf_lead_reach(job, sf_stride_across(geometry, geometry->lead));
     const int64_t wanted = sf_min(sf_min(SF_GPU_CACHE_LINE / reach, SF_LANES_ACROSS),
                                   sf_ceil_power_of_two(geometry->kept.count));
@@ -219,7 +230,9 @@ static void choose_teams(const sf_job *job, int64_t subgroup, int64_t most_group
         sf_divide_up(job->geometry->reduced.count, chosen->height * chosen->rounds);
     const int64_t largest_share = sf_group_size(job, LARGEST_GROUP) / abreast;
     chosen->steps = sf_ceil_power_of_two(sf_divide_up(lanes, largest_share * most_groups));
-    chosen->team_size = abreast > 1 ? 1 : sf_min(sf_ceil_power_of_two(lanes), subgroup);
+    chosen->team_size = abreast == 1 || sf_runs_down(job->geometry)
+                            ? sf_clamp(subgroup / abreast, 1, sf_ceil_power_of_two(lanes))
+                            : 1;
 
     const int64_t teams = sf_divide_up(lanes, chosen->steps * chosen->team_size);
     const int64_t team_lanes = chosen->team_size * abreast;
@@ -245,11 +258,91 @@ static void choose_prefetch(const sf_job *job, sf_crew_tiling *chosen)
             row_bytes += geometry->reduced.count * size_of(job, i);
         }
     }
+    const int64_t shortest = chosen->trayed ? 1 : SHORTEST_PREFETCHED_BYTES;
     const bool pays = job->device->ptx_architecture && geometry->reduced.rank == 1 &&
-                      chosen->steps == 1 && row_bytes >= SHORTEST_PREFETCHED_BYTES;
+                      chosen->steps == 1 && row_bytes >= shortest;
     chosen->prefetched = pays ? dense : 0;
     chosen->ahead =
         pays ? sf_divide_up(job->device->compute_units * PREFETCHED_BYTES, row_bytes) : 0;
+}
+
+/* A kernel is tailored to its last patch where that takes much of the time: in a short row, or as
+ * the only one in its round. */
+static void choose_tail(const sf_job *job, sf_crew_tiling *chosen)
+{
+    const int64_t rest = job->geometry->reduced.count % (chosen->team_size * chosen->height);
+    const bool is_alone = rest < chosen->height;
+    const bool pays = chosen->trayed || (chosen->relayed && is_alone && chosen->groups == 1);
+    chosen->tail = pays && sf_deserves_own_kernel(job) ? rest % chosen->height : 0;
+    chosen->has_lone_tail = chosen->tail > 0 && is_alone;
+}
+
+/* ---- The whole tiling ------------------------------------------------------------------------ */
+
+/* What the device and the chain allow. */
+typedef struct limits {
+    int64_t elements; /* That a lane can hold. */
+    int64_t subgroup, groups;
+} limits;
+
+static void tile(const sf_job *job, limits most, int64_t abreast, sf_crew_tiling *chosen)
+{
+    chosen->abreast = abreast;
+    choose_patch(job, most.elements, most.subgroup, chosen);
+    chosen->rounds = choose_rounds(job, chosen, most.elements);
+    choose_teams(job, most.subgroup, most.groups, chosen);
+}
+
+/* Whether one group holds its rows, and those that are misaligned fit on its trays. */
+static bool holds_rows_abreast(const sf_job *job, const sf_crew_tiling *tiling)
+{
+    for (int i = 0; i < job->problem->array_count; i++)
+        if ((tiling->trayed >> i & 1) && !sf_can_tray(job, i))
+            return false;
+    return tiling->groups == 1 && tiling->steps == 1 &&
+           sf_transit_vectors(job, tiling) * SF_VECTOR_SIZE <=
+               job->device->local_memory_size * 3 / 4;
+}
+
+static bool fills_device_abreast(const sf_job *job, const sf_crew_tiling *tiling)
+{
+    return sf_crews_group_size(tiling) <= LARGEST_GROUP_OF_ROWS &&
+           job->geometry->kept.count >= tiling->crews * job->device->compute_units;
+}
+
+/* Short rows have teams of one lane. For longer ones, fewer rows make smaller groups, which overlap
+ * better, as long as a row still fills the larger teams. */
+static int64_t rows_on_trays(const sf_job *job, limits most)
+{
+    const int64_t lanes = sf_divide_up(job->geometry->reduced.count, most.elements);
+    const bool is_short = lanes * most.subgroup < LARGEST_GROUP_OF_ROWS;
+    int64_t rows = FEWEST_TRAYED_ROWS;
+    while (rows < most.subgroup && (is_short || is_wasteful(lanes, most.subgroup / rows)))
+        rows *= 2;
+    return rows;
+}
+
+/* Misaligned rows go abreast, on trays. So do narrow ones that would leave a large team's lanes
+ * idle. */
+static int64_t choose_rows_abreast(const sf_job *job, limits most, const sf_crew_tiling *alone)
+{
+    if (misaligned_arrays(job, aligned_height(job, most.elements)))
+        return rows_on_trays(job, most);
+    const bool idles = alone->team_size > FEWEST_LANES &&
+                       is_wasteful(job->geometry->reduced.count, alone->team_size * alone->height);
+    return idles && sf_lead_reach(job, 1) <= NARROW_BYTES ? most.subgroup / FEWEST_LANES : 1;
+}
+
+static void tile_rows(const sf_job *job, limits most, sf_crew_tiling *chosen)
+{
+    tile(job, most, 1, chosen);
+    const int64_t rows = sf_override(job->overrides->width, choose_rows_abreast(job, most, chosen));
+    sf_crew_tiling abreast = *chosen;
+    tile(job, most, sf_floor_power_of_two(sf_min(rows, sf_group_size(job, SMALLEST_GROUP))),
+         &abreast);
+    if (holds_rows_abreast(job, &abreast) &&
+        (job->overrides->width || fills_device_abreast(job, &abreast)))
+        *chosen = abreast;
 }
 
 bool sf_choose_crews(const sf_job *job, sf_crew_tiling *chosen)
@@ -263,11 +356,13 @@ bool sf_choose_crews(const sf_job *job, sf_crew_tiling *chosen)
     sf_stages_make(&chosen->stages, job->problem, SF_MERGING);
     const int64_t elements = sf_floor_power_of_two(
         sf_clamp(HELD_BYTES / held_bytes(job, &chosen->stages, 0), 1, HELD_ELEMENTS));
-    chosen->abreast = choose_abreast(job, elements, largest_group * most_groups);
-    choose_patch(job, elements, subgroup, chosen);
-    chosen->rounds = choose_rounds(job, chosen, elements);
-    choose_teams(job, subgroup, most_groups, chosen);
+    const limits most = {elements, subgroup, most_groups};
+    if (sf_runs_down(job->geometry))
+        tile_rows(job, most, chosen);
+    else
+        tile(job, most, choose_abreast(job, elements, largest_group * most_groups), chosen);
     choose_prefetch(job, chosen);
+    choose_tail(job, chosen);
 
     if (chosen->steps > 1) {
         chosen->loading = SF_LOAD_EACH_TIME;

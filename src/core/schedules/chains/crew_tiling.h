@@ -8,13 +8,17 @@ typedef struct sf_crew_tiling {
     sf_stages stages;
     sf_loading loading;
     uint64_t relayed;    /* The arrays that pass through local memory; see crew_array.cl. */
+    uint64_t trayed;     /* Those that do so as whole rows; see crew_tray.cl. */
     uint64_t prefetched; /* The inputs for which a crew asks the cache for a later row. */
     int64_t ahead;       /* How many rows later. */
     int64_t height, rounds, steps, team_size;
-    int64_t teams;   /* That a crew has in one group. */
-    int64_t groups;  /* In a crew's cluster, or 1. */
-    int64_t crews;   /* In a group. */
-    int64_t abreast; /* 1 unless SF_ABREAST; then the least that `crews` may be. */
+    int64_t
+        tail; /* The height of a last patch that is cut short, if the kernel is tailored to it. */
+    int64_t teams;      /* That a crew has in one group. */
+    int64_t groups;     /* In a crew's cluster, or 1. */
+    int64_t crews;      /* In a group. */
+    int64_t abreast;    /* 1 unless SF_ABREAST; then the least that `crews` may be. */
+    bool has_lone_tail; /* That patch has its round to itself. */
 } sf_crew_tiling;
 
 /* False if the row is too long to hold, and a stage needs what only registers could have kept. */

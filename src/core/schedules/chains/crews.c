@@ -3,28 +3,18 @@
 #include <inttypes.h>
 
 #include "core/planner/patches.h"
+#include "core/problem/text_traits.h"
 #include "core/problem/types.h"
-#include "core/schedules/chains/crew_tiling.h"
+#include "core/schedules/chains/crew_transit.h"
 #include "core/schedules/common/traits.h"
 
 /* With more bytes, the joins alone would fill the registers that a row is meant to be held in. */
 enum { LARGEST_STATE = 128 };
 
-/* The local memory through which each lane's patches of relayed arrays pass, in bytes. */
-static int64_t relay_size(const sf_job *job, const sf_crew_tiling *tiles)
-{
-    int64_t size = 0;
-    for (int i = 0; i < job->problem->array_count; i++)
-        if (tiles->relayed >> i & 1)
-            size =
-                sf_max(size, tiles->height * sf_type(job->problem->operands[i].layout.type)->size);
-    return size;
-}
-
 static sf_access choose_access(const sf_job *job, const sf_crew_tiling *tiles, int operand)
 {
     const int size = sf_type(job->problem->operands[operand].layout.type)->size;
-    if (tiles->relayed >> operand & 1)
+    if ((tiles->relayed | tiles->trayed) >> operand & 1)
         return (sf_access){.block_height = tiles->height,
                            .block_width = 1,
                            .stride_down = 1,
@@ -36,15 +26,47 @@ static sf_access choose_access(const sf_job *job, const sf_crew_tiling *tiles, i
     return sf_choose_access(job, (sf_patch){.width = 1, .height = tiles->height}, operand);
 }
 
+static bool is_half(const sf_operand *array)
+{
+    return array->layout.type == SAMEFOLD_F16 || array->layout.type == SAMEFOLD_BF16;
+}
+
+/* Whether NaNs in f16 and bf16 can wait to be settled in pairs, as kernels/types/half.cl explains.
+ * Every such output must be stored as dense patches, and no later step may tell the difference. */
+static bool settles_pairs(const sf_job *job, const sf_crew_tiling *tiles)
+{
+    bool has_halves = false;
+    for (int i = 0; i < job->problem->array_count; i++) {
+        const sf_operand *array = &job->problem->operands[i];
+        if (array->role != SF_OUTPUT || !is_half(array))
+            continue;
+        if (!(sf_element_steps(job) >> i & 1) || choose_access(job, tiles, i).stride_down != 1)
+            return false;
+        has_halves = true;
+    }
+    return has_halves && tiles->height > 1 && job->device->ptx_architecture >= 80 &&
+           !sf_can_tell_nans_apart(job->problem);
+}
+
 static void add_array(sf_draft *draft, const sf_crew_tiling *tiles, int operand)
 {
     const sf_operand *array = &draft->job->problem->operands[operand];
     sf_add_blocks(draft, operand, choose_access(draft->job, tiles, operand));
-    SF_INSTANTIATE(&draft->pass.spec, SF_FILE_PARTS_CHAINS_CREW_ARRAY, operand,
-                   SF_WITH(SF_RELAYED, tiles->relayed >> operand & 1),
-                   SF_WITH(SF_PREFETCHED, tiles->prefetched >> operand & 1),
-                   SF_WITH(SF_WRITTEN, array->role == SF_OUTPUT),
-                   SF_WITH(SF_SIZE, sf_type(array->layout.type)->size));
+    const bool written = array->role == SF_OUTPUT;
+    if (tiles->trayed >> operand & 1)
+        SF_INSTANTIATE(&draft->pass.spec, SF_FILE_PARTS_CHAINS_CREW_TRAY, operand,
+                       SF_WITH(SF_TRAY, sf_end_of_trays(draft->job, tiles, written, operand)),
+                       SF_WITH(SF_PREFETCHED, tiles->prefetched >> operand & 1),
+                       SF_WITH(SF_WRITTEN, written),
+                       SF_WITH(SF_SIZE, sf_type(array->layout.type)->size));
+    SF_INSTANTIATE(
+        &draft->pass.spec, SF_FILE_PARTS_CHAINS_CREW_ARRAY, operand,
+        SF_WITH(SF_TYPE, array->layout.type),
+        SF_WITH(SF_UNSETTLED, written && is_half(array) && settles_pairs(draft->job, tiles)),
+        SF_WITH(SF_TRAYED, tiles->trayed >> operand & 1),
+        SF_WITH(SF_RELAYED, tiles->relayed >> operand & 1),
+        SF_WITH(SF_PREFETCHED, tiles->prefetched >> operand & 1), SF_WITH(SF_WRITTEN, written),
+        SF_WITH(SF_SIZE, sf_type(array->layout.type)->size));
 }
 
 static void add_arrays_and_folds(sf_draft *draft, const sf_crew_tiling *tiles)
@@ -58,11 +80,12 @@ static void add_arrays_and_folds(sf_draft *draft, const sf_crew_tiling *tiles)
             add_array(draft, tiles, i);
     for (int i = 0; i < chain->result_count; i++) {
         const int fold = job->folds->of_result[i];
-        if (fold >= 0)
-            SF_INSTANTIATE(&draft->pass.spec, SF_FILE_PARTS_CHAINS_CREW_FOLD, fold,
-                           SF_WITH(SF_NUMBER, fold),
-                           SF_WITH(SF_STAGE, sf_stage_of(&tiles->stages, i)),
-                           SF_WITH(SF_BUILT_IN, !chain->results[i].custom_source));
+        if (fold < 0)
+            continue;
+        sf_spec_instantiate(&draft->pass.spec, SF_FILE_PARTS_TREES_EXCHANGE, fold, NULL, 0);
+        SF_INSTANTIATE(&draft->pass.spec, SF_FILE_PARTS_CHAINS_CREW_FOLD, fold,
+                       SF_WITH(SF_NUMBER, fold), SF_WITH(SF_STAGE, sf_stage_of(&tiles->stages, i)),
+                       SF_WITH(SF_BUILT_IN, !chain->results[i].custom_source));
     }
 }
 
@@ -73,7 +96,11 @@ static void summarise(sf_text *summary, const sf_job *job, const sf_crew_tiling 
     if (tiles->abreast > 1)
         sf_text_format(summary, " and %" PRId64 " rows abreast", tiles->crews);
     sf_text_format(summary, ", each with %" PRId64 " %spatches of %" PRId64 ", %s; fuses ",
-                   tiles->steps * tiles->rounds, tiles->relayed ? "relayed " : "", tiles->height,
+                   tiles->steps * tiles->rounds,
+                   tiles->relayed  ? "relayed "
+                   : tiles->trayed ? "trayed "
+                                   : "",
+                   tiles->height,
                    tiles->steps == 1 ? "held in registers" : "read again for each stage");
     sf_name_results(summary, job->problem, sf_all_results(job->problem));
 }
@@ -89,12 +116,17 @@ static samefold_status plan(const sf_job *job)
     draft.constants.down = 1;
     SF_SET(&draft, SF_CLUSTER_SIZE, tiles.groups > 1 ? tiles.groups : 0);
     SF_SET(&draft, SF_RESIDENT_GROUPS, sf_resident_crew_groups(&tiles));
-    SF_SET(&draft, SF_CRAMPED, sf_resident_crew_groups(&tiles) || tiles.relayed);
+    SF_SET(&draft, SF_CRAMPED, sf_resident_crew_groups(&tiles) || tiles.relayed || tiles.trayed);
     SF_SET(&draft, SF_ABREAST, tiles.abreast > 1);
     SF_SET(&draft, SF_TEAMS, tiles.teams);
     SF_SET(&draft, SF_TEAM_SIZE, tiles.team_size);
     SF_SET(&draft, SF_ROUNDS, tiles.rounds);
-    SF_SET(&draft, SF_RELAY_VECTORS, relay_size(job, &tiles) / SF_VECTOR_SIZE);
+    SF_SET(&draft, SF_RELAY_VECTORS, sf_relay_vectors(job, &tiles));
+    SF_SET(&draft, SF_HAS_TRAYS, tiles.trayed != 0);
+    SF_SET(&draft, SF_TRANSIT_VECTORS, sf_transit_vectors(job, &tiles));
+    SF_SET(&draft, SF_TAIL, tiles.tail);
+    SF_SET(&draft, SF_LONE_TAIL, tiles.has_lone_tail);
+    SF_SET(&draft, SF_SETTLES_PAIRS, settles_pairs(job, &tiles));
     SF_SET(&draft, SF_DEPTH, sf_round_up(sf_ceil_log2(tiles.steps), 8));
     SF_PASS(&draft, steps, tiles.steps);
     SF_PASS(&draft, ahead, tiles.ahead);
@@ -116,9 +148,9 @@ static bool can_serve(const sf_job *job)
     for (int i = 0; i < job->folds->count; i++)
         nodes += tiles.crews * (tiles.teams + tiles.groups) *
                  sf_stored_words(&job->folds->folds[i]) * (int64_t)sizeof(uint32_t);
-    const int64_t relays = sf_crews_group_size(&tiles) * relay_size(job, &tiles);
+    const int64_t transit = sf_transit_vectors(job, &tiles) * SF_VECTOR_SIZE;
     /* The rest is for padding, for mailboxes, and for the exchanges of emulated sub-groups. */
-    return nodes + relays <= job->device->local_memory_size * 3 / 4;
+    return nodes + transit <= job->device->local_memory_size * 3 / 4;
 }
 
 static bool suits(const sf_job *job)
