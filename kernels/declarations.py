@@ -158,6 +158,6 @@ def defined_names(file: File) -> set[str]:
     names.update(
         re.findall(r"^(?:FUNCTION |sf_state )[^(\n]*?\b(sf_\w+)\(", code, flags=re.MULTILINE)
     )
-    for members in re.findall(r"\benum \{(.*?)\}", code, flags=re.DOTALL):
+    for members in re.findall(r"\benum (?:\w+ )?\{(.*?)\}", code, flags=re.DOTALL):
         names.update(re.findall(r"\w+", members))
     return names

@@ -133,34 +133,25 @@ FUNCTION bool sf_meets_at_barriers(GLOBAL sf_paper *paper, LOCAL sf_trial_shared
            bytes[other] == other + 1;
 }
 
+/* It marks only local memory. The cells are shared with groups for which it cannot wait. */
 FUNCTION bool sf_updates_atomically(GLOBAL sf_paper *paper, LOCAL sf_trial_shared *shared)
 {
-    GLOBAL sf_cells *cells = paper->cells + sf_group();
-    const u32 own = sf_lane() + paper->numbers[1];
-    if (sf_lane() == 0)
-        shared->count = 0;
-    sf_barrier();
-    sf_atomic_add(&shared->count, own);
-    sf_atomic_add(&cells->sum, own);
+    GLOBAL sf_cells *cells = &paper->cells;
+    const u32 own = sf_group() * SF_GROUP_SIZE + sf_lane() + 1;
+    sf_atomic_add(&cells->ticket_sum, sf_atomic_add(&cells->tickets, 1u));
     sf_atomic_or(&cells->bits, own);
     sf_atomic_min(&cells->least, -(i32)own);
     sf_atomic_max(&cells->greatest, (i32)own);
     sf_atomic_add(&cells->winners, (u32)(sf_atomic_swap_if(&cells->winner, 0u, own) == 0));
-    const u32 total = SF_TRIANGLE(SF_GROUP_SIZE);
 #if SF_WIDE_ATOMICS
     sf_atomic_add_wide(&cells->wide_sum, (u64)own << 31);
 #endif
-    sf_full_barrier();
-    /* A plain load could be served by a cache that atomics go past. */
-    bool right = shared->count == total && sf_atomic_add(&cells->sum, 0u) == total &&
-                 sf_atomic_add(&cells->bits, 0u) == 2 * SF_GROUP_SIZE - 1 &&
-                 sf_atomic_add(&cells->least, 0) == -SF_GROUP_SIZE &&
-                 sf_atomic_add(&cells->greatest, 0) == SF_GROUP_SIZE &&
-                 sf_atomic_add(&cells->winners, 0u) == 1;
-#if SF_WIDE_ATOMICS
-    right &= sf_atomic_add_wide(&cells->wide_sum, (u64)0) == (u64)total << 31;
-#endif
-    return right;
+    if (sf_lane() == 0)
+        shared->count = 0;
+    sf_barrier();
+    sf_atomic_add(&shared->count, sf_lane() + paper->numbers[1]);
+    sf_barrier();
+    return shared->count == SF_TRIANGLE(SF_GROUP_SIZE);
 }
 
 #if SF_SUBGROUP_SIZE

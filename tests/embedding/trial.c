@@ -160,7 +160,7 @@ static void a_driver_that_miscompiles_is_passed_over_and_refused_unless_trusted(
     assert_non_null(strstr(info.problem, "miscompiles integer arithmetic"));
     assert_non_null(strstr(info.problem, "SAMEFOLD_TRUST_DRIVER=1 to use it anyway"));
     const sf_device_request by_name = {&backend, SF_ANY_KIND, SUSPECT};
-    assert_refused(sf_device_choose(&by_name, TEST_OPTIONS(.flags = 0), &(sf_device){0}),
+    assert_refused(sf_device_choose(&by_name, TEST_OPTIONS(.flags = 0), NULL, &(sf_device){0}),
                    SAMEFOLD_ERROR_NO_DEVICE, info.problem);
 
     test_set_variable("SAMEFOLD_TRUST_DRIVER", "0");
@@ -195,6 +195,22 @@ static void one_lanes_wrong_answer_is_enough(void **state)
         install((suspect){.spoil_answers = spoil_one_lane});
         expect_refusal(test_format("miscompiles %s,", sf_question_topic(spoilt)));
     }
+}
+
+static void lose_a_ticket(sf_paper *paper)
+{
+    paper->cells.tickets--;
+}
+
+static void atomics_must_hold_between_groups(void **state)
+{
+    (void)state;
+    install((suspect){.spoil_answers = lose_a_ticket});
+    expect_refusal("miscompiles atomics");
+    /* A plain store is right where a group has one lane, and a cell to itself. */
+    install((suspect){
+        .misreading = "#undef sf_atomic_or\n#define sf_atomic_or(address, x) (*(address) = (x))"});
+    expect_refusal("miscompiles atomics");
 }
 
 static void contract(sf_paper *paper)
@@ -390,18 +406,65 @@ static void each_failing_call_leaves_no_verdict_and_no_leak(void **state)
     assert_int_equal(own_suspect(0)->description.standing, SF_TRIED);
 }
 
+static void a_driver_that_fails_in_its_trial_is_passed_over_only_that_once(void **state)
+{
+    (void)state;
+    for (spy_call call = SPY_BUILD; call <= SPY_LAUNCH; call++) {
+        install((suspect){0});
+        spy_fail(call, 1);
+        assert_int_equal(choice_of_auto(0), SOUND);
+        assert_int_equal(choice_of_auto(0), SUSPECT);
+    }
+}
+
+static samefold_status count_one(int *count)
+{
+    *count = 1;
+    return SAMEFOLD_OK;
+}
+
+static void the_cause_is_given_if_no_device_is_left_or_memory_is_short(void **state)
+{
+    (void)state;
+    const samefold_context_options *any = TEST_OPTIONS(.device = "auto");
+    samefold_context *context;
+    install((suspect){0});
+    spy_fail(SPY_ALLOCATE, 1);
+    assert_refused(samefold_context_create(any, &context), SAMEFOLD_ERROR_MEMORY, SPY_MESSAGE);
+    backend.count = count_one;
+    spy_fail(SPY_LAUNCH, 1);
+    assert_refused(samefold_context_create(any, &context), SAMEFOLD_ERROR_DEVICE, SPY_MESSAGE);
+    assert_int_equal(spy_live_objects(), 0);
+}
+
+static void subgroups_are_not_blamed_for_good_for_a_failing_call(void **state)
+{
+    (void)state;
+    if (test_context()->capabilities.ptx_architecture)
+        test_skip("NVIDIA's GPUs cannot do without them");
+    posed_size = 16;
+    install((suspect){.misdescribe = pose_with_subgroups});
+    spy_fail(SPY_BUILD, 1);
+    assert_int_equal(own_suspect(0)->capabilities.subgroup_size, 0);
+    assert_false(listed_suspect().flags & SAMEFOLD_DEVICE_TRIED);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_driver_that_miscompiles_is_passed_over_and_refused_unless_trusted),
         cmocka_unit_test(a_driver_that_cannot_compile_is_refused_until_the_process_ends),
         cmocka_unit_test(one_lanes_wrong_answer_is_enough),
+        cmocka_unit_test(atomics_must_hold_between_groups),
         cmocka_unit_test(wrong_arithmetic_is_refused_unless_the_driver_admits_to_it),
         cmocka_unit_test(a_modest_driver_is_found_exact),
         cmocka_unit_test(a_weak_driver_is_found_out_whatever_it_advertises),
         cmocka_unit_test(lanes_that_do_not_wait_for_each_other_are_caught),
         cmocka_unit_test(subgroups_that_fail_are_done_without),
         cmocka_unit_test(each_failing_call_leaves_no_verdict_and_no_leak),
+        cmocka_unit_test(a_driver_that_fails_in_its_trial_is_passed_over_only_that_once),
+        cmocka_unit_test(the_cause_is_given_if_no_device_is_left_or_memory_is_short),
+        cmocka_unit_test(subgroups_are_not_blamed_for_good_for_a_failing_call),
     };
     return TEST_ON_DEVICES(tests);
 }

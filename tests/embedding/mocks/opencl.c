@@ -99,7 +99,7 @@ static samefold_status choose(const char *text, uint32_t flags)
 {
     sf_device_request request;
     assert_ok(sf_device_request_parse(text, &request));
-    return sf_device_choose(&request, TEST_OPTIONS(.flags = flags), &chosen);
+    return sf_device_choose(&request, TEST_OPTIONS(.flags = flags), NULL, &chosen);
 }
 
 static int choice_among(cl_device_type first, cl_device_type second, cl_device_type third)

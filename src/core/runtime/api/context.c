@@ -1,5 +1,6 @@
 #include "core/runtime/api/context.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -66,13 +67,22 @@ static samefold_status create_kernel_cache(samefold_context *context, const char
     return status;
 }
 
-/* `condemned` says whether a failure can be owed to the verdict on the driver. */
+/* `condemned` says whether a failure is owed to the driver's trial, so that another device may do.
+ * A lack of memory is not: it will pass, and must not quietly lead to a slower device. */
 static samefold_status admit(const samefold_context *context, uint32_t flags, bool *condemned)
 {
     const sf_device device = {context->backend, context->device_number};
     const samefold_status status = sf_device_check(device, &context->description, flags);
     *condemned = status != SAMEFOLD_OK && context->description.standing == SF_TRIED;
     return status;
+}
+
+static samefold_status try_driver(samefold_context *context,
+                                  const samefold_context_options *options, bool *condemned)
+{
+    const samefold_status status = sf_verdict_reach(context, options->cache_directory);
+    *condemned = status == SAMEFOLD_ERROR_DEVICE;
+    return status == SAMEFOLD_OK ? admit(context, options->flags, condemned) : status;
 }
 
 /* Opens the device, unless it was adopted. The caller destroys a context that is left half made. */
@@ -86,10 +96,8 @@ static samefold_status set_up(samefold_context *context, const samefold_context_
     if (!context->device)
         SF_TRY(device.backend->open(device.number, &context->device));
     SF_TRY(create_kernel_cache(context, options->cache_directory));
-    if (description->standing == SF_UNTRIED) {
-        SF_TRY(sf_verdict_reach(context, options->cache_directory));
-        SF_TRY(admit(context, options->flags, condemned));
-    }
+    if (description->standing == SF_UNTRIED)
+        SF_TRY(try_driver(context, options, condemned));
     sf_log("chose %s:%d: %s, %s", device.backend->name, device.number, description->name,
            description->driver);
     context->capabilities = description->capabilities;
@@ -122,26 +130,33 @@ static samefold_status create(sf_device device, void *const *native,
     return status;
 }
 
+/* Only a device that is about to be used is tried. If it fails, the next choice passes it over. */
+static samefold_status create_on_best(const sf_device_request *request,
+                                      const samefold_context_options *options,
+                                      const sf_setback *setbacks, samefold_context **context)
+{
+    sf_setback attempt = {.earlier = setbacks};
+    SF_TRY(sf_device_choose(request, options, setbacks, &attempt.device));
+    bool condemned = false;
+    attempt.status = create(attempt.device, NULL, options, context, &condemned);
+    if (!condemned)
+        return attempt.status;
+    snprintf(attempt.message, sizeof attempt.message, "%s", samefold_error_message());
+    return create_on_best(request, options, &attempt, context);
+}
+
 samefold_status samefold_context_create(const samefold_context_options *options,
                                         samefold_context **context)
 {
     samefold_context_options ours;
     SF_TRY(read_arguments(options, &ours, context));
     sf_device_request request;
-    sf_device device;
-    samefold_status status =
+    const samefold_status status =
         sf_device_request_parse(ours.device ? ours.device : getenv("SAMEFOLD_BACKEND"), &request);
     if (status != SAMEFOLD_OK && !ours.device)
         sf_set_message("SAMEFOLD_BACKEND: %s", samefold_error_message());
     SF_TRY(status);
-    /* Only a device that is about to be used is tried. If it fails, the next choice passes it over.
-     */
-    for (bool again = true; again;) {
-        again = false;
-        SF_TRY(sf_device_choose(&request, &ours, &device));
-        status = create(device, NULL, &ours, context, &again);
-    }
-    return status;
+    return create_on_best(&request, &ours, NULL, context);
 }
 
 samefold_status sf_context_open(const sf_backend *backend, int number,

@@ -122,6 +122,7 @@ typedef enum device_rank { NO_RANK, OTHER_RANK, CPU_RANK, GPU_RANK } device_rank
 typedef struct device_search {
     const sf_device_request *request;
     const samefold_context_options *options;
+    const sf_setback *setbacks;
     sf_device best; /* Its backend is NULL until a device suits. */
     device_rank best_rank;
     bool forked; /* A driver was lost in a fork, which must not quietly lead to a slower device. */
@@ -145,6 +146,14 @@ static samefold_status check_kind(sf_device device, device_rank rank, sf_device_
                    device.backend->name, device.number, kind == SF_GPU_KIND ? "GPU" : "CPU");
 }
 
+static samefold_status check_setbacks(sf_device device, const sf_setback *setbacks)
+{
+    for (const sf_setback *each = setbacks; each; each = each->earlier)
+        if (each->device.backend == device.backend && each->device.number == device.number)
+            return SF_FAIL(each->status, "%s", each->message);
+    return SAMEFOLD_OK;
+}
+
 static void consider_device(device_search *search, sf_device device)
 {
     sf_description description;
@@ -153,8 +162,10 @@ static void consider_device(device_search *search, sf_device device)
     samefold_status status = sf_device_check(device, &description, search->options->flags);
     if (status == SAMEFOLD_OK)
         status = check_kind(device, rank, search->request->kind);
+    if (status == SAMEFOLD_OK)
+        status = check_setbacks(device, search->setbacks);
     if (status != SAMEFOLD_OK) {
-        if (status == SAMEFOLD_ERROR_UNSUPPORTED)
+        if (status != SAMEFOLD_ERROR_NO_DEVICE)
             search->failure = status;
         pass_over(search);
         return;
@@ -196,9 +207,10 @@ static void consider_backend(device_search *search, const sf_backend *backend)
 }
 
 samefold_status sf_device_choose(const sf_device_request *request,
-                                 const samefold_context_options *options, sf_device *chosen)
+                                 const samefold_context_options *options,
+                                 const sf_setback *setbacks, sf_device *chosen)
 {
-    device_search search = {request, options, .failure = SAMEFOLD_ERROR_NO_DEVICE};
+    device_search search = {request, options, setbacks, .failure = SAMEFOLD_ERROR_NO_DEVICE};
     for (int i = 0; sf_backend_at(i) && !search.forked; i++) {
         const sf_backend *backend = sf_backend_at(i);
         if (request->backend && request->backend != backend)

@@ -9,10 +9,20 @@ typedef struct sf_device {
     int number;
 } sf_device;
 
+/* A list of the devices that were chosen for one new context, and then let it down in their trials.
+ */
+typedef struct sf_setback {
+    sf_device device;
+    samefold_status status;
+    char message[640];
+    const struct sf_setback *earlier;
+} sf_setback;
+
 /* Finds the usable device that suits the request best: a GPU, else a CPU, else any other, and
  * among equals the first listed. A failure says what is wrong with each candidate. */
 samefold_status sf_device_choose(const sf_device_request *request,
-                                 const samefold_context_options *options, sf_device *chosen);
+                                 const samefold_context_options *options,
+                                 const sf_setback *setbacks, sf_device *chosen);
 
 /* The backend's description, amended by the verdict on its driver if there is one yet.
  * `cache_option` is samefold_context_options.cache_directory. */

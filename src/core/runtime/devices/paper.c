@@ -182,12 +182,21 @@ static void mark_sample(const sf_paper *paper, const format *real, int sample, m
             *(tiny ? &found->tiny : &found->ordinary) |= SF_FAULT(questions[row]);
 }
 
-sf_faults sf_paper_mark(const sf_paper *paper, bool fp64)
+static bool are_right(const sf_cells *cells, bool wide)
+{
+    const u32 lanes = SF_TRIAL_LANES, total = lanes * (lanes + 1) / 2;
+    return cells->wide_sum == (wide ? (u64)total << 31 : 0) && cells->tickets == lanes &&
+           cells->ticket_sum == total - lanes && cells->bits == 2 * lanes - 1 &&
+           cells->winners == 1 && cells->least == -SF_TRIAL_LANES &&
+           cells->greatest == SF_TRIAL_LANES;
+}
+
+sf_faults sf_paper_mark(const sf_paper *paper, const sf_capabilities *device)
 {
     marks found = {0};
     for (int sample = 0; sample < SF_TRIAL_SAMPLES; sample++) {
         mark_sample(paper, &singles, sample, &found);
-        if (fp64)
+        if (device->fp64)
             mark_sample(paper, &doubles, sample, &found);
     }
     /* What is wrong anyway says nothing about denormals. */
@@ -198,5 +207,7 @@ sf_faults sf_paper_mark(const sf_paper *paper, bool fp64)
 
     for (int lane = 0; lane < SF_TRIAL_LANES; lane++)
         faults |= ~paper->right[lane] & (SF_FAULT(SF_TRY_ROUNDING) - 1);
+    if (!are_right(&paper->cells, device->wide_atomics))
+        faults |= SF_FAULT(SF_TRY_ATOMICS);
     return faults;
 }

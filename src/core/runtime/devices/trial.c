@@ -31,8 +31,6 @@ samefold_status sf_trial_text(const sf_capabilities *device, sf_text *text)
         SF_WITH(SF_EARLY_STARTS, false),
         SF_WITH(SF_VECTOR_LENGTH, device->gpu ? 0 : CPU_VECTOR_LENGTH),
         SF_WITH(SF_WIDE_ATOMICS, device->wide_atomics),
-        SF_WITH(SF_TRIAL_LANES, SF_TRIAL_LANES),
-        SF_WITH(SF_TRIAL_SAMPLES, SF_TRIAL_SAMPLES),
     };
     for (size_t i = 0; i < SF_LENGTH(settings); i++)
         sf_spec_set(&spec, settings[i].name, settings[i].value);
@@ -106,7 +104,7 @@ static samefold_status examine(trial *self)
     SF_TRY(backend->create_stream(device, &made));
     self->stream = made;
     SF_TRY(launch_and_fetch(self));
-    self->faults = sf_paper_mark(self->paper, self->device.fp64);
+    self->faults = sf_paper_mark(self->paper, &self->device);
     return SAMEFOLD_OK;
 }
 

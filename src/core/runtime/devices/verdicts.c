@@ -149,12 +149,14 @@ samefold_status sf_verdict_recall(sf_description *description, const char *cache
 
 /* ---- Reaching one ---------------------------------------------------------------------------- */
 
-/* Sub-groups can spoil a whole kernel, so a driver that has any trouble gets a try without them. */
-static samefold_status find_faults(const samefold_context *context, sf_faults *faults)
+/* Sub-groups can spoil a whole kernel, so a driver that has any trouble gets a try without them.
+ * Where that trouble was a failing call, it may not come again, and the finding is not `firm`. */
+static samefold_status find_faults(const samefold_context *context, sf_faults *faults, bool *firm)
 {
     const sf_description *description = &context->description;
     sf_capabilities device = description->capabilities;
     samefold_status status = sf_trial_run(context, &device, faults);
+    *firm = status == SAMEFOLD_OK || status == SAMEFOLD_ERROR_EXPRESSION;
     const bool passed = status == SAMEFOLD_OK && !(*faults & ~pardonable_faults(description));
     if (passed || status == SAMEFOLD_ERROR_MEMORY || !has_optional_subgroups(&device))
         return status;
@@ -179,17 +181,18 @@ samefold_status sf_verdict_reach(samefold_context *context, const char *cache_op
 {
     verdict reached = {0};
     SF_TRY(find_key(&context->description, &reached.key));
-    const samefold_status status = find_faults(context, &reached.faults);
+    bool firm = false;
+    const samefold_status status = find_faults(context, &reached.faults, &firm);
     if (status == SAMEFOLD_ERROR_EXPRESSION)
         note_complaint(&reached);
-    else if (status == SAMEFOLD_OK)
-        keep_on_disk(cache_option, &reached);
-    else
+    else if (status != SAMEFOLD_OK)
         return SF_FAIL(status, "%s:%d: cannot try its driver: %s", context->backend->name,
                        context->device_number, samefold_error_message());
+    else if (firm)
+        keep_on_disk(cache_option, &reached);
     for (sf_question question = 0; question < SF_QUESTIONS; question++)
         if (reached.faults & SF_FAULT(question))
             sf_log("trial: wrong answers for %s", sf_question_topic(question));
     apply(&reached, &context->description);
-    return keep_in_memory(&reached);
+    return firm ? keep_in_memory(&reached) : SAMEFOLD_OK;
 }
