@@ -44,8 +44,25 @@ class Reports(ProgramTest):
         if "Portable Computing Language" not in device["driver"]:
             self.skipTest("only PoCL reads these options")
         env = {"POCL_EXTRA_BUILD_FLAGS": "-cl-fast-relaxed-math", "SAMEFOLD_BACKEND": device["id"]}
-        self.assertIn("miscompiles", self.run_program("check --only 1", 1, env=env)[1])
+        output, errors = self.run_program("check --json", 1, env=env)
+        self.assertIn("miscompiles", errors)
         self.assertEqual(self.chosen_device(), device)
+
+        report = json.loads(output)
+        self.assertEqual((report["device"], report["cases"]), (None, []))
+        self.assertIn("miscompiles", report["error"])
+        (refused,) = (each for each in report["unusable"] if each["id"] == device["id"])
+        self.assertEqual((refused["driver"], refused["tried"]), (device["driver"], True))
+        self.assertIn("miscompiles", refused["problem"])
+
+    def test_devices_gives_the_cause_of_a_trial_that_cannot_be_held(self):
+        device = self.chosen_device()
+        if "Portable Computing Language 3" not in device["driver"]:
+            self.skipTest("another driver may not mind, or not start at all")
+        (self.folder / "file").touch()
+        env = {"SAMEFOLD_CACHE_DIR": "", "POCL_CACHE_DIR": str(self.folder / "file"), "SAMEFOLD_TRUST_DRIVER": ""}
+        output, _ = self.run_program("devices", 1, env=env | {"SAMEFOLD_BACKEND": device["id"]})
+        self.assertRegex(output.decode(), "unavailable: .*cannot try its driver: PoCL cannot write")
 
     def test_check_reports_each_case(self):
         output, lines = self.run_program("check --only 9,1,9 --json")

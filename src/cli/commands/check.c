@@ -81,10 +81,18 @@ static void run_case(void *shared, size_t index)
     sf_os_unlock(self->lines);
 }
 
+/* Without a context, the failure's message says why there is none. */
 static void print_report(const self_test *self, bool with_speeds)
 {
     printf("{\n\"version\": \"%s\",\n\"device\": ", samefold_version());
-    print_json_device(&self->device, true);
+    if (self->context) {
+        print_json_device(&self->device, true);
+    } else {
+        fputs("null,\n\"error\": ", stdout);
+        print_json_string(failure_message());
+    }
+    fputs(",\n\"unusable\": ", stdout);
+    print_json_unusable_devices();
     fputs(",\n", stdout);
     report_print_json(self->reports, CASE_COUNT);
     if (with_speeds) {
@@ -100,7 +108,10 @@ static outcome run_cases(self_test *self, const cli_request *request)
     const bool json = request->options[OPTION_JSON];
     TRY(choose_cases(self, only));
     self->device.struct_size = sizeof self->device;
-    TRY_LIBRARY(samefold_context_create(NULL, &self->context));
+    const outcome opened = outcome_of(samefold_context_create(NULL, &self->context));
+    if (opened != DONE && json)
+        print_report(self, false);
+    TRY(opened);
     TRY_LIBRARY(samefold_context_describe(self->context, &self->device));
     self->lines = json ? stderr : stdout;
     fprintf(self->lines, "checking %s, %s (%s)\n", self->device.id, self->device.name,

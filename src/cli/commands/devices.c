@@ -75,17 +75,40 @@ static outcome describe_chosen(samefold_device_info *device)
     return result;
 }
 
-/* Opening a device has its driver tried. What comes of that is in its next description. */
+/* Opening a device has its driver tried. A verdict is in its next description, but a failure that
+ * may pass is not. */
 static samefold_status describe_tried(uint32_t position, samefold_device_info *device)
 {
-    const samefold_status status = samefold_device_describe(position, device);
+    samefold_status status = samefold_device_describe(position, device);
     if (status != SAMEFOLD_OK || device->problem[0] || (device->flags & SAMEFOLD_DEVICE_TRIED))
         return status;
     samefold_context *context;
-    samefold_context_create(SAMEFOLD_STRUCT(samefold_context_options, .device = device->id),
-                            &context);
+    const samefold_status opened = samefold_context_create(
+        SAMEFOLD_STRUCT(samefold_context_options, .device = device->id), &context);
+    char cause[sizeof device->problem] = "";
+    if (opened != SAMEFOLD_OK)
+        snprintf(cause, sizeof cause, "%s", samefold_error_message());
     samefold_context_destroy(context);
-    return samefold_device_describe(position, device);
+    status = samefold_device_describe(position, device);
+    if (!device->problem[0])
+        memcpy(device->problem, cause, sizeof cause);
+    return status;
+}
+
+void print_json_unusable_devices(void)
+{
+    samefold_device_info device = {.struct_size = sizeof device};
+    const char *separator = "";
+    putchar('[');
+    for (uint32_t position = 0; samefold_device_describe(position, &device) == SAMEFOLD_OK;
+         position++) {
+        if (device.problem[0] && device.name[0]) {
+            fputs(separator, stdout);
+            print_json_device(&device, false);
+            separator = ",\n  ";
+        }
+    }
+    putchar(']');
 }
 
 outcome run_devices(const cli_request *request)
