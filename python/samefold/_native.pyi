@@ -20,6 +20,7 @@ SCAN: int
 SELECT: int
 
 SKIP_NAN: int
+MAY_OVERFLOW: int
 ACCUMULATE: int
 EXCLUSIVE: int
 POSITIONS: int

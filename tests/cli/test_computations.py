@@ -22,6 +22,10 @@ class Chains(Computations):
         command = "reduce sum m.npy --axis 1 --let 'm=nanmean[1](x)' --where 'x >= m'"
         self.assert_prints(command, "7 14")
 
+    def test_a_mean_that_may_overflow(self):
+        steps = "--let 'safe=mean[0](3e38f + x)' --let 'quick=mean:may-overflow[0](3e38f + x)'"
+        self.assert_prints(f"map 'safe < INFINITY ? quick : 0' v.npy {steps} --dtype f32", "inf")
+
     def test_a_step_that_is_wrong_is_named(self):
         for step, words in {
             "m": "NAME=OP[AXES](EXPR)",
@@ -30,6 +34,7 @@ class Chains(Computations):
             "m=mean[](x)": "list the axes",
             "m=mean[2](x)": "axis 2 is out of range",
             "m=sum[1](x)/(2)": "with nothing after it",
+            "m=sum:may-overflow[1](x)": "only mean a flag",
             "m=middle[1](x)": "middle",
             "x=sum[1](x)": '"x" is given twice',
             "m=sum[1](m)": '"m" before it is defined',

@@ -36,6 +36,16 @@ def test_a_map_has_the_bits_of_its_steps():
     assert_same_bits(found, (X - sf.mean(X, 0)) / deviations)
 
 
+def test_a_mean_that_may_overflow():
+    x = np.array([[3e38, 3e38], [1, 2]], np.float32)
+    let = {"safe": sf.Fold("mean", "x", 1), "quick": sf.Fold("mean", "x", 1, may_overflow=True)}
+    safe, quick = sf.map(list(let), let=let, x=x)
+    assert_same_bits(safe, np.array([3e38, 1.5], np.float32))
+    assert_same_bits(quick, np.array([np.inf, 1.5], np.float32))
+    with pytest.raises(ValueError, match='step "s": only a mean'):
+        sf.map("s", let={"s": sf.Fold("sum", "x", may_overflow=True)}, x=x)
+
+
 def test_a_fold_of_a_fold():
     squares = np.square(X[:, None] - CENTROIDS)
     assert_same_bits(nearest(X, CENTROIDS), pairwise_sum(np.moveaxis(squares, -1, 0)).argmin(1))

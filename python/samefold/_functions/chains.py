@@ -11,6 +11,7 @@ from samefold._core.problem import Problem, Result
 from samefold._core.types import Array, Axes, DType
 from samefold._functions.arguments import axis_mask
 from samefold._functions.operators import Op, result_for
+from samefold._native import MAY_OVERFLOW
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,8 @@ class Fold:
     """A step that folds a formula: `let={"peak": Fold("max", "x", axis=1)}`.
 
     The arguments are reduce()'s. The folded axes stay with extent 1, so the step broadcasts. With a
-    `dtype` it is rounded to that type and stored; a `finish` of an integer result needs one.
+    `dtype` it is rounded to that type and stored; a `finish` of an integer result needs one. A mean
+    that `may_overflow` keeps no second sum against that, and is cheaper.
     """
 
     op: Op
@@ -30,6 +32,7 @@ class Fold:
     finish: str | None = None
     dtype: DType = None
     value_type: DType = None
+    may_overflow: bool = False
 
 
 Let: TypeAlias = Mapping[str, Fold | str] | None
@@ -37,7 +40,10 @@ Let: TypeAlias = Mapping[str, Fold | str] | None
 
 def _fold_step(name: str, fold: Fold, rank: int) -> Result:
     result = result_for(fold.op, fold.skip_nan, fold.ddof)
+    if fold.may_overflow and fold.op != "mean":
+        raise ValueError("only a mean takes may_overflow")
     return result._replace(
+        flags=result.flags | (MAY_OVERFLOW if fold.may_overflow else 0),
         name=name,
         value=fold.value,
         axes=axis_mask(fold.axis, rank),

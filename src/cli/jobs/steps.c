@@ -18,7 +18,7 @@ static bool is_bracketed(const char *text)
     return *text == '(' && depth == 0 && !*next;
 }
 
-/* Reads OP, or quantile:Q with an optional :METHOD. */
+/* Reads OP, mean:may-overflow, or quantile:Q with an optional :METHOD. */
 static outcome parse_operator(cli_step *self, char *text)
 {
     samefold_result *result = &self->result;
@@ -28,8 +28,13 @@ static outcome parse_operator(cli_step *self, char *text)
     TRY(parse_op_name(trim(text), false, result));
     if (result->op == SAMEFOLD_TOP || result->op == SAMEFOLD_BOTTOM)
         return REFUSE("top and bottom cannot be steps");
+    if (result->op == SAMEFOLD_MEAN && colon && strcmp(trim(colon + 1), "may-overflow") == 0) {
+        result->flags |= SAMEFOLD_MAY_OVERFLOW;
+        return DONE;
+    }
     if (result->op != SAMEFOLD_QUANTILE)
-        return colon ? REFUSE("only quantile takes a number, as in quantile:0.25[0](x)") : DONE;
+        return colon ? REFUSE("only quantile takes a number, as in quantile:0.25[0](x), and only "
+"mean a flag, as in mean:may-overflow[0](x)") : DONE;
 
     char *end = NULL;
     self->quantile = colon ? strtod(colon + 1, &end) : 0;
