@@ -19,6 +19,7 @@ typedef struct writer {
     sf_stage stage;
     const char *prefix; /* Of the function's name. */
     bool absorbs;
+    bool keeps_nans; /* Of real temporaries. */
     sf_text *text;
 } writer;
 
@@ -46,13 +47,26 @@ static snippet convert(const char *variable, samefold_type from, samefold_type t
     return converted;
 }
 
+static bool is_real_temporary(const sf_operand *operand)
+{
+    const samefold_type type = operand->layout.type;
+    return operand->role == SF_TEMPORARY && (type == SAMEFOLD_F32 || type == SAMEFOLD_F64);
+}
+
 /* Storing a real gives every NaN the same bits, in two instructions. A step that stays in registers
  * can do without that, if nothing could tell. */
-static bool keeps_its_nans(const sf_problem *problem, const sf_operand *output)
+static bool keeps_nans(const sf_problem *problem)
 {
-    const samefold_type type = output->layout.type;
-    return output->role == SF_TEMPORARY && (type == SAMEFOLD_F32 || type == SAMEFOLD_F64) &&
-           !sf_can_tell_nans_apart(problem);
+    for (int i = 0; i < problem->operand_count; i++)
+        if (is_real_temporary(&problem->operands[i]))
+            return !sf_can_tell_nans_apart(problem);
+    return false;
+}
+
+static writer make_writer(const sf_problem *problem, const sf_folds *folds, sf_text *text)
+{
+    return (writer){problem, folds, sf_only_stage(problem), .prefix = "",
+                    .keeps_nans = keeps_nans(problem), .text = text};
 }
 
 /* Rounds `variable`, once, into the result's output. */
@@ -63,7 +77,7 @@ static void store(const writer *self, const sf_result *result, const char *varia
     const samefold_type to = output->layout.type;
     const snippet converted = convert(variable, from, to);
     sf_text_format(self->text, "sf_out->sf_array%d = ", result->output);
-    if (keeps_its_nans(self->problem, output))
+    if (self->keeps_nans && is_real_temporary(output))
         sf_text_format(self->text, "%s;\n", converted.text);
     else if (from == SAMEFOLD_F64 && sf_type(to)->arithmetic != to)
         sf_text_format(self->text, "sf_store_%s(sf_round_to_odd(%s));\n", sf_type(to)->name,
@@ -322,13 +336,15 @@ void sf_write_evaluate(sf_spec *spec, const sf_problem *problem, const sf_folds 
                        bool absorbs)
 {
     sf_text *text = sf_spec_write(spec, SF_FILE_PARTS_ELEMENTS_EVALUATE, SF_NO_INSTANCE);
-    write_evaluate(&(writer){problem, folds, sf_only_stage(problem), "", absorbs, text});
+    writer self = make_writer(problem, folds, text);
+    self.absorbs = absorbs;
+    write_evaluate(&self);
 }
 
 void sf_write_key(sf_spec *spec, const sf_problem *problem)
 {
     sf_text *text = sf_spec_write(spec, SF_FILE_GROUPS_COMPUTED_KEY, SF_NO_INSTANCE);
-    const writer *self = &(writer){problem, NULL, sf_only_stage(problem), "", false, text};
+    const writer *self = &(writer){problem, NULL, sf_only_stage(problem), .prefix = "", .text = text};
     sf_add_named_text(text, "evaluate", "FUNCTION sf_key_value");
     sf_text_add(text, "sf_evaluate_key(" ELEMENT_PARAMETERS ")\n{\n");
     declare_names(self);
@@ -476,7 +492,8 @@ void sf_write_finish(sf_spec *spec, const sf_problem *problem, const sf_folds *f
         }
     }
     sf_text *text = sf_spec_write(spec, SF_FILE_PARTS_ELEMENTS_FINISH, SF_NO_INSTANCE);
-    write_finish(&(writer){problem, folds, sf_only_stage(problem), "", false, text});
+    const writer self = make_writer(problem, folds, text);
+    write_finish(&self);
 }
 
 void sf_write_stage(sf_spec *spec, const sf_problem *chain, const sf_folds *folds,
@@ -486,7 +503,9 @@ void sf_write_stage(sf_spec *spec, const sf_problem *chain, const sf_folds *fold
     snprintf(prefix.text, sizeof prefix.text, "sf_stage%d_", number);
     sf_spec_instantiate(spec, SF_FILE_PARTS_CHAINS_FORMULAS, number, NULL, 0);
     sf_text *text = sf_spec_write(spec, SF_FILE_PARTS_CHAINS_FORMULAS, number);
-    const writer self = {chain, folds, *stage, prefix.text, false, text};
+    writer self = make_writer(chain, folds, text);
+    self.stage = *stage;
+    self.prefix = prefix.text;
     write_evaluate(&self);
     write_finish(&self);
 }
