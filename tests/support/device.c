@@ -1,5 +1,6 @@
 #include "support/device.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/reader/reader.h"
@@ -14,8 +15,20 @@ bool test_can_wait(void)
         .forward_progress;
 }
 
+/* PoCL 7 miscompiles the GPUs' schedules that a setup may force on it; see docs/drivers.md. Any
+ * other kernel must be compiled as it is for users. */
+static void spare_pocl(bool spared)
+{
+    static const char variable[] = "POCL_PREGION_VALUE_REMAT";
+    if (spared)
+        setenv(variable, "0", 1);
+    else
+        unsetenv(variable);
+}
+
 static void restore(void *context)
 {
+    spare_pocl(false);
     sf_context_set_capabilities(context, NULL);
     sf_context_set_overrides(context, NULL);
 }
@@ -23,6 +36,8 @@ static void restore(void *context)
 void test_apply(const test_setup *setup)
 {
     test_set_up(test_context(), setup);
+    const char *schedule = setup->overrides.schedule;
+    spare_pocl(test_context()->capabilities.gpu || (schedule && !strstr(schedule, "cpu_")));
     test_defer(restore, test_context());
 }
 

@@ -49,14 +49,6 @@ static void use_private_caches(void)
     setenv("CUDA_CACHE_PATH", TEST_CACHE_DIRECTORY "/nvidia", 0);
 }
 
-static void prepare_drivers(void)
-{
-    use_private_caches();
-    /* Otherwise PoCL 7 miscompiles the GPUs' schedules that tests force on it; see docs/drivers.md.
-     */
-    setenv("POCL_PREGION_VALUE_REMAT", "0", 0);
-}
-
 /* ---- Memory ---------------------------------------------------------------------------------- */
 
 void test_defer(void (*release)(void *), void *item)
@@ -220,7 +212,7 @@ static bool run_on_device(const char *id, const struct CMUnitTest *tests, size_t
 
 int test_on_devices(const struct CMUnitTest *tests, size_t count)
 {
-    prepare_drivers();
+    use_private_caches();
     const char *chosen = getenv("SAMEFOLD_BACKEND");
     if (chosen && *chosen)
         return run_on_device(NULL, tests, count) ? EXIT_SUCCESS : EXIT_FAILURE;
@@ -243,6 +235,6 @@ int test_on_devices(const struct CMUnitTest *tests, size_t count)
 
 int test_on_host(const struct CMUnitTest *tests, size_t count)
 {
-    prepare_drivers();
+    use_private_caches();
     return run_suite("host", tests, count) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
