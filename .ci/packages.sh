@@ -4,7 +4,8 @@ source .ci/common.sh
 install_build_packages
 install_packages libcmocka-dev libdlpack-dev python3-dev git g++ gfortran cmake xz-utils \
     clang clang-format clang-tidy libclang-rt-dev lld llvm shellcheck \
-    oclgrind mesa-opencl-icd libopenmpi-dev openmpi-bin libmpfr-dev
+    oclgrind mesa-opencl-icd libopenmpi-dev openmpi-bin libmpfr-dev \
+    gcc-aarch64-linux-gnu gcc-mingw-w64-x86-64-posix musl-tools clang-15 rocm-device-libs
 
 # Pinned, so that a new release's new warnings arrive when we choose.
 install_python_tools ruff==0.17.8 mypy==2.5.0 numpy==2.4.6 mpmath==1.3.0

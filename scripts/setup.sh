@@ -43,6 +43,13 @@ install_packages() {
     echo "Please install what Debian and Ubuntu call: ${missing[*]}" >&2
 }
 
+# Prints where apt gets Debian's main archive, whether it knows the release by name or by age.
+debian_mirror() {
+    # shellcheck disable=SC2016 # The variables are apt's.
+    apt-get indextargets --no-release-info --format '$(RELEASE) $(REPO_URI)' 'Component: main' |
+        awk '$1 ~ /^(bookworm|(old)*stable)$/ && !found++ { print $2 }'
+}
+
 install_python_tools() {
     install_packages python3-venv
     echo "Installing into $tools: $*"

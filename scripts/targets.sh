@@ -22,9 +22,7 @@ once() {
 # depend on, in $folder/root. They come from the system's mirror, and leave the system as it is.
 unpack_packages() {
     local state=$folder/apt mirror package
-    # shellcheck disable=SC2016 # The variable is apt's.
-    mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' \
-        'Release: bookworm' 'Component: main' | sed -n 1p)
+    mirror=$(debian_mirror)
     : "${mirror:?apt has no source for Debian 12}"
     mkdir -p "$state"/{lists,archives}/partial "$folder/root"
     echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $1 main" \
@@ -75,7 +73,8 @@ cross_build() {
     meson install -C "$folder/build" --quiet --no-rebuild
 }
 
-# compile_for MAKER TARGET... compiles the recorded GPUs' plans, and reports what the kernels use.
+# compile_for MAKER TARGET... --files FILE... compiles the recorded GPUs' plans, and reports what
+# the kernels use. The files are the compiler's: earlier reports hold only while they are the same.
 compile_for() {
     local writer=tests/portability/write_kernels sample=()
     if $QUICK; then sample=(--sample); fi

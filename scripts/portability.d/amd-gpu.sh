@@ -2,4 +2,5 @@
 source scripts/targets.sh
 
 install_packages clang-15 rocm-device-libs
-compile_for amd gfx90a gfx1030
+compile_for amd gfx90a gfx1030 \
+    --files "$(command -v clang-15)" /usr/lib/x86_64-linux-gnu/amdgcn/bitcode/*

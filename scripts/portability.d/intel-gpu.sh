@@ -11,4 +11,5 @@ exec '$folder/root/lib/x86_64-linux-gnu/ld-linux-x86-64.so.2' --library-path "\$
     '$folder/root/usr/bin/ocloc' "\$@"
 END
 chmod +x "$folder/bin/ocloc"
-PATH=$folder/bin:$PATH compile_for intel skl tgllp
+PATH=$folder/bin:$PATH compile_for intel skl tgllp \
+    --files "$folder"/root/usr/lib/x86_64-linux-gnu/lib{igc.so.1,igdfcl.so.1,ocloc.so}

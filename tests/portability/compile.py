@@ -159,23 +159,30 @@ def summarise(label: str, usages: dict[Kernel, Usage]) -> None:
         print(f"  {size:6} bytes in {kernel.path.name}, {kernel.schedule} of {kernel.problem}")
 
 
-def measure(compiler: Compiler, target: str, options: list[str], source: Path, kept: Path) -> Usage:
-    """A kernel that has not changed since an earlier run is not compiled again."""
-    recipe = [inspect.getsource(compiler), os.environ.get("NVRTC"), target, options]
-    memo = kept / hashlib.sha256(repr(recipe).encode() + source.read_bytes()).hexdigest()
-    if not memo.exists():
-        kept.mkdir(exist_ok=True)
-        memo.write_text(" ".join(map(str, compiler(target, options, source))))
-    return Usage(*map(int, memo.read_text().split()))
+class Memo:
+    """What kernels used in earlier runs. It holds until they or the compiler change."""
+
+    def __init__(self, compiler: Compiler, files: list[Path], folder: Path):
+        self.compiler = compiler
+        self.folder = folder
+        self.version = hashlib.sha256(inspect.getsource(compiler).encode())
+        for file in files:
+            self.version.update(file.read_bytes())
+
+    def measure(self, target: str, options: list[str], source: Path) -> Usage:
+        key = self.version.copy()
+        key.update(repr([target, options]).encode() + source.read_bytes())
+        kept = self.folder / key.hexdigest()
+        if not kept.exists():
+            self.folder.mkdir(exist_ok=True)
+            kept.write_text(" ".join(map(str, self.compiler(target, options, source))))
+        return Usage(*map(int, kept.read_text().split()))
 
 
-def check(compiler: Compiler, target: str, kernels: list[Kernel], folder: Path) -> bool:
+def check(memo: Memo, target: str, kernels: list[Kernel], folder: Path) -> bool:
     local_limit, *options = (folder / target / "device").read_text().split()
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        futures = {
-            each: pool.submit(measure, compiler, target, options, each.path, folder / "measured")
-            for each in kernels
-        }
+        futures = {each: pool.submit(memo.measure, target, options, each.path) for each in kernels}
     usages, faults = {}, {}
     for kernel, future in futures.items():
         try:
@@ -204,7 +211,9 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("maker", choices=COMPILERS)
     parser.add_argument("targets", nargs="+", metavar="target", help="such as gfx90a or sm_120")
+    parser.add_argument("--files", nargs="+", type=Path, required=True, help="the compiler's own")
     given = parser.parse_args()
+    memo = Memo(COMPILERS[given.maker], given.files, given.folder / "measured")
     passed = True
     for target in given.targets:
         try:
@@ -212,7 +221,7 @@ def main() -> None:
         except RefusedError as error:
             sys.exit(str(error))
         chosen = take_sample(kernels) if given.sample else kernels
-        passed &= check(COMPILERS[given.maker], target, chosen, given.folder)
+        passed &= check(memo, target, chosen, given.folder)
     sys.exit(not passed)
 
 

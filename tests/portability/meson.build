@@ -19,6 +19,8 @@ test(
   suite: 'structure',
 )
 
+test('portability_scripts', find_program('python3'), args: ['-B', files('test_scripts.py')], suite: 'structure')
+
 # CI runs the suites 'small' on a device without fp64 and 'oclgrind' on a simulator.
 test(
   'portability_small',
