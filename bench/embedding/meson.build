@@ -2,3 +2,4 @@ if have_cuda
   executable('embedding', 'embedding.c', dependencies: [samefold_private_dep, math_dep])
 endif
 executable('planning', 'planning.c', c_args: '-DTIME_ENQUEUE', dependencies: samefold_dep)
+executable('first_results', 'first_results.c', dependencies: samefold_dep)
