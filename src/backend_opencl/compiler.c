@@ -1,9 +1,11 @@
 #include "backend_opencl/compiler.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "backend_opencl/pocl.h"
+#include "core/base/log.h"
 #include "core/base/numbers.h"
 #include "core/host/floats.h"
 
@@ -79,10 +81,10 @@ void sf_opencl_unload(void *device, const sf_program *program)
 }
 
 static samefold_status build_kernel(const sf_opencl_device *device, const char *source,
-                                    const char *entry, sf_opencl_kernel *kernel,
+                                    const char *options, const char *entry, sf_opencl_kernel *kernel,
                                     size_t *max_group_size)
 {
-    cl_int result = sf_opencl.clBuildProgram(kernel->program, 1, &device->id, device->build_options,
+    cl_int result = sf_opencl.clBuildProgram(kernel->program, 1, &device->id, options,
                                              NULL, NULL);
     if (result == CL_BUILD_PROGRAM_FAILURE)
         return report_log(device, kernel->program, source);
@@ -97,7 +99,7 @@ static samefold_status build_kernel(const sf_opencl_device *device, const char *
 
 /* Takes over `unbuilt`, whatever happens. `source` serves only to place errors. */
 static samefold_status build(void *device, cl_program unbuilt, const char *source,
-                             const char *entry, sf_program *program)
+                             const char *options, const char *entry, sf_program *program)
 {
     sf_opencl_kernel *kernel = malloc(sizeof *kernel);
     if (!kernel) {
@@ -106,7 +108,7 @@ static samefold_status build(void *device, cl_program unbuilt, const char *sourc
     }
     *kernel = (sf_opencl_kernel){.program = unbuilt, .lock = PTHREAD_MUTEX_INITIALIZER};
     size_t max_group_size = 0;
-    const samefold_status status = build_kernel(device, source, entry, kernel, &max_group_size);
+    const samefold_status status = build_kernel(device, source, options, entry, kernel, &max_group_size);
     *program = (sf_program){kernel, (int64_t)max_group_size};
     if (status != SAMEFOLD_OK)
         sf_opencl_unload(device, program);
@@ -138,17 +140,35 @@ static void save_binary(const sf_opencl_device *device, cl_program program, sf_t
     }
 }
 
+/* Unless it is NULL, `builtins` replaces PoCL's header. */
+static samefold_status build_text(sf_opencl_device *self, const char *builtins, const char *source,
+                                  const char *entry, sf_program *program)
+{
+    char options[128];
+    snprintf(options, sizeof options, "%s%s", self->build_options,
+             builtins ? " " SF_POCL_SKIP_HEADER : "");
+    const char *texts[] = {builtins, source};
+    const cl_uint count = builtins ? 2 : 1;
+    cl_int result = CL_SUCCESS;
+    cl_program made =
+        sf_opencl.clCreateProgramWithSource(self->context, count, texts + 2 - count, NULL, &result);
+    SF_TRY(sf_opencl_check(result, "create a program"));
+    return build(self, made, source, options, entry, program);
+}
+
 static samefold_status from_source(sf_opencl_device *self, const char *source, const char *entry,
                                    sf_text *binary, sf_program *program)
 {
     if (self->pocl)
         SF_TRY(sf_pocl_check_cache());
-    cl_int result = CL_SUCCESS;
-    cl_program made = sf_opencl.clCreateProgramWithSource(self->context, 1, &source, NULL, &result);
-    SF_TRY(sf_opencl_check(result, "create a program"));
-    SF_TRY(build(self, made, source, entry, program));
+    const char *builtins = self->pocl ? sf_pocl_builtins(source) : NULL;
+    const bool built = builtins && build_text(self, builtins, source, entry, program) == SAMEFOLD_OK;
+    if (self->pocl && !built)
+        sf_log("kernel %s: needs all of PoCL's header", entry);
+    if (!built)
+        SF_TRY(build_text(self, NULL, source, entry, program));
     if (binary)
-        save_binary(self, made, binary);
+        save_binary(self, ((const sf_opencl_kernel *)program->handle)->program, binary);
     return SAMEFOLD_OK;
 }
 
@@ -162,7 +182,7 @@ static samefold_status from_binary(sf_opencl_device *self, const sf_text *binary
     cl_program made = sf_opencl.clCreateProgramWithBinary(self->context, 1, &self->id,
                                                           &binary->length, &bytes, NULL, &result);
     SF_TRY(sf_opencl_check(result, "load a binary"));
-    return build(self, made, "", entry, program);
+    return build(self, made, "", self->build_options, entry, program);
 }
 
 /* ---- Taking turns, where the driver needs it ------------------------------------------------- */
