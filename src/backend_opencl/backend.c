@@ -94,34 +94,6 @@ static samefold_status wrap(void *device, void *host, uint64_t size, bool writte
     return create_buffer(device, access | CL_MEM_USE_HOST_PTR, size, host, buffer);
 }
 
-/* A driver may work on a copy of wrapped memory. Mapping the buffer makes it write that back. */
-static samefold_status write_back(void *device, void *stream, cl_mem buffer)
-{
-    SF_DEFAULT_FLOATS();
-    cl_mem_flags flags = 0;
-    size_t size = 0;
-    cl_int result = sf_opencl.clGetMemObjectInfo(buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL);
-    if (result == CL_SUCCESS)
-        result = sf_opencl.clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size, &size, NULL);
-    if (result == CL_SUCCESS && !(flags & CL_MEM_READ_ONLY)) {
-        cl_command_queue queue;
-        SF_TRY(ordered_queue(device, stream, &queue));
-        void *host = sf_opencl.clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 0, size, 0,
-                                                  NULL, NULL, &result);
-        if (result == CL_SUCCESS)
-            result = sf_opencl.clEnqueueUnmapMemObject(queue, buffer, host, 0, NULL, NULL);
-    }
-    return sf_opencl_check(result, "hand memory back to the host");
-}
-
-static samefold_status unwrap(void *device, void *stream, void *buffer)
-{
-    const samefold_status written = write_back(device, stream, buffer);
-    const samefold_status finished = wait_stream(device, stream);
-    release(device, buffer);
-    return finished == SAMEFOLD_OK ? written : finished;
-}
-
 /* ---- Work ------------------------------------------------------------------------------------ */
 
 static cl_int set_and_enqueue(cl_command_queue queue, cl_kernel kernel, const sf_launch *launch)
@@ -295,7 +267,6 @@ const sf_backend sf_opencl_backend = {
     .allocate_pinned = allocate_pinned,
     .release_pinned = release_pinned,
     .wrap = wrap,
-    .unwrap = unwrap,
     .compile = sf_opencl_compile,
     .load = sf_opencl_load_binary,
     .unload = sf_opencl_unload,

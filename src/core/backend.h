@@ -28,7 +28,7 @@ typedef struct sf_description {
     bool rounds_to_nearest;
     bool infinities;     /* Its arithmetic has them, and NaN. */
     bool flat_addresses; /* A buffer is a plain address, so different handles can overlap. */
-    bool wraps_host;     /* Kernels can use host memory in place: `wrap` and `unwrap` work. */
+    bool wraps_host;     /* Kernels can use host memory in place: `wrap` works. */
     bool own_cache; /* The driver caches kernels on disk, and compiles again to give a binary. */
     sf_standing standing;
     char name[128];
@@ -99,11 +99,9 @@ typedef struct sf_backend {
     void (*release)(void *device, void *buffer);
     samefold_status (*allocate_pinned)(void *device, uint64_t size, sf_pinned *pinned);
     void (*release_pinned)(void *device, const sf_pinned *pinned);
-    /* A buffer that is the host's memory itself. Ranges wrapped at one time must not overlap. */
+    /* A buffer that is the host's memory itself. Ranges wrapped at one time must not overlap. A
+     * driver may work on a copy, so what was written comes back by a `download` to where it is. */
     samefold_status (*wrap)(void *device, void *host, uint64_t size, bool written, void **buffer);
-    /* Waits for the stream and hands what was written back to the host. It releases the buffer
-     * even when it fails. */
-    samefold_status (*unwrap)(void *device, void *stream, void *buffer);
 
     /* ---- Kernels ---- */
 

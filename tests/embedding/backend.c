@@ -190,8 +190,10 @@ static void wrapped_memory_is_used_in_place(void **state)
     assert_ok(context->backend->wrap(context->device, x, SIZE, false, &input));
     assert_ok(context->backend->wrap(context->device, y, SIZE, true, &output));
     launch(context, probe(), NULL, MULTIPLY_ADD, input, output);
-    assert_ok(context->backend->unwrap(context->device, NULL, input));
-    assert_ok(context->backend->unwrap(context->device, NULL, output));
+    assert_ok(context->backend->download(context->device, NULL, y, output, 0, SIZE));
+    assert_ok(context->backend->wait(context->device, NULL));
+    context->backend->release(context->device, input);
+    context->backend->release(context->device, output);
     check_output(MULTIPLY_ADD, x, y);
 }
 

@@ -4,7 +4,7 @@
 
 #include "embedding/support/fixtures.h"
 
-enum { ARENA_SIZE = 1 << 16, MAX_LOANS = 64 };
+enum { ARENA_SIZE = 1 << 16 };
 
 /* All of a test's arrays lie in here. */
 static _Alignas(64) char arena[ARENA_SIZE];
@@ -13,12 +13,6 @@ static bool in_an_output[ARENA_SIZE];
 static char neighbours_value;
 static int stray_bytes; /* Lent, though they are of no array. */
 static int lent_bytes;
-
-static struct loan {
-    void *buffer;
-    void *host; /* NULL if it is only read. */
-    uint64_t size;
-} loans[MAX_LOANS];
 
 static const sf_backend *real(void)
 {
@@ -32,14 +26,6 @@ static samefold_status describe(int number, sf_description *description)
     return SAMEFOLD_OK;
 }
 
-static struct loan *find_loan(const void *buffer)
-{
-    struct loan *loan = loans;
-    while (loan->buffer != buffer)
-        assert_true(++loan < loans + MAX_LOANS);
-    return loan;
-}
-
 static samefold_status wrap(void *device, void *host, uint64_t size, bool written, void **buffer)
 {
     for (uint64_t i = 0; i < size; i++) {
@@ -47,9 +33,7 @@ static samefold_status wrap(void *device, void *host, uint64_t size, bool writte
         lent_bytes += byte < ARENA_SIZE;
         stray_bytes += byte < ARENA_SIZE && !(written ? in_an_output : in_an_input)[byte];
     }
-    SF_TRY(real()->allocate_own(device, size, host, buffer));
-    *find_loan(NULL) = (struct loan){*buffer, written ? host : NULL, size};
-    return SAMEFOLD_OK;
+    return real()->allocate_own(device, size, host, buffer);
 }
 
 static void write_as_a_neighbour(void)
@@ -60,17 +44,11 @@ static void write_as_a_neighbour(void)
             arena[i] = neighbours_value;
 }
 
-static samefold_status unwrap(void *device, void *stream, void *buffer)
+static samefold_status download(void *device, void *stream, void *host, void *buffer,
+                                uint64_t offset, uint64_t size)
 {
-    struct loan *loan = find_loan(buffer);
-    if (loan->host) {
-        write_as_a_neighbour();
-        SF_TRY(real()->download(device, stream, loan->host, buffer, 0, loan->size));
-    }
-    SF_TRY(real()->wait(device, stream));
-    real()->release(device, buffer);
-    loan->buffer = NULL;
-    return SAMEFOLD_OK;
+    write_as_a_neighbour();
+    return real()->download(device, stream, host, buffer, offset, size);
 }
 
 static samefold_context *open_caching_driver(uint64_t staging_limit)
@@ -81,7 +59,7 @@ static samefold_context *open_caching_driver(uint64_t staging_limit)
     sf_backend *caching = TEST_KEEP(real());
     caching->describe = describe;
     caching->wrap = wrap;
-    caching->unwrap = unwrap;
+    caching->download = download;
     samefold_context *context = NULL;
     assert_ok(sf_context_open(caching, test_context()->device_number,
                               TEST_OPTIONS(.staging_limit = staging_limit), &context));

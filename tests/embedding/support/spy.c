@@ -232,13 +232,6 @@ static samefold_status wait_event(void *device, void *event)
     return admit(SPY_WAIT);
 }
 
-static samefold_status unwrap(void *device, void *stream, void *buffer)
-{
-    live_objects--;
-    SF_TRY(real->unwrap(device, stream, buffer));
-    return admit(SPY_WAIT);
-}
-
 static samefold_status elapsed(void *device, void *start, void *end, double *seconds)
 {
     SF_TRY(real->elapsed(device, start, end, seconds));
@@ -266,7 +259,6 @@ const sf_backend *spy_start(bool wraps_host)
         .allocate_pinned = allocate_pinned,
         .release_pinned = release_pinned,
         .wrap = wrap,
-        .unwrap = unwrap,
         .compile = compile,
         .load = load,
         .unload = unload,

@@ -46,6 +46,11 @@ static void copy_shadow(const sf_staging *staging, const sf_problem *problem,
     sf_copy_elements(outwards ? theirs : ours, layout, outwards ? ours : theirs, layout);
 }
 
+static char *lent_memory(const sf_staged *staged)
+{
+    return staged->shadow ? staged->shadow : (char *)staged->base;
+}
+
 static samefold_status wrap_regions(sf_staging *staging, const samefold_context *context,
                                     const sf_problem *problem)
 {
@@ -67,26 +72,29 @@ static samefold_status wrap_regions(sf_staging *staging, const samefold_context 
         const uint64_t size = regions->list[i].end - staged->base;
         sf_log("use %" PRIu64 " bytes of host memory %s", size,
                staged->shadow ? "through a copy" : "in place");
-        SF_TRY(context->backend->wrap(context->device,
-                                      staged->shadow ? staged->shadow : (char *)staged->base, size,
+        SF_TRY(context->backend->wrap(context->device, lent_memory(staged), size,
                                       regions->list[i].written, &staged->buffer));
     }
     return SAMEFOLD_OK;
 }
 
+/* The host waits only once, since a small problem's time goes on little else. */
 static samefold_status unwrap_regions(sf_staging *staging, const samefold_context *context,
                                       const sf_problem *problem, void *stream,
                                       samefold_status status)
 {
     const sf_regions *regions = &staging->regions;
-    for (int i = 0; i < regions->count; i++) {
-        if (!staging->staged[i].buffer)
-            continue;
-        const samefold_status unwrapped =
-            context->backend->unwrap(context->device, stream, staging->staged[i].buffer);
-        if (status == SAMEFOLD_OK)
-            status = unwrapped;
+    for (int i = 0; i < regions->count && status == SAMEFOLD_OK; i++) {
+        const sf_staged *staged = &staging->staged[i];
+        if (regions->list[i].written)
+            status = context->backend->download(context->device, stream, lent_memory(staged),
+                                                staged->buffer, 0,
+                                                regions->list[i].end - staged->base);
     }
+    status = sf_settle(context, stream, status);
+    for (int i = 0; i < regions->count; i++)
+        if (staging->staged[i].buffer)
+            context->backend->release(context->device, staging->staged[i].buffer);
     for (int i = 0; i < regions->array_count && status == SAMEFOLD_OK; i++)
         if (comes_back(problem, &problem->operands[regions->arrays[i].operand]))
             copy_shadow(staging, problem, &regions->arrays[i], true);
