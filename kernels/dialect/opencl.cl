@@ -37,6 +37,14 @@ typedef uint4 sf_u32x4;
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
 
+/* PoCL before release 7 optimises and compiles all that is inlined in a kernel three times, once
+ * for each of its launchers. A function that is kept apart is compiled once, unless it calls
+ * sf_group(), for which PoCL inlines it after all. It must not be static: Clang would then put the
+ * kernel's local variables into it, and PoCL crashes on that. */
+#if defined(POCL_DEVICE_ADDRESS_BITS) && __clang_major__ < 18 && SF_GROUP_SIZE == 1
+#define SF_KEPT_APART __attribute__((noinline))
+#endif
+
 /* For a loop whose iterations are independent, where a CPU's schedule has set SF_VECTOR_LENGTH. A
  * variable in memory has one place for all iterations, so the compiler must then check for itself.
  */
@@ -53,7 +61,7 @@ typedef uint4 sf_u32x4;
 #define VECTORISE NO_UNROLL
 #endif
 
-#define sf_lane() ((int)get_local_id(0))
+#define sf_lane() (SF_GROUP_SIZE == 1 ? 0 : (int)get_local_id(0))
 #define sf_group() ((u32)get_group_id(0))
 
 /* A lane alone has nobody to wait for. That also keeps a CPU's kernels from a fault of PoCL 7's,

@@ -88,9 +88,9 @@ FUNCTION bool sf_keeps_special_values(GLOBAL const u32 *numbers)
 }
 
 /* Only a CPU's schedules give a lane this much to do. */
-FUNCTION bool sf_finishes_long_loops(GLOBAL const u32 *numbers)
+FUNCTION bool sf_finishes_long_loops(GLOBAL const u32 *numbers, u32 group)
 {
-    const u32 count = SF_VECTOR_LENGTH > 1 && sf_group() == 0 ? 66000 : 8;
+    const u32 count = SF_VECTOR_LENGTH > 1 && group == 0 ? 66000 : 8;
     u32 sum = 0;
     NO_UNROLL
     for (u32 i = 0; i < count; i++)
@@ -110,10 +110,10 @@ typedef struct {
 
 /* A value that was read must outlast the memory's next use. Neighbours also write single bytes,
  * which must not disturb each other. */
-FUNCTION bool sf_meets_at_barriers(GLOBAL sf_paper *paper, LOCAL sf_trial_shared *shared)
+FUNCTION bool sf_meets_at_barriers(GLOBAL sf_paper *paper, LOCAL sf_trial_shared *shared, u32 group)
 {
     const int lane = sf_lane(), other = SF_GROUP_SIZE - 1 - lane;
-    GLOBAL u8 *bytes = paper->bytes + sf_group() * SF_GROUP_SIZE;
+    GLOBAL u8 *bytes = paper->bytes + group * SF_GROUP_SIZE;
     u32 sum = lane + paper->numbers[1];
     bytes[lane] = (u8)sum;
     shared->sums[lane] = sum;
@@ -134,10 +134,10 @@ FUNCTION bool sf_meets_at_barriers(GLOBAL sf_paper *paper, LOCAL sf_trial_shared
 }
 
 /* It marks only local memory. The cells are shared with groups for which it cannot wait. */
-FUNCTION bool sf_updates_atomically(GLOBAL sf_paper *paper, LOCAL sf_trial_shared *shared)
+FUNCTION bool sf_updates_atomically(GLOBAL sf_paper *paper, LOCAL sf_trial_shared *shared, u32 group)
 {
     GLOBAL sf_cells *cells = &paper->cells;
-    const u32 own = sf_group() * SF_GROUP_SIZE + sf_lane() + 1;
+    const u32 own = group * SF_GROUP_SIZE + sf_lane() + 1;
     sf_atomic_add(&cells->ticket_sum, sf_atomic_add(&cells->tickets, 1u));
     sf_atomic_or(&cells->bits, own);
     sf_atomic_min(&cells->least, -(i32)own);

@@ -3,6 +3,8 @@
 //! needs parts/trees/leaves.cl parts/trees/emit.cl parts/patches/window.cl parts/cpu/prefetch.cl
 //! arguments tiles_across:divisor tile_packs chunk_length
 
+#define SF_GROUP_FROM_CALL
+
 typedef struct {
     sf_index first_pack, pack_count;
     sf_index chunk, position;
@@ -11,8 +13,8 @@ typedef struct {
 
 FUNCTION sf_tile sf_enter_tile(sf_call *call)
 {
-    const sf_index tile_row = sf_divide(sf_group(), call->args.tiles_across);
-    const sf_index column = sf_group() - tile_row * call->args.tiles_across.size;
+    const sf_index tile_row = sf_divide(call->group, call->args.tiles_across);
+    const sf_index column = call->group - tile_row * call->args.tiles_across.size;
     sf_tile tile;
     tile.first_pack = column * call->args.tile_packs;
     tile.pack_count = sf_min(call->args.pack_count - tile.first_pack, call->args.tile_packs);

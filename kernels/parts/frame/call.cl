@@ -10,6 +10,7 @@ enum { SF_BAD_TABLE_INDEX, SF_BAD_KEY, SF_BAD_OFFSET, SF_BAD_VALUE };
 typedef struct {
     sf_arguments args;
     GLOBAL u8 *buffers[SF_BUFFER_COUNT]; /* Each points at its element 0. */
+    u32 group;                           /* As sf_group() gives it. */
     /* These are reported once, as the kernel ends, which keeps atomics out of its loops. */
     sf_unsigned bad_key;              /* The lowest position of one. */
     u32 bad_table;                    /* The lowest number of a table that was misread. */

@@ -1,16 +1,31 @@
 /* What every kernel ends with. The schedule before it defines sf_main(), and sf_shared, the type of
- * its local memory, if it sets SF_SHARES. */
+ * its local memory, if it sets SF_SHARES. It sets SF_GROUP_FROM_CALL if it reads call->group rather
+ * than sf_group(), which lets a dialect keep it apart from the kernel. */
 
 //! settings SF_BUFFERS:count
 
 #define SF_PARAMETER(buffer) , GLOBAL u8 *sf_buffer##buffer
+#define SF_PASS_ON(buffer) , sf_buffer##buffer
 #define SF_LOCATE(buffer) call.buffers[buffer] = sf_buffer##buffer + args.offsets[buffer];
 
-KERNEL samefold(const sf_arguments args SF_BUFFERS(SF_PARAMETER))
+#if defined(SF_KEPT_APART) && defined(SF_GROUP_FROM_CALL)
+#define SF_RUN SF_KEPT_APART
+#define SF_UNALIASED restrict
+#else
+#define SF_RUN FUNCTION
+#define SF_UNALIASED
+#endif
+#ifndef SF_SHARES
+typedef void sf_shared;
+#endif
+
+SF_RUN void sf_run(u32 group, LOCAL sf_shared *SF_UNALIASED shared, LOCAL u32 *exchange,
+                   const sf_arguments args SF_BUFFERS(SF_PARAMETER))
 {
     sf_await_earlier_passes();
     sf_call call;
     call.args = args;
+    call.group = group;
     call.bad_key = SF_NO_POSITION;
 #ifdef SF_READS_TABLES
     call.bad_table = SF_NO_ERROR;
@@ -22,12 +37,10 @@ KERNEL samefold(const sf_arguments args SF_BUFFERS(SF_PARAMETER))
     call.origin = 0;
     SF_BUFFERS(SF_LOCATE)
 #if SF_EMULATES_SUBGROUPS
-    LOCAL_VARIABLE u32 exchange[SF_GROUP_SIZE];
     call.exchange = exchange;
 #endif
 #ifdef SF_SHARES
-    LOCAL_VARIABLE sf_shared shared;
-    sf_main(&call, &shared);
+    sf_main(&call, shared);
 #else
     sf_main(&call);
 #endif
@@ -42,5 +55,20 @@ KERNEL samefold(const sf_arguments args SF_BUFFERS(SF_PARAMETER))
 #ifdef SF_REJECTS_VALUES
     if (call.bad_result != SF_NO_ERROR)
         sf_report(&call, SF_BAD_VALUE, call.bad_result, 0);
+#endif
+}
+
+KERNEL samefold(const sf_arguments args SF_BUFFERS(SF_PARAMETER))
+{
+#if SF_EMULATES_SUBGROUPS
+    LOCAL_VARIABLE u32 exchange[SF_GROUP_SIZE];
+#else
+    LOCAL u32 *const exchange = 0;
+#endif
+#ifdef SF_SHARES
+    LOCAL_VARIABLE sf_shared shared;
+    sf_run(sf_group(), &shared, exchange, args SF_BUFFERS(SF_PASS_ON));
+#else
+    sf_run(sf_group(), 0, exchange, args SF_BUFFERS(SF_PASS_ON));
 #endif
 }

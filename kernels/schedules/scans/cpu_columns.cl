@@ -3,11 +3,13 @@
 
 //! needs parts/scans/sections.cl parts/scans/prefixes.cl parts/patches/window.cl
 
+#define SF_GROUP_FROM_CALL
+
 FUNCTION void sf_main(sf_call *call)
 {
-    const sf_index section = sf_divide(sf_group(), call->args.tiles_across);
+    const sf_index section = sf_divide(call->group, call->args.tiles_across);
     sf_window window;
-    sf_move_across(call, &window, sf_group() - section * call->args.tiles_across.size);
+    sf_move_across(call, &window, call->group - section * call->args.tiles_across.size);
     const sf_index output = window.output;
     const int width = window.width, steps = sf_step_count(call, section, 1);
 

@@ -4,6 +4,8 @@
 //! needs parts/scans/sections.cl parts/scans/prefixes.cl parts/scans/sweeps.cl
 //! arguments outputs_per_tile
 
+#define SF_GROUP_FROM_CALL
+
 /* A `straight` step is whole and stays on one line, so its elements share their offsets' sums. */
 FUNCTION void sf_scan_step(sf_call *call, sf_trail *trail, sf_index output, sf_index section,
                            int step, bool straight)
@@ -32,8 +34,8 @@ FUNCTION void sf_scan_step(sf_call *call, sf_trail *trail, sf_index output, sf_i
 
 FUNCTION void sf_main(sf_call *call)
 {
-    const sf_index section = sf_divide(sf_group(), call->args.tiles_across);
-    const sf_index tile = sf_group() - section * call->args.tiles_across.size;
+    const sf_index section = sf_divide(call->group, call->args.tiles_across);
+    const sf_index tile = call->group - section * call->args.tiles_across.size;
     const sf_index first = tile * call->args.outputs_per_tile;
     const sf_index end = sf_min(first + call->args.outputs_per_tile, sf_output_count(call));
     const int steps = sf_step_count(call, section, SF_HEIGHT);
