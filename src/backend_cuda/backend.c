@@ -58,6 +58,15 @@ static samefold_status compile(void *device, const char *source, const char *ent
     return status;
 }
 
+static samefold_status compile_ahead(const sf_description *description, const char *source,
+                                     sf_text *binary)
+{
+    int driver = 0;
+    SF_TRY(sf_cuda_check(sf_cuda.cuDriverGetVersion(&driver), "query the CUDA driver"));
+    const sf_cuda_target target = {description->capabilities.ptx_architecture, driver / 1000};
+    return sf_cuda_compile_for(target, source, binary);
+}
+
 /* ---- Work ------------------------------------------------------------------------------------ */
 
 static samefold_status launch_kernel(void *device, void *stream, const sf_program *program,
@@ -211,6 +220,7 @@ const sf_backend sf_cuda_backend = {
     .allocate_pinned = sf_cuda_allocate_pinned,
     .release_pinned = sf_cuda_release_pinned,
     .compile = compile,
+    .compile_ahead = compile_ahead,
     .load = load,
     .unload = unload,
     .launch = launch_kernel,

@@ -109,6 +109,9 @@ typedef struct sf_backend {
      * `binary` is NULL it receives bytes for `load`, or stays empty if the driver gives none. */
     samefold_status (*compile)(void *device, const char *source, const char *entry, sf_text *binary,
                                sf_program *program);
+    /* NULL, unless the compiler can give such bytes for a device that is not yet open. */
+    samefold_status (*compile_ahead)(const sf_description *description, const char *source,
+                                     sf_text *binary);
     samefold_status (*load)(void *device, const sf_text *binary, const char *entry,
                             sf_program *program);
     void (*unload)(void *device, const sf_program *program);

@@ -449,6 +449,41 @@ static void subgroups_are_not_blamed_for_good_for_a_failing_call(void **state)
     assert_false(listed_suspect().flags & SAMEFOLD_DEVICE_TRIED);
 }
 
+/* ---- A head start ---------------------------------------------------------------------------- */
+
+static bool ahead_fails;
+
+static samefold_status compile_ahead(const sf_description *description, const char *source,
+                                     sf_text *binary)
+{
+    (void)description;
+    if (ahead_fails)
+        return SF_FAIL(SAMEFOLD_ERROR_DEVICE, "the compiler has failed");
+    const samefold_context *other = test_context();
+    sf_program program;
+    SF_TRY(other->backend->compile(other->device, source, "trial", binary, &program));
+    other->backend->unload(other->device, &program);
+    return SAMEFOLD_OK;
+}
+
+static void a_kernel_that_was_compiled_ahead_is_only_loaded(void **state)
+{
+    (void)state;
+    for (int fails = 0; fails <= 1; fails++) {
+        ahead_fails = fails;
+        /* Only a kernel that goes through `compile` has this fault. */
+        install((suspect){.misreading = "#error compiled again"});
+        backend.compile_ahead = compile_ahead;
+        spy_fail(SPY_OPEN, 1);
+        samefold_context *context;
+        assert_refused(open_suspect(0, &context), SAMEFOLD_ERROR_DEVICE, SPY_MESSAGE);
+        if (fails)
+            expect_refusal("compiled again");
+        else
+            assert_int_equal(own_suspect(0)->description.standing, SF_TRIED);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -465,6 +500,7 @@ int main(void)
         cmocka_unit_test(a_driver_that_fails_in_its_trial_is_passed_over_only_that_once),
         cmocka_unit_test(the_cause_is_given_if_no_device_is_left_or_memory_is_short),
         cmocka_unit_test(subgroups_are_not_blamed_for_good_for_a_failing_call),
+        cmocka_unit_test(a_kernel_that_was_compiled_ahead_is_only_loaded),
     };
     return TEST_ON_DEVICES(tests);
 }

@@ -196,14 +196,18 @@ static void make_room(sf_kernel_cache *cache)
     pthread_mutex_unlock(&cache->lock);
 }
 
-/* Makes a new kernel ready, or else removes and frees it. */
+/* Makes a new kernel ready, or else removes and frees it. `binary` may be NULL. */
 static samefold_status build(sf_kernel_cache *cache, const char *source, const char *entry,
-                             cached_kernel *kernel)
+                             const sf_text *binary, cached_kernel *kernel)
 {
     SF_DEFAULT_FLOATS();
     make_room(cache);
-    const bool loaded = load_from_disk(cache, entry, kernel);
-    const samefold_status status = loaded ? SAMEFOLD_OK : compile(cache, source, entry, kernel);
+    const bool loaded = !binary && load_from_disk(cache, entry, kernel);
+    samefold_status status = SAMEFOLD_OK;
+    if (binary)
+        status = cache->backend->load(cache->device, binary, entry, &kernel->program);
+    else if (!loaded)
+        status = compile(cache, source, entry, kernel);
 
     pthread_mutex_lock(&cache->lock);
     if (status == SAMEFOLD_OK) {
@@ -243,8 +247,8 @@ const sf_program *sf_kernel_find(sf_kernel_cache *cache, const sf_spec *spec)
     return &kernel->program;
 }
 
-samefold_status sf_kernel_acquire(sf_kernel_cache *cache, const char *source, const char *entry,
-                                  const sf_program **kernel)
+static samefold_status acquire(sf_kernel_cache *cache, const char *source, const char *entry,
+                               const sf_text *binary, const sf_program **kernel)
 {
     const sf_digest key = key_of(cache, source, entry);
     pthread_mutex_lock(&cache->lock);
@@ -256,9 +260,23 @@ samefold_status sf_kernel_acquire(sf_kernel_cache *cache, const char *source, co
     if (held->ready)
         sf_log("kernel %s: memory cache hit", entry);
     else
-        SF_TRY(build(cache, source, entry, held));
+        SF_TRY(build(cache, source, entry, binary, held));
     *kernel = &held->program;
     return SAMEFOLD_OK;
+}
+
+samefold_status sf_kernel_acquire(sf_kernel_cache *cache, const char *source, const char *entry,
+                                  const sf_program **kernel)
+{
+    return acquire(cache, source, entry, NULL, kernel);
+}
+
+void sf_kernel_preload(sf_kernel_cache *cache, const char *source, const char *entry,
+                       const sf_text *binary)
+{
+    const sf_program *kernel = NULL;
+    if (acquire(cache, source, entry, binary, &kernel) == SAMEFOLD_OK)
+        sf_kernel_release(cache, kernel);
 }
 
 samefold_status sf_kernel_acquire_specified(sf_kernel_cache *cache, const sf_spec *spec,

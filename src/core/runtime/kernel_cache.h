@@ -27,7 +27,11 @@ void sf_kernel_cache_destroy(sf_kernel_cache *cache);
 /* Gives the kernel `entry` of `source`, which stays loaded until its last holder releases it. */
 samefold_status sf_kernel_acquire(sf_kernel_cache *cache, const char *source, const char *entry,
                                   const sf_program **kernel);
-/* The same for the text that a specification assembles to. */
+/* Leaves that kernel in the cache, given what the backend's `compile_ahead` made of it. A failure is
+ * left for sf_kernel_acquire() to meet again. */
+void sf_kernel_preload(sf_kernel_cache *cache, const char *source, const char *entry,
+                       const sf_text *binary);
+/* Like sf_kernel_acquire(), for the text that a specification assembles to. */
 samefold_status sf_kernel_acquire_specified(sf_kernel_cache *cache, const sf_spec *spec,
                                             const sf_program **kernel);
 /* Acquires that kernel only if it takes no assembling, building or waiting; else gives NULL. */

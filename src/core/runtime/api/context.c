@@ -8,6 +8,7 @@
 #include "core/base/structs.h"
 #include "core/device/disk_cache.h"
 #include "core/runtime/devices/choice.h"
+#include "core/runtime/devices/trial.h"
 #include "core/runtime/devices/verdicts.h"
 #include "core/runtime/enqueue/backlogs.h"
 #include "core/runtime/kernel_cache.h"
@@ -67,6 +68,22 @@ static samefold_status create_kernel_cache(samefold_context *context, const char
     return status;
 }
 
+/* Opens the device, unless it was adopted, and makes its kernel cache. */
+static samefold_status open_device(samefold_context *context, const char *cache_option)
+{
+    samefold_status status = SAMEFOLD_OK;
+    sf_head_start head_start = {0};
+    if (!context->device) {
+        if (context->description.standing == SF_UNTRIED)
+            sf_head_start_begin(&head_start, context);
+        status = context->backend->open(context->device_number, &context->device);
+    }
+    if (status == SAMEFOLD_OK)
+        status = create_kernel_cache(context, cache_option);
+    sf_head_start_end(&head_start);
+    return status;
+}
+
 /* `condemned` says whether a failure is owed to the driver's trial, so that another device may do.
  * A lack of memory is not: it will pass, and must not quietly lead to a slower device. */
 static samefold_status admit(const samefold_context *context, uint32_t flags, bool *condemned)
@@ -85,7 +102,7 @@ static samefold_status try_driver(samefold_context *context,
     return status == SAMEFOLD_OK ? admit(context, options->flags, condemned) : status;
 }
 
-/* Opens the device, unless it was adopted. The caller destroys a context that is left half made. */
+/* The caller destroys a context that is left half made. */
 static samefold_status set_up(samefold_context *context, const samefold_context_options *options,
                               bool *condemned)
 {
@@ -93,9 +110,7 @@ static samefold_status set_up(samefold_context *context, const samefold_context_
     sf_description *description = &context->description;
     SF_TRY(sf_device_describe(device, options->cache_directory, description));
     SF_TRY(admit(context, options->flags, condemned));
-    if (!context->device)
-        SF_TRY(device.backend->open(device.number, &context->device));
-    SF_TRY(create_kernel_cache(context, options->cache_directory));
+    SF_TRY(open_device(context, options->cache_directory));
     if (description->standing == SF_UNTRIED)
         SF_TRY(try_driver(context, options, condemned));
     sf_log("chose %s:%d: %s, %s", device.backend->name, device.number, description->name,

@@ -2,10 +2,12 @@
 
 #include <stdlib.h>
 
+#include "core/base/log.h"
 #include "core/host/floats.h"
-#include "core/host/task.h"
 #include "core/runtime/kernel_cache.h"
 #include "core/source/assembly.h"
+
+#define ENTRY "trial"
 
 enum {
     GPU_GROUP_SIZE = 64, /* At least two sub-groups, so that a barrier has work to do. */
@@ -40,6 +42,44 @@ samefold_status sf_trial_text(const sf_capabilities *device, sf_text *text)
     return status;
 }
 
+/* ---- A head start ---------------------------------------------------------------------------- */
+
+/* It never fails, which would replace the message of a device that cannot be opened. */
+static samefold_status compile_ahead(void *argument)
+{
+    SF_DEFAULT_FLOATS();
+    sf_head_start *self = argument;
+    const sf_description *description = &self->context->description;
+    if (sf_trial_text(&description->capabilities, &self->source) != SAMEFOLD_OK ||
+        self->context->backend->compile_ahead(description, self->source.data, &self->binary) !=
+            SAMEFOLD_OK)
+        sf_text_free(&self->binary);
+    return SAMEFOLD_OK;
+}
+
+void sf_head_start_begin(sf_head_start *self, const samefold_context *context)
+{
+    *self = (sf_head_start){
+        .context = context,
+        .task = {.run = compile_ahead, .argument = self, .stack_size = SF_COMPILER_STACK_SIZE}};
+    self->started = context->backend->compile_ahead && sf_task_start(&self->task);
+}
+
+void sf_head_start_end(sf_head_start *self)
+{
+    if (!self->started)
+        return;
+    (void)sf_task_finish(&self->task);
+    if (self->binary.length > 0 && self->context->kernels) {
+        sf_log("kernel " ENTRY ": compiled while the device opened");
+        sf_kernel_preload(self->context->kernels, self->source.data, ENTRY, &self->binary);
+    }
+    sf_text_free(&self->source);
+    sf_text_free(&self->binary);
+}
+
+/* ---- The trial ------------------------------------------------------------------------------- */
+
 typedef struct trial {
     const samefold_context *context;
     sf_capabilities device;
@@ -59,7 +99,7 @@ static samefold_status acquire_kernel(trial *self)
         sf_text text = {0};
         samefold_status status = sf_trial_text(&self->device, &text);
         if (status == SAMEFOLD_OK)
-            status = sf_kernel_acquire(self->context->kernels, text.data, "trial", &self->kernel);
+            status = sf_kernel_acquire(self->context->kernels, text.data, ENTRY, &self->kernel);
         sf_text_free(&text);
         if (status != SAMEFOLD_OK ||
             group_size_for(&self->device) <= sf_max(self->kernel->max_group_size, 1))
