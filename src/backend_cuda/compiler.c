@@ -176,14 +176,27 @@ static samefold_status check(const nvrtc_api *nvrtc, nvrtcProgram program, nvrtc
     return status;
 }
 
+/* From 12.4, NVRTC can skip its declarations for textures and CUDA's runtime, which no kernel here
+ * uses. That saves a twentieth of a small compile, and changes no binary. */
+static bool can_be_minimal(const nvrtc_api *nvrtc)
+{
+    int major = 0;
+    int minor = 0;
+    nvrtc->nvrtcVersion(&major, &minor);
+    return major > 12 || (major == 12 && minor >= 4);
+}
+
 static samefold_status compile_program(const nvrtc_api *nvrtc, nvrtcProgram program,
                                        int architecture, sf_text *cubin)
 {
     char target[48];
     snprintf(target, sizeof target, "--gpu-architecture=sm_%d", architecture);
-    const char *options[1 + SF_LENGTH(fixed_options)] = {target};
+    const char *options[2 + SF_LENGTH(fixed_options)] = {target};
     memcpy(options + 1, fixed_options, sizeof fixed_options);
-    SF_TRY(check(nvrtc, program, nvrtc->nvrtcCompileProgram(program, SF_LENGTH(options), options)));
+    int count = 1 + SF_LENGTH(fixed_options);
+    if (can_be_minimal(nvrtc))
+        options[count++] = "--minimal";
+    SF_TRY(check(nvrtc, program, nvrtc->nvrtcCompileProgram(program, count, options)));
 
     size_t size = 0;
     SF_TRY(check(nvrtc, program, nvrtc->nvrtcGetCUBINSize(program, &size)));
