@@ -1,8 +1,6 @@
 /* Those of OpenCL's functions that our own kernels call, for scalars. On PoCL this stands in for
  * the header that declares them all, as backend_opencl/pocl.h explains. */
 
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-
 #define SF_PURE __attribute__((overloadable, const))
 #define SF_IMPURE __attribute__((overloadable))
 

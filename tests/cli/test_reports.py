@@ -64,6 +64,18 @@ class Reports(ProgramTest):
         output, _ = self.run_program("devices", 1, env=env | {"SAMEFOLD_BACKEND": device["id"]})
         self.assertRegex(output.decode(), "unavailable: .*cannot try its driver: PoCL cannot write")
 
+    def test_pocl_reads_its_header_only_for_a_kernel_that_needs_it(self):
+        if "Portable Computing Language" not in self.chosen_device()["driver"]:
+            self.skipTest("only PoCL is spared its header")
+        self.save("v.npy", [4, 9])
+        env = {"SAMEFOLD_LOG": "1", "SAMEFOLD_CACHE_DIR": ""}
+        # The third hides its call, so it is found out only by a build that fails.
+        for value, reads, fails in [("sqrt(x)", 0, 0), ("rint(x/2)", 1, 0), ("(rint)(x/2)", 1, 1)]:
+            output, log = self.run_program(f"reduce min v.npy --map '{value}'", env=env)
+            self.assertEqual(float(output), 2)
+            self.assertEqual(log.count("needs all of PoCL's header"), reads)
+            self.assertEqual("generated" in log, fails)
+
     def test_check_reports_each_case(self):
         output, lines = self.run_program("check --only 9,1,9 --json")
         report = json.loads(output)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "embedding/support/fixtures.h"
+#include "embedding/support/spy.h"
 
 enum { ARENA_SIZE = 1 << 16 };
 
@@ -153,12 +154,36 @@ static void overlapping_inputs_of_two_types_keep_their_alignment(void **state)
     assert_int_equal(lent_bytes, 4 * 50);
 }
 
+/* Each wait costs as much as a small problem's kernel. */
+static void more_arrays_take_no_more_waits(void **state)
+{
+    (void)state;
+    samefold_context *context = NULL;
+    assert_ok(sf_context_open(spy_start(true), test_context()->device_number, NULL, &context));
+    test_own_context(context);
+    const samefold_array *x = vector_at(0, 100, 1, in_an_input);
+    const samefold_result *results[2];
+    int waits[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        const samefold_array *y = vector_at(1000 * (int64_t)(i + 1), 100, 1, in_an_output);
+        results[i] = TEST_KEEP(SAMEFOLD_RESULT(.value = "2 * x", .output = y));
+        spy_count_afresh();
+        assert_ok(samefold_compute(
+            context,
+            SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x), .results = results, .result_count = i + 1), NULL));
+        waits[i] = spy_count(SPY_WAIT);
+        check_vector(y, 2);
+    }
+    assert_int_equal(waits[1], waits[0]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_an_outputs_own_bytes_are_written),
         cmocka_unit_test(outputs_with_gaps_may_interleave_and_work_in_place),
         cmocka_unit_test(overlapping_inputs_of_two_types_keep_their_alignment),
+        cmocka_unit_test(more_arrays_take_no_more_waits),
     };
     return TEST_ON_DEVICES(tests);
 }
