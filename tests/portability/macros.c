@@ -33,6 +33,7 @@ static void an_undefined_macro_is_an_error(void **state)
 static void every_file_is_free_of_them(void **state)
 {
     (void)state;
+    const sf_file_info *pocl = &sf_files[SF_FILE_DIALECT_POCL_BUILTINS];
     sample_trial(&test_h100, check);
     sample_kernels(&test_h100, check);
 
@@ -41,6 +42,8 @@ static void every_file_is_free_of_them(void **state)
     portable.dialect = SF_FILE_DIALECT_OPENCL;
     sample_kernels(&portable, check);
     sample_trial(&portable, check); /* It takes the sub-groups for OpenCL's own. */
+
+    check(test_format("#line 1 \"%s\"\n%s", pocl->name, pocl->text), "PoCL's short header");
 
     /* Those under measure/ are not assembled from declarations. */
     for (int file = 0; file < SF_FILES; file++)

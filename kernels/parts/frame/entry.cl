@@ -9,17 +9,14 @@
 #define SF_LOCATE(buffer) call.buffers[buffer] = sf_buffer##buffer + args.offsets[buffer];
 
 #if defined(SF_KEPT_APART) && defined(SF_GROUP_FROM_CALL)
-#define SF_RUN SF_KEPT_APART
+#define SF_BODY_FUNCTION SF_KEPT_APART
 #define SF_UNALIASED restrict
 #else
-#define SF_RUN FUNCTION
+#define SF_BODY_FUNCTION FUNCTION
 #define SF_UNALIASED
 #endif
-#ifndef SF_SHARES
-typedef void sf_shared;
-#endif
 
-SF_RUN void sf_run(u32 group, LOCAL sf_shared *SF_UNALIASED shared, LOCAL u32 *exchange,
+SF_BODY_FUNCTION void sf_kernel_body(u32 group, LOCAL void *SF_UNALIASED shared, LOCAL u32 *exchange,
                    const sf_arguments args SF_BUFFERS(SF_PARAMETER))
 {
     sf_await_earlier_passes();
@@ -40,7 +37,7 @@ SF_RUN void sf_run(u32 group, LOCAL sf_shared *SF_UNALIASED shared, LOCAL u32 *e
     call.exchange = exchange;
 #endif
 #ifdef SF_SHARES
-    sf_main(&call, shared);
+    sf_main(&call, (LOCAL sf_shared *)shared);
 #else
     sf_main(&call);
 #endif
@@ -67,8 +64,8 @@ KERNEL samefold(const sf_arguments args SF_BUFFERS(SF_PARAMETER))
 #endif
 #ifdef SF_SHARES
     LOCAL_VARIABLE sf_shared shared;
-    sf_run(sf_group(), &shared, exchange, args SF_BUFFERS(SF_PASS_ON));
+    sf_kernel_body(sf_group(), &shared, exchange, args SF_BUFFERS(SF_PASS_ON));
 #else
-    sf_run(sf_group(), 0, exchange, args SF_BUFFERS(SF_PASS_ON));
+    sf_kernel_body(sf_group(), 0, exchange, args SF_BUFFERS(SF_PASS_ON));
 #endif
 }
