@@ -336,7 +336,18 @@ static void a_weak_driver_is_found_out_whatever_it_advertises(void **state)
 
 static void pose_as_gpu(sf_description *description)
 {
+    test_set_variable("POCL_PREGION_VALUE_REMAT", "0"); /* Or PoCL 7 rightly fails. */
     description->capabilities.gpu = true;
+}
+
+/* Whichever driver this is, only a GPU's kernels are spared PoCL 7's faulty optimisation. */
+static void tests_compile_a_cpus_kernels_as_users_do(void **state)
+{
+    (void)state;
+    TEST_SETUP(.overrides.schedule = "columns");
+    assert_non_null(getenv("POCL_PREGION_VALUE_REMAT"));
+    TEST_SETUP(.style = TEST_CPU_STYLE, .overrides.schedule = "cpu_columns");
+    assert_null(getenv("POCL_PREGION_VALUE_REMAT"));
 }
 
 static void lanes_that_do_not_wait_for_each_other_are_caught(void **state)
@@ -494,6 +505,7 @@ int main(void)
         cmocka_unit_test(wrong_arithmetic_is_refused_unless_the_driver_admits_to_it),
         cmocka_unit_test(a_modest_driver_is_found_exact),
         cmocka_unit_test(a_weak_driver_is_found_out_whatever_it_advertises),
+        cmocka_unit_test(tests_compile_a_cpus_kernels_as_users_do),
         cmocka_unit_test(lanes_that_do_not_wait_for_each_other_are_caught),
         cmocka_unit_test(subgroups_that_fail_are_done_without),
         cmocka_unit_test(each_failing_call_leaves_no_verdict_and_no_leak),

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/planner/job.h"
 #include "core/reader/reader.h"
 #include "core/runtime/api/context.h"
 #include "core/source/assembly.h"
@@ -26,6 +27,15 @@ static void spare_pocl(bool spared)
         unsetenv(variable);
 }
 
+static bool is_for_gpus(const char *schedule)
+{
+    const sf_schedule *row;
+    for (int i = 0; schedule && (row = sf_schedule_at(i)); i++)
+        if (row->style == SF_GPU_STYLE && strcmp(row->name, schedule) == 0)
+            return true;
+    return false;
+}
+
 static void restore(void *context)
 {
     spare_pocl(false);
@@ -36,8 +46,7 @@ static void restore(void *context)
 void test_apply(const test_setup *setup)
 {
     test_set_up(test_context(), setup);
-    const char *schedule = setup->overrides.schedule;
-    spare_pocl(test_context()->capabilities.gpu || (schedule && !strstr(schedule, "cpu_")));
+    spare_pocl(test_context()->capabilities.gpu || is_for_gpus(setup->overrides.schedule));
     test_defer(restore, test_context());
 }
 
