@@ -1,9 +1,11 @@
 /* Times the first result of common reductions of host arrays: those that the arguments number from
- * 0, in turn. It uses only calls that every release has. cold_start.py runs it with empty caches. */
+ * 0, in turn. It uses only calls that every release has. cold_start.py runs it with empty caches.
+ */
 #include <samefold.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <time.h>
 
 enum { DOWN = SAMEFOLD_AXIS(0), ALONG = SAMEFOLD_AXIS(1), BOTH = DOWN | ALONG };
@@ -38,6 +40,16 @@ static double seconds(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+/* Of all threads, and of the programs that a driver has run, such as a linker. */
+static double processor_seconds(void)
+{
+    struct rusage children;
+    getrusage(RUSAGE_CHILDREN, &children);
+    const struct timeval user = children.ru_utime, system = children.ru_stime;
+    return (double)clock() / CLOCKS_PER_SEC + (double)(user.tv_sec + system.tv_sec) +
+           1e-6 * (double)(user.tv_usec + system.tv_usec);
+}
+
 /* Prints a step's name, its seconds and its processor's seconds. */
 static void finish_step(const char *name, samefold_status status)
 {
@@ -46,7 +58,7 @@ static void finish_step(const char *name, samefold_status status)
         fprintf(stderr, "first_results: %s\n", samefold_error_message());
         exit(EXIT_FAILURE);
     }
-    const double now = seconds(), processor = (double)clock() / CLOCKS_PER_SEC;
+    const double now = seconds(), processor = processor_seconds();
     if (name)
         printf("%s\t%f\t%f\n", name, now - began, processor - used);
     began = now;

@@ -42,7 +42,8 @@ static void open_first_device(void)
 static void launch_and_wait(void)
 {
     const size_t one = 1;
-    require(clEnqueueNDRangeKernel(queue, empty, 1, NULL, &one, &one, 0, NULL, NULL) == CL_SUCCESS &&
+    require(clEnqueueNDRangeKernel(queue, empty, 1, NULL, &one, &one, 0, NULL, NULL) ==
+                    CL_SUCCESS &&
                 clFinish(queue) == CL_SUCCESS,
             "the empty kernel failed");
 }
@@ -50,10 +51,11 @@ static void launch_and_wait(void)
 static void sum(void)
 {
     static float values[LENGTH] = {1}, total;
-    const samefold_status status = samefold_reduce(
-        context, SAMEFOLD_SUM,
-        SAMEFOLD_ARRAY(.type = SAMEFOLD_F32, .data = values, .rank = 1, .shape = (int64_t[]){LENGTH}),
-        SAMEFOLD_AXIS(0), SAMEFOLD_ARRAY(.type = SAMEFOLD_F32, .data = &total));
+    const samefold_status status =
+        samefold_reduce(context, SAMEFOLD_SUM,
+                        SAMEFOLD_ARRAY(.type = SAMEFOLD_F32, .data = values, .rank = 1,
+                                       .shape = (int64_t[]){LENGTH}),
+                        SAMEFOLD_AXIS(0), SAMEFOLD_ARRAY(.type = SAMEFOLD_F32, .data = &total));
     require(status == SAMEFOLD_OK && total == 1, samefold_error_message());
 }
 
@@ -64,7 +66,8 @@ static double microseconds_each(void (*call)(void))
     for (int i = 0; i < CALLS; i++)
         call();
     clock_gettime(CLOCK_MONOTONIC, &end);
-    return (1e6 * (double)(end.tv_sec - start.tv_sec) + 1e-3 * (double)(end.tv_nsec - start.tv_nsec)) /
+    return (1e6 * (double)(end.tv_sec - start.tv_sec) +
+            1e-3 * (double)(end.tv_nsec - start.tv_nsec)) /
            CALLS;
 }
 

@@ -134,7 +134,8 @@ FUNCTION bool sf_meets_at_barriers(GLOBAL sf_paper *paper, LOCAL sf_trial_shared
 }
 
 /* It marks only local memory. The cells are shared with groups for which it cannot wait. */
-FUNCTION bool sf_updates_atomically(GLOBAL sf_paper *paper, LOCAL sf_trial_shared *shared, u32 group)
+FUNCTION bool sf_updates_atomically(GLOBAL sf_paper *paper, LOCAL sf_trial_shared *shared,
+                                    u32 group)
 {
     GLOBAL sf_cells *cells = &paper->cells;
     const u32 own = group * SF_GROUP_SIZE + sf_lane() + 1;

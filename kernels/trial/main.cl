@@ -12,7 +12,8 @@ SF_KEPT_APART
 #else
 FUNCTION
 #endif
-void sf_answer(u32 group, LOCAL sf_trial_shared *shared, const sf_trial_arguments given, GLOBAL sf_paper *paper)
+void sf_answer(u32 group, LOCAL sf_trial_shared *shared, const sf_trial_arguments given,
+               GLOBAL sf_paper *paper)
 {
     GLOBAL const u32 *numbers = paper->numbers;
     const int lane = group * SF_GROUP_SIZE + sf_lane();

@@ -81,11 +81,10 @@ void sf_opencl_unload(void *device, const sf_program *program)
 }
 
 static samefold_status build_kernel(const sf_opencl_device *device, const char *source,
-                                    const char *options, const char *entry, sf_opencl_kernel *kernel,
-                                    size_t *max_group_size)
+                                    const char *options, const char *entry,
+                                    sf_opencl_kernel *kernel, size_t *max_group_size)
 {
-    cl_int result = sf_opencl.clBuildProgram(kernel->program, 1, &device->id, options,
-                                             NULL, NULL);
+    cl_int result = sf_opencl.clBuildProgram(kernel->program, 1, &device->id, options, NULL, NULL);
     if (result == CL_BUILD_PROGRAM_FAILURE)
         return report_log(device, kernel->program, source);
     if (result == CL_SUCCESS)
@@ -108,7 +107,8 @@ static samefold_status build(void *device, cl_program unbuilt, const char *sourc
     }
     *kernel = (sf_opencl_kernel){.program = unbuilt, .lock = PTHREAD_MUTEX_INITIALIZER};
     size_t max_group_size = 0;
-    const samefold_status status = build_kernel(device, source, options, entry, kernel, &max_group_size);
+    const samefold_status status =
+        build_kernel(device, source, options, entry, kernel, &max_group_size);
     *program = (sf_program){kernel, (int64_t)max_group_size};
     if (status != SAMEFOLD_OK)
         sf_opencl_unload(device, program);
@@ -162,7 +162,8 @@ static samefold_status from_source(sf_opencl_device *self, const char *source, c
     if (self->pocl)
         SF_TRY(sf_pocl_check_cache());
     const char *builtins = self->pocl ? sf_pocl_builtins(source) : NULL;
-    const bool built = builtins && build_text(self, builtins, source, entry, program) == SAMEFOLD_OK;
+    const bool built =
+        builtins && build_text(self, builtins, source, entry, program) == SAMEFOLD_OK;
     if (self->pocl && !built)
         sf_log("kernel %s: needs all of PoCL's header", entry);
     if (!built)

@@ -16,8 +16,9 @@
 #define SF_UNALIASED
 #endif
 
-SF_BODY_FUNCTION void sf_kernel_body(u32 group, LOCAL void *SF_UNALIASED shared, LOCAL u32 *exchange,
-                   const sf_arguments args SF_BUFFERS(SF_PARAMETER))
+SF_BODY_FUNCTION void sf_kernel_body(u32 group, LOCAL void *SF_UNALIASED shared,
+                                     LOCAL u32 *exchange,
+                                     const sf_arguments args SF_BUFFERS(SF_PARAMETER))
 {
     sf_await_earlier_passes();
     sf_call call;

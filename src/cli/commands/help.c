@@ -40,7 +40,7 @@ static const char overview[] =
 #define LET_OPTION                                                                                 \
     "  --let STEP        name a fold, as NAME=OP[AXES](EXPR), or a value, as NAME=EXPR, for\n"     \
     "                    later expressions to use; give it once for each step. A quantile's\n"     \
-    "                    OP is quantile:Q, or quantile:Q:METHOD. mean:may-overflow is a\n" \
+    "                    OP is quantile:Q, or quantile:Q:METHOD. mean:may-overflow is a\n"         \
     "                    cheaper mean, which is not finite where its sum overflows\n"
 #define MAP_OPTION "  --map EXPR        use EXPR, in C, instead of the first input\n"
 #define ORDER_OPTION                                                                               \

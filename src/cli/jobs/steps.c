@@ -34,7 +34,8 @@ static outcome parse_operator(cli_step *self, char *text)
     }
     if (result->op != SAMEFOLD_QUANTILE)
         return colon ? REFUSE("only quantile takes a number, as in quantile:0.25[0](x), and only "
-"mean a flag, as in mean:may-overflow[0](x)") : DONE;
+                              "mean a flag, as in mean:may-overflow[0](x)")
+                     : DONE;
 
     char *end = NULL;
     self->quantile = colon ? strtod(colon + 1, &end) : 0;

@@ -27,8 +27,8 @@ void sf_kernel_cache_destroy(sf_kernel_cache *cache);
 /* Gives the kernel `entry` of `source`, which stays loaded until its last holder releases it. */
 samefold_status sf_kernel_acquire(sf_kernel_cache *cache, const char *source, const char *entry,
                                   const sf_program **kernel);
-/* Leaves that kernel in the cache, given what the backend's `compile_ahead` made of it. A failure is
- * left for sf_kernel_acquire() to meet again. */
+/* Leaves that kernel in the cache, given what the backend's `compile_ahead` made of it. A failure
+ * is left for sf_kernel_acquire() to meet again. */
 void sf_kernel_preload(sf_kernel_cache *cache, const char *source, const char *entry,
                        const sf_text *binary);
 /* Like sf_kernel_acquire(), for the text that a specification assembles to. */

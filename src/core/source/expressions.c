@@ -65,8 +65,9 @@ static bool keeps_nans(const sf_problem *problem)
 
 static writer make_writer(const sf_problem *problem, const sf_folds *folds, sf_text *text)
 {
-    return (writer){problem, folds, sf_only_stage(problem), .prefix = "",
-                    .keeps_nans = keeps_nans(problem), .text = text};
+    return (writer){
+        problem,     folds, sf_only_stage(problem), .prefix = "", .keeps_nans = keeps_nans(problem),
+        .text = text};
 }
 
 /* Rounds `variable`, once, into the result's output. */
@@ -344,7 +345,8 @@ void sf_write_evaluate(sf_spec *spec, const sf_problem *problem, const sf_folds 
 void sf_write_key(sf_spec *spec, const sf_problem *problem)
 {
     sf_text *text = sf_spec_write(spec, SF_FILE_GROUPS_COMPUTED_KEY, SF_NO_INSTANCE);
-    const writer *self = &(writer){problem, NULL, sf_only_stage(problem), .prefix = "", .text = text};
+    const writer *self =
+        &(writer){problem, NULL, sf_only_stage(problem), .prefix = "", .text = text};
     sf_add_named_text(text, "evaluate", "FUNCTION sf_key_value");
     sf_text_add(text, "sf_evaluate_key(" ELEMENT_PARAMETERS ")\n{\n");
     declare_names(self);

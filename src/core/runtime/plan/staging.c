@@ -87,9 +87,9 @@ static samefold_status unwrap_regions(sf_staging *staging, const samefold_contex
     for (int i = 0; i < regions->count && status == SAMEFOLD_OK; i++) {
         const sf_staged *staged = &staging->staged[i];
         if (regions->list[i].written)
-            status = context->backend->download(context->device, stream, lent_memory(staged),
-                                                staged->buffer, 0,
-                                                regions->list[i].end - staged->base);
+            status =
+                context->backend->download(context->device, stream, lent_memory(staged),
+                                           staged->buffer, 0, regions->list[i].end - staged->base);
     }
     status = sf_settle(context, stream, status);
     for (int i = 0; i < regions->count; i++)
