@@ -24,6 +24,7 @@ MEASUREMENTS = {
     "mpi": ("MPI", "mpirun -n 8 build/bench/distributed/allreduce"),
     "files": ("Large files", "bench/distributed/large_file.py build/samefold build"),
     "calls": ("Start-up and small calls", "bench/embedding/run.sh"),
+    "cold": ("First results with empty caches", "bench/embedding/cold_start.py"),
 }
 
 

@@ -50,7 +50,9 @@ def main() -> None:
     parser.add_argument("libraries", nargs="*", type=Path, default=[BUILD], help="build folders")
     parser.add_argument("--program", type=Path, default=BUILD / "bench/embedding/first_results")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--processor", action="store_true", help="the processor's time, all threads")
+    parser.add_argument(
+        "--processor", action="store_true", help="the processor's time, all threads"
+    )
     given = parser.parse_args()
     ratios = [compare(given, [number]) for number in REDUCTIONS]
     if len(given.libraries) > 1:

@@ -60,7 +60,11 @@ class Reports(ProgramTest):
         if "Portable Computing Language 3" not in device["driver"]:
             self.skipTest("another driver may not mind, or not start at all")
         (self.folder / "file").touch()
-        env = {"SAMEFOLD_CACHE_DIR": "", "POCL_CACHE_DIR": str(self.folder / "file"), "SAMEFOLD_TRUST_DRIVER": ""}
+        env = {
+            "SAMEFOLD_CACHE_DIR": "",
+            "POCL_CACHE_DIR": str(self.folder / "file"),
+            "SAMEFOLD_TRUST_DRIVER": "",
+        }
         output, _ = self.run_program("devices", 1, env=env | {"SAMEFOLD_BACKEND": device["id"]})
         self.assertRegex(output.decode(), "unavailable: .*cannot try its driver: PoCL cannot write")
 

@@ -45,7 +45,9 @@ class Scripts(unittest.TestCase):
         (self.folder / "apt.conf.d").mkdir()
         settings.write_text(f'Dir::Etc "{self.folder}"; Dir::Cache "{self.folder}";')
         for name in "bookworm", "stable", "oldstable":
-            sources.write_text(f"deb file:/other {name}-security main\ndeb file:/mirror {name} main")
+            sources.write_text(
+                f"deb file:/other {name}-security main\ndeb file:/mirror {name} main"
+            )
             found = subprocess.check_output(
                 ["bash", "-euo", "pipefail", "-c", "source scripts/setup.sh; debian_mirror"],
                 cwd=ROOT,

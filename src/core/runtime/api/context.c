@@ -145,7 +145,8 @@ static samefold_status create(sf_device device, void *const *native,
     return status;
 }
 
-/* Only a device that is about to be used is tried. If it fails, the next choice passes it over. */
+/* Only a device that is about to be used is tried. If it fails, the next choice passes it over.
+ * NOLINTNEXTLINE(misc-no-recursion): each device fails at most once. */
 static samefold_status create_on_best(const sf_device_request *request,
                                       const samefold_context_options *options,
                                       const sf_setback *setbacks, samefold_context **context)
