@@ -1,7 +1,6 @@
 #include "core/schedules/chains/crew_tiling.h"
 
 #include "core/planner/access.h"
-#include "core/problem/types.h"
 #include "core/schedules/chains/crew_transit.h"
 #include "core/schedules/common/traits.h"
 
@@ -42,11 +41,6 @@ enum {
     NARROW_BYTES = 2
 };
 
-static int64_t size_of(const sf_job *job, int array)
-{
-    return sf_type(job->problem->operands[array].layout.type)->size;
-}
-
 /* The bytes of registers that one element of each of these arrays fills. Dense elements of an input
  * stay packed in the words that they were loaded in. */
 static int64_t register_bytes(const sf_job *job, uint64_t arrays)
@@ -56,9 +50,9 @@ static int64_t register_bytes(const sf_job *job, uint64_t arrays)
     for (int i = 0; i < job->problem->array_count; i++) {
         const int64_t stride = sf_abs(sf_stride_down(job->geometry, i));
         if ((arrays & element_steps) >> i & 1 || ((arrays >> i & 1) && stride > 1))
-            bytes += sf_max(size_of(job, i), 4);
+            bytes += sf_max(sf_element_size(job, i), 4);
         else if (arrays >> i & 1)
-            bytes += stride * size_of(job, i);
+            bytes += stride * sf_element_size(job, i);
     }
     return bytes;
 }
@@ -87,8 +81,8 @@ static int64_t aligned_height(const sf_job *job, int64_t elements)
     for (int i = 0; i < job->problem->array_count; i++) {
         const bool is_written = job->problem->operands[i].role == SF_OUTPUT;
         if (sf_stride_down(job->geometry, i) != 0)
-            height =
-                sf_min(height, (is_written ? SF_LARGEST_WRITE : SF_PATCH_BYTES) / size_of(job, i));
+            height = sf_min(height, (is_written ? SF_LARGEST_WRITE : SF_PATCH_BYTES) /
+                                        sf_element_size(job, i));
     }
     /* Whole patches need no tests, so they are worth some height, down to one access. */
     if ((length & -length) * sf_lead_reach(job, 1) >= SF_VECTOR_SIZE)
@@ -110,8 +104,8 @@ static uint64_t misaligned_arrays(const sf_job *job, int64_t height)
     const sf_patch patch = {.width = 1, .height = height};
     uint64_t arrays = 0;
     for (int i = 0; i < job->problem->array_count; i++)
-        if (has_rows(job, i) &&
-            sf_choose_access(job, patch, i).unit < sf_min(SF_VECTOR_SIZE, height * size_of(job, i)))
+        if (has_rows(job, i) && sf_choose_access(job, patch, i).unit <
+                                    sf_min(SF_VECTOR_SIZE, height * sf_element_size(job, i)))
             arrays |= UINT64_C(1) << i;
     return arrays;
 }
@@ -130,7 +124,7 @@ static int64_t one_vector_height(const sf_job *job)
     int64_t height = 1;
     for (int i = 0; i < job->problem->array_count; i++)
         if (sf_stride_down(job->geometry, i) != 0 && job->problem->operands[i].role != SF_TEMPORARY)
-            height = sf_max(height, SF_VECTOR_SIZE / size_of(job, i));
+            height = sf_max(height, SF_VECTOR_SIZE / sf_element_size(job, i));
     return height;
 }
 
@@ -150,7 +144,7 @@ static void choose_patch(const sf_job *job, int64_t elements, int64_t subgroup,
     for (int i = 0; i < job->problem->array_count; i++) {
         if (!(misaligned >> i & 1))
             continue;
-        short_height = sf_clamp(MISALIGNED_PATCH_BYTES / size_of(job, i), 1, short_height);
+        short_height = sf_clamp(MISALIGNED_PATCH_BYTES / sf_element_size(job, i), 1, short_height);
         if (!sf_can_relay(job, i, chosen->height))
             chosen->relayed = 0;
     }
@@ -255,7 +249,7 @@ static void choose_prefetch(const sf_job *job, sf_crew_tiling *chosen)
         if (sf_is_input_or_mask(&job->problem->operands[i]) && has_rows(job, i) &&
             sf_abs(sf_stride_down(geometry, i)) == 1) {
             dense |= UINT64_C(1) << i;
-            row_bytes += geometry->reduced.count * size_of(job, i);
+            row_bytes += geometry->reduced.count * sf_element_size(job, i);
         }
     }
     const int64_t shortest = chosen->trayed ? 1 : SHORTEST_PREFETCHED_BYTES;

@@ -1,16 +1,10 @@
 #include "core/schedules/chains/crew_transit.h"
 
 #include "core/planner/access.h"
-#include "core/problem/types.h"
 #include "core/schedules/common/traits.h"
 
 /* A shorter row has so few patches that its team's turns would be no wider than they are. */
 enum { SHORTEST_RELAYED_BYTES = 128 };
-
-static int64_t size_of(const sf_job *job, int array)
-{
-    return sf_type(job->problem->operands[array].layout.type)->size;
-}
 
 /* Whether each row of the array is dense, and moves as a whole. */
 static bool has_whole_rows(const sf_job *job, int array)
@@ -21,7 +15,7 @@ static bool has_whole_rows(const sf_job *job, int array)
 
 bool sf_can_relay(const sf_job *job, int array, int64_t height)
 {
-    const int64_t size = size_of(job, array);
+    const int64_t size = sf_element_size(job, array);
     return has_whole_rows(job, array) &&
            job->geometry->reduced.count * size >= SHORTEST_RELAYED_BYTES &&
            height * size >= SF_VECTOR_SIZE && height * size <= SF_LARGEST_WRITE;
@@ -33,7 +27,7 @@ bool sf_can_tray(const sf_job *job, int array)
     const int64_t length = job->geometry->reduced.count;
     return has_whole_rows(job, array) && job->geometry->kept.rank == 1 &&
            sf_stride_across(job->geometry, array) == length &&
-           length * size_of(job, array) % SF_VECTOR_SIZE != 0;
+           length * sf_element_size(job, array) % SF_VECTOR_SIZE != 0;
 }
 
 int64_t sf_relay_vectors(const sf_job *job, const sf_crew_tiling *tiling)
@@ -41,7 +35,7 @@ int64_t sf_relay_vectors(const sf_job *job, const sf_crew_tiling *tiling)
     int64_t vectors = 0;
     for (int i = 0; i < job->problem->array_count; i++)
         if (tiling->relayed >> i & 1)
-            vectors = sf_max(vectors, tiling->height * size_of(job, i) / SF_VECTOR_SIZE);
+            vectors = sf_max(vectors, tiling->height * sf_element_size(job, i) / SF_VECTOR_SIZE);
     return vectors;
 }
 
@@ -52,7 +46,7 @@ int64_t sf_end_of_trays(const sf_job *job, const sf_crew_tiling *tiling, bool wr
     int64_t vectors = 0;
     for (int i = 0; i < end; i++)
         if ((tiling->trayed >> i & 1) && (job->problem->operands[i].role == SF_OUTPUT) == written)
-            vectors += sf_divide_up(elements * size_of(job, i), SF_VECTOR_SIZE) + 1;
+            vectors += sf_divide_up(elements * sf_element_size(job, i), SF_VECTOR_SIZE) + 1;
     return vectors;
 }
 

@@ -17,10 +17,14 @@ bool sf_runs_down(const sf_geometry *geometry)
     return down <= across && (down != 0 || across != 1);
 }
 
+int64_t sf_element_size(const sf_job *job, int array)
+{
+    return sf_type(job->problem->operands[array].layout.type)->size;
+}
+
 int64_t sf_lead_reach(const sf_job *job, int64_t stride)
 {
-    const sf_operand *lead = &job->problem->operands[job->geometry->lead];
-    return sf_max(sf_abs(stride), 1) * sf_type(lead->layout.type)->size;
+    return sf_max(sf_abs(stride), 1) * sf_element_size(job, job->geometry->lead);
 }
 
 int64_t sf_row_bytes(const sf_job *job)
@@ -33,7 +37,7 @@ int64_t sf_total_reach(const sf_job *job, bool down)
     const sf_problem *problem = job->problem;
     int64_t total = 0;
     for (int i = 0; i < problem->array_count; i++) {
-        const int64_t size = sf_type(problem->operands[i].layout.type)->size;
+        const int64_t size = sf_element_size(job, i);
         const int64_t stride =
             sf_abs(down ? sf_stride_down(job->geometry, i) : sf_stride_across(job->geometry, i));
         /* Elements that are not loaded as spans fill a register each. */

@@ -23,6 +23,9 @@ enum {
  * outputs. Those are the lead's, or a table's where the geometry gathers rows. */
 bool sf_runs_down(const sf_geometry *geometry);
 
+/* The bytes in one element of an array. */
+int64_t sf_element_size(const sf_job *job, int array);
+
 /* The bytes from one of the lead's elements to the next, but at least one element's size. */
 int64_t sf_lead_reach(const sf_job *job, int64_t stride);
 

@@ -1,7 +1,5 @@
 #include "core/schedules/gpu/bands.h"
 
-#include "core/problem/types.h"
-
 enum {
     /* An output that is written on its own costs about as much as reading this many bytes. */
     SCATTERED_WRITE_BYTES = 64,
@@ -52,5 +50,5 @@ int64_t sf_neighbouring_bands(const sf_job *job)
     int64_t run = 1;
     for (; axis < kept->rank && sf_abs(kept->axes[axis].strides[output]) == run * stride; axis++)
         run *= kept->axes[axis].extent;
-    return sf_min(run, SF_GPU_CACHE_LINE / sf_type(problem->operands[output].layout.type)->size);
+    return sf_min(run, SF_GPU_CACHE_LINE / sf_element_size(job, output));
 }

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "core/planner/patches.h"
-#include "core/problem/types.h"
 #include "core/schedules/common/trees.h"
 
 enum {
@@ -22,7 +21,7 @@ static int64_t choose_width(const sf_job *job)
         const sf_operand *array = &problem->operands[i];
         if (!sf_is_per_element(problem, array) || sf_stride_across(geometry, i) == 0)
             continue;
-        const int64_t size = sf_type(array->layout.type)->size;
+        const int64_t size = sf_element_size(job, i);
         if (sf_abs(sf_stride_across(geometry, i)) == 1)
             wanted = sf_max(wanted, SF_VECTOR_SIZE / size);
         limit = sf_min(limit, (array->role == SF_OUTPUT ? SF_LARGEST_WRITE : LARGEST_READ) / size);
