@@ -1,6 +1,7 @@
 /* Results with no operator. */
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "reference/values.h"
 #include "support/cases.h"
@@ -34,7 +35,8 @@ static void several_outputs_in_any_layout(void **state)
 }
 
 /* x is row-major, and y runs backwards along the middle axis. */
-static void check_turned(samefold_type type, int64_t rows, int64_t columns, bool turns_output)
+static void check_turned(samefold_type type, int64_t rows, int64_t columns, bool turns_output,
+                         bool staged)
 {
     test_describe("%s %" PRId64 "x%" PRId64, samefold_type_name(type), rows, columns);
     const int64_t shape[] = {2, rows, columns}, turned[] = {rows * columns, -1, rows};
@@ -53,6 +55,8 @@ static void check_turned(samefold_type type, int64_t rows, int64_t columns, bool
                                          .output = output)));
     TEST_SETUP(.style = TEST_GPU_STYLE);
     assert_string_equal(test_recipe(problem)->schedule, "turned_map");
+    assert_int_equal(strstr(test_recipe(problem)->passes[0].summary.data, "staged") != NULL,
+                     staged);
     const samefold_problem *copy = test_copy_outputs(problem);
     assert_ok(test_compute(copy));
     assert_same_bits(copy->results[0]->output, expected);
@@ -65,8 +69,9 @@ static void check_turned(samefold_type type, int64_t rows, int64_t columns, bool
 static void arrays_in_mixed_layouts_are_turned(void **state)
 {
     (void)state;
-    check_turned(SAMEFOLD_F32, 260, 264, false);
-    check_turned(SAMEFOLD_I16, 257, 263, true);
+    check_turned(SAMEFOLD_F32, 260, 264, false, false);
+    check_turned(SAMEFOLD_F32, 67, 517, false, true);
+    check_turned(SAMEFOLD_I16, 257, 263, true, true);
 }
 
 /* A large problem's loops are vectorised on a CPU, where each lane still needs its own array. */

@@ -77,6 +77,10 @@ static void every_schedule(survey *self)
 
 static void expressions_on_every_schedule(survey *self)
 {
+    /* The map is misaligned, so it is turned in registers only if a patch is forced. */
+    self->problem = "sample problem 0 schedule=turned_map height=4";
+    visit(self, sample_problems[0](),
+          &(test_setup){.overrides = {.schedule = "turned_map", .height = 4}});
     for (int i = 0; sample_problems[i]; i++) {
         const samefold_problem *problem = sample_problems[i]();
         for (int j = 0; sf_schedule_name(problem->kind, j); j++) {
