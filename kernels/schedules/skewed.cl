@@ -6,11 +6,10 @@
  * stretch of its row. Those begin at a different column in each row, so a lane idles until its
  * first and runs on to the end of its last. */
 
-//! needs parts/trees/leaves.cl parts/trees/emit.cl
-//! settings SF_DEPTH SF_STAYS_INSIDE
+//! needs parts/patches/patch_fold.cl parts/patches/stack.cl parts/trees/emit.cl
 //! arguments row_count row_length stretch_count stretch_length
 
-#define SF_CHUNK_LENGTH (8 << SF_DEPTH)
+#define SF_CHUNK_LENGTH (SF_HEIGHT << SF_DEPTH)
 
 FUNCTION sf_index sf_next_chunk(sf_index position)
 {
@@ -30,23 +29,20 @@ FUNCTION void sf_main(sf_call *call)
     const sf_index begin = row * call->args.row_length + column;
     const sf_index length = sf_min(call->args.stretch_length, call->args.row_length - column);
     const sf_index end = sf_min(sf_next_chunk(begin + length), sf_position_count(call));
-    sf_state stack[SF_DEPTH];
+    sf_window window;
+    sf_move_across(call, &window, output);
+    sf_stack stack;
     NO_UNROLL
-    for (sf_index position = begin & -8; position < end; position += 8) {
-        if (position < sf_next_chunk(begin))
+    for (sf_index patch = begin / SF_HEIGHT; patch * SF_HEIGHT < end; patch++) {
+        sf_move_down(call, &window, patch);
+        if (window.position < sf_next_chunk(begin))
             continue;
-        const int count = (int)sf_min(end - position, 8);
-        sf_state leaves[8];
-        /* Taking the last element again saves a test, where no code or map could notice. */
-        UNROLL
-        for (int i = 0; i < 8; i++)
-            if (i == 0 || i < count || !(SF_USER_CODE || SF_STAYS_INSIDE))
-                leaves[i] = sf_leaf_near(call, output, position + i32_min(i, count - 1), 0, 0);
-
-        const sf_index number = position % SF_CHUNK_LENGTH / 8;
-        const bool last = number == (1 << SF_DEPTH) - 1 || position + count == end;
-        const sf_state root = sf_push(stack, number, sf_fold_eight(leaves, count), last);
+        const int step = (int)(patch & ((1 << SF_DEPTH) - 1));
+        const bool last = step == (1 << SF_DEPTH) - 1 || window.position + SF_HEIGHT >= end;
+        sf_state root;
+        sf_fold_patch(call, window, &root);
+        sf_stack_patch(&stack, step, last, &root);
         if (last)
-            sf_emit(call, output, 0, position / SF_CHUNK_LENGTH, root);
+            sf_emit(call, output, 0, patch >> SF_DEPTH, root);
     }
 }

@@ -11,14 +11,17 @@
  * A slot's patches lie in a row. If SF_INTERLEAVES, which needs operators that commute, the slots
  * take the chunk's patches in turn instead, so that the group reads one place at a time.
  *
+ * If SF_LANES_EMIT, a pack has only one slot, and the lane that folds it emits its outputs at once.
+ *
  * If SF_ALONE, the launch is one tile of one pack. Its time is then that of its instructions, so it
  * has constants in place of most of its arguments. */
 
 //! needs parts/patches/patch_fold.cl parts/patches/tile.cl parts/trees/nodes.cl
 //! needs parts/trees/emit.cl
+//! needs parts/patches/stack.cl if SF_DEPTH
 //! needs dialect/subgroups.cl if SF_SUBGROUP_SIZE
 //! settings SF_RADIX SF_DEPTH SF_ALONE SF_ROUNDS SF_TEAM_SIZE SF_LANES_RUN_DOWN SF_INTERLEAVES
-//! settings SF_ONE_SLOT
+//! settings SF_ONE_SLOT SF_LANES_EMIT
 //! arguments steps slots_per_pack:divisor
 
 #define SF_SHARES
@@ -59,29 +62,12 @@ FUNCTION void sf_fold_slot(sf_call *call, sf_window window, sf_index first, sf_s
     const int count =
         (int)sf_min(1 + (SF_INTERLEAVES ? sf_divide(later, call->args.slots_per_pack) : later),
                     call->args.steps);
-    /* As sf_push(), but unrolled so that the stack stays in registers. An exact operator needs
-     * only a running total. */
-    sf_state stack[SF_EXACT ? 1 : SF_DEPTH][SF_WIDTH];
+    sf_stack stack;
     NO_UNROLL
     for (int step = 0; step < count; step++) {
         sf_move_down(call, &window, first + step * hop);
         sf_fold_patch(call, window, nodes);
-        bool rising = true;
-        UNROLL
-        for (int level = 0; level < (SF_EXACT ? 1 : SF_DEPTH); level++) {
-            const bool waiting = SF_EXACT ? step > 0 : step >> level & 1;
-            if (rising && waiting) {
-                UNROLL
-                for (int i = 0; i < SF_WIDTH; i++)
-                    nodes[i] = sf_join(stack[level][i], nodes[i]);
-            }
-            if (SF_EXACT || (rising && !waiting && step != count - 1)) {
-                UNROLL
-                for (int i = 0; i < SF_WIDTH; i++)
-                    stack[level][i] = nodes[i];
-                rising = false;
-            }
-        }
+        sf_stack_patch(&stack, step, step == count - 1, nodes);
     }
 #endif
 }
@@ -132,8 +118,16 @@ FUNCTION void sf_fill_slots(sf_call *call, LOCAL sf_shared *shared, sf_tile tile
         for (int i = 0; i < SF_WIDTH; i++)
             nodes[i] = sf_hole();
         sf_window window;
-        if (inside && sf_find_pack(call, tile, pack, &window))
+        if (inside && sf_find_pack(call, tile, pack, &window)) {
             sf_fold_slot(call, window, first, nodes);
+#if SF_LANES_EMIT
+            UNROLL
+            for (int i = 0; i < SF_WIDTH; i++)
+                if (i < window.width)
+                    sf_emit(call, window.output, i, chunk, nodes[i]);
+#endif
+        }
+#if !SF_LANES_EMIT
         UNROLL
         for (int i = 0; i < SF_WIDTH; i++) {
             const sf_state root = sf_fold_team(call, nodes[i]);
@@ -141,6 +135,7 @@ FUNCTION void sf_fill_slots(sf_call *call, LOCAL sf_shared *shared, sf_tile tile
                 sf_put_node(shared, (u32)((pack * SF_WIDTH + i) * slots + slot) / SF_TEAM_SIZE,
                             root);
         }
+#endif
     }
 }
 
@@ -154,6 +149,8 @@ FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
     const u32 outputs = sf_packs_per_tile(call) * SF_WIDTH;
     const int steps = SF_DEPTH == 0 ? 1 : (int)call->args.steps;
     sf_fill_slots(call, shared, tile, chunk, slots, steps);
+    if (SF_LANES_EMIT)
+        return;
     sf_barrier();
 
     /* Each node replaces the first of its children, so a level's nodes lie `stride` apart. */

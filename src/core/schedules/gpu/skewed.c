@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "core/planner/access.h"
+#include "core/planner/patches.h"
 #include "core/schedules/common/trees.h"
 #include "core/schedules/gpu/bands.h"
 
@@ -10,8 +10,10 @@ enum {
     GROUP_SIZE = 128,
     /* Shorter rows are served well enough by the rows schedule, whose warps span several. */
     SHORTEST_ROW = 16,
+    /* Unless rows are a multiple of this, a warp's lanes are at as many different columns. */
+    HEIGHT = 8,
     MOST_DEPTH = 4,
-    /* A lane idles for up to one chunk in each stretch. */
+    /* A lane idles for up to one chunk in each stretch, unless every row starts a chunk. */
     CHUNKS_PER_STRETCH = 4
 };
 
@@ -53,21 +55,25 @@ static samefold_status plan(const sf_job *given)
     const sf_job banded = sf_with_bands(given, &arranged), *job = &banded;
     const sf_geometry *geometry = job->geometry;
     const int64_t length = row_length(geometry), rows = geometry->reduced.count / length;
-    const int64_t depth = sf_clamp(sf_floor_log2(length / 8) - 1, 1, MOST_DEPTH);
-    const int64_t chunk = INT64_C(8) << depth;
-    const int64_t stretches = sf_max(length / (CHUNKS_PER_STRETCH * chunk), 1);
+    const sf_patch patch = {.width = 1, .height = HEIGHT};
+    const int64_t depth = sf_clamp(sf_floor_log2(length / HEIGHT) - 1, 1, MOST_DEPTH);
+    const int64_t chunk = HEIGHT << depth;
+    const int64_t stretches =
+        length % chunk == 0 ? length / chunk : sf_max(length / (CHUNKS_PER_STRETCH * chunk), 1);
     const int64_t stretch = sf_divide_up(length, stretches);
     const int64_t group_size = sf_group_size(job, GROUP_SIZE);
 
     sf_draft draft;
     sf_draft_begin(&draft, job, group_size);
     SF_SET(&draft, SF_DEPTH, depth);
-    SF_SET(&draft, SF_STAYS_INSIDE, sf_stays_inside(job->problem));
+    SF_SET(&draft, SF_RAGGED, 0);
     SF_PASS(&draft, row_count, rows);
     SF_PASS(&draft, row_length, length);
     SF_PASS(&draft, stretch_count, sf_divide_up(length, stretch));
     SF_PASS(&draft, stretch_length, stretch);
     sf_add_leaves(&draft);
+    sf_add_windows(&draft, patch, geometry->reduced.count % HEIGHT == 0);
+    sf_add_patches(&draft, patch);
     const sf_chunks chunks =
         sf_add_chunks(&draft, sf_divide_up(geometry->reduced.count, chunk), chunk);
     sf_text_format(&draft.pass.summary,

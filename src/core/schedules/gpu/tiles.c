@@ -143,6 +143,10 @@ static samefold_status plan(const sf_job *job, sf_patch patch, bool lanes_run_do
         patch.restarts ? geometry->reduced.axes[0].extent : geometry->reduced.count;
     const bool tailored = sf_reads_inputs(job) && sf_deserves_own_kernel(job);
     const bool one_slot = tailored && tile.slots == 1;
+    /* Passing through local memory makes neighbouring lanes write neighbouring outputs. Packs of
+     * one do so anyway, and for two large nodes it costs more than it saves. */
+    const bool lanes_emit =
+        one_slot && geometry->band == 0 && patch.width <= (sf_has_large_state(job) ? 2 : 1);
 
     sf_draft draft;
     sf_draft_begin(&draft, job, tile.group_size);
@@ -158,17 +162,19 @@ static samefold_status plan(const sf_job *job, sf_patch patch, bool lanes_run_do
     SF_SET(&draft, SF_LANES_RUN_DOWN, lanes_run_down);
     SF_SET(&draft, SF_INTERLEAVES, tile.depth > 0 && job->folds->commute);
     SF_SET(&draft, SF_ONE_SLOT, one_slot);
+    SF_SET(&draft, SF_LANES_EMIT, lanes_emit);
     SF_SET(&draft, SF_RAGGED, tailored && lanes_run_down ? raggedness(patch, line) : 0);
     SF_PASS(&draft, steps, tile.steps);
     SF_PASS(&draft, slots_per_pack, tile.slots);
 
     sf_add_leaves(&draft);
-    sf_add_windows(&draft, patch, tailored && line == patch.height);
+    sf_add_windows(&draft, patch, tailored && line % patch.height == 0);
     if (sf_reads_inputs(job)) {
         advise_cache(&draft, job, chunks, lanes_run_down);
         sf_add_patches(&draft, patch);
     }
-    sf_add_nodes(&draft, tile.group_size * tile.rounds * patch.width / tile.team, SF_BANKS);
+    const int64_t nodes = tile.group_size * tile.rounds * patch.width / tile.team;
+    sf_add_nodes(&draft, lanes_emit ? 1 : nodes, SF_BANKS);
     const int64_t tiles_across = add_tile(&draft, job, patch, &tile.packs);
     /* Where a warp writes to neighbouring bands, each lane may as well emit its whole pack. */
     const bool bursts =
