@@ -38,7 +38,8 @@ enum {
 /* The work to be tiled. */
 typedef struct work {
     int64_t packs, patches;
-    int64_t share; /* Patches for each lane that still leave enough groups. */
+    int64_t pack_bytes; /* From one pack to the next, in the lead. */
+    int64_t share;      /* Patches for each lane that still leave enough groups. */
 } work;
 
 static bool fills_device(const sf_job *job, int64_t groups)
@@ -86,6 +87,34 @@ static int64_t lanes_across(const sf_job *job, int64_t packs)
     return lanes;
 }
 
+/* How fast a group folds `packs`, if its longest slots have `steps`. Ending a slot counts as half a
+ * step. */
+static double pace(int64_t packs, int64_t steps)
+{
+    return (double)packs / ((double)steps + 0.5);
+}
+
+/* Where a pack has few slots, rounding them up to a power of two may leave half the lanes idle.
+ * This looks for a tile of one chunk, with any number of slots, that is an eighth faster. */
+static void fit_slots(const sf_job *job, work todo, int64_t most_steps, sf_tiling *tile)
+{
+    const int64_t given = tile->steps, chunks = sf_divide_up(todo.patches, given * tile->slots);
+    double best = pace(tile->packs, sf_min(given, todo.patches)) / (double)chunks * 9 / 8;
+    for (int64_t steps = sf_min(2 * given, most_steps); steps > 1 && 4 * steps >= given;
+         steps /= 2) {
+        const int64_t slots = sf_divide_up(todo.patches, steps);
+        const int64_t packs = tile->group_size / slots / FEWEST_LANES_ACROSS * FEWEST_LANES_ACROSS;
+        const double speed = pace(packs, sf_min(steps, todo.patches));
+        if (speed > best && packs * todo.pack_bytes >= SF_GPU_CACHE_LINE &&
+            fills_device(job, todo.packs / packs / (steps > given ? 2 : 1))) {
+            best = speed;
+            tile->steps = steps;
+            tile->slots = slots;
+            tile->packs = packs;
+        }
+    }
+}
+
 /* Lanes take neighbouring packs, and each folds many patches in a row. */
 static void tile_across(const sf_job *job, work todo, int64_t most_steps, sf_tiling *tile)
 {
@@ -114,6 +143,13 @@ static void tile_across(const sf_job *job, work todo, int64_t most_steps, sf_til
                                                : 1;
     tile->packs = tile->group_size *
                   sf_clamp(sf_override(forced->rounds, rounds), 1, tile->rounds) / tile->slots;
+
+    if (forced->steps || tile->steps == 1 || !sf_reads_inputs(job) || sf_is_ranged(job->problem))
+        return;
+    if (!job->folds->exact)
+        fit_slots(job, todo, most_steps, tile);
+    else if (todo.patches <= tile->steps * tile->slots)
+        tile->steps = sf_divide_up(todo.patches, tile->slots);
 }
 
 /* The most slots whose nodes fit in `bytes` of local memory. */
@@ -166,7 +202,12 @@ sf_tiling sf_choose_tiling(const sf_job *job, sf_patch patch, bool lanes_run_dow
     const int64_t wanted = roomy ? ROOTS_GROUP_SIZE : bulky ? BULKY_GROUP_SIZE : GROUP_SIZE;
     sf_tiling tile = {.steps = 1};
     tile.group_size = sf_min(sf_group_size(job, wanted), slots_within(job, patch, INT32_MAX));
-    work todo = {sf_pack_count(job->geometry, patch), sf_patch_count(job->geometry, patch), 0};
+    const sf_geometry *geometry = job->geometry;
+    work todo = {
+        .packs = sf_pack_count(geometry, patch),
+        .patches = sf_patch_count(geometry, patch),
+        .pack_bytes = patch.width * sf_lead_reach(job, sf_stride_across(geometry, geometry->lead)),
+    };
     todo.share =
         sf_floor_power_of_two(todo.packs * todo.patches / tile.group_size /
                               (job->device->compute_units * groups_per_unit(job, lanes_run_down)));
