@@ -1,4 +1,6 @@
 /* No tiling, and no capability that is taken away, changes a bit. */
+#include <string.h>
+
 #include "support/cases.h"
 
 /* Large enough for the planner to shape a kernel to the problem. */
@@ -17,8 +19,47 @@ static void tailored_patches(void **state)
         "sum f32 7x9404 axes=0 schedule=columns",
         "sum f32 33x301x8 axes=1 mask schedule=columns",
         "sum f32 2x100x83x4 axes=1,3 schedule=columns",
+        "argmin u8 22001x3 strides=4,1 data=ties schedule=rows",
+        "sum i16 601x9x3x5 axes=0,2 schedule=channels",
         "sum f32 22001x3 axes=1 schedule=cpu_columns",
         "sum f32 100001x3 axes=0 schedule=cpu_walk",
+    };
+    TEST_CHECK_CASES(cases);
+}
+
+/* The plan must have the setting, so that the case goes on testing what it is meant to. */
+static void check_with(const char *setting, const char *line)
+{
+    const test_case *parsed = test_parse_case(line);
+    test_apply(&parsed->setup);
+    const char *source = test_source(test_recipe(test_case_outline(parsed))->passes);
+    assert_non_null(strstr(source, test_format("#define %s 1\n", setting)));
+    test_check_case("%s", line);
+}
+
+/* Lines of odd length are cut at every place in a patch. */
+static void patches_that_cross_lines_are_spliced(void **state)
+{
+    (void)state;
+    check_with("SF_SPLICES", "sum:f32 f16 251x263 strides=263,-1 tight style=gpu");
+    check_with("SF_SPLICES",
+               "sum:f32 bf16 131x23x27 axes=0,2 strides=-621,27,1 offset=1 tight style=gpu");
+    check_with("SF_SPLICES", "var f32 5101x13 strides=15,1 tight style=gpu");
+}
+
+static void a_lane_emits_a_narrow_pack_itself(void **state)
+{
+    (void)state;
+    check_with("SF_LANES_EMIT", "var f16 2x33001 axes=0 scatter style=gpu");
+}
+
+/* 19 patches make five slots, or for an exact operator four of five steps. */
+static void slots_need_not_be_a_power_of_two(void **state)
+{
+    (void)state;
+    static const char *const cases[] = {
+        "sum f32 75x3001 axes=0 style=gpu units=1",
+        "argmax f32 75x3001 axes=0 data=ties style=gpu units=1",
     };
     TEST_CHECK_CASES(cases);
 }
@@ -137,10 +178,17 @@ static void fewer_capabilities(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(tailored_patches),   cmocka_unit_test(an_order_that_runs_against_memory),
-        cmocka_unit_test(transposed_outputs), cmocka_unit_test(reversed_axes),
-        cmocka_unit_test(packed_indices),     cmocka_unit_test(forced_tiles),
-        cmocka_unit_test(fewer_capabilities), cmocka_unit_test(inputs_larger_than_the_cache),
+        cmocka_unit_test(tailored_patches),
+        cmocka_unit_test(an_order_that_runs_against_memory),
+        cmocka_unit_test(transposed_outputs),
+        cmocka_unit_test(reversed_axes),
+        cmocka_unit_test(packed_indices),
+        cmocka_unit_test(forced_tiles),
+        cmocka_unit_test(patches_that_cross_lines_are_spliced),
+        cmocka_unit_test(a_lane_emits_a_narrow_pack_itself),
+        cmocka_unit_test(slots_need_not_be_a_power_of_two),
+        cmocka_unit_test(fewer_capabilities),
+        cmocka_unit_test(inputs_larger_than_the_cache),
     };
     return TEST_ON_DEVICES(tests);
 }

@@ -8,7 +8,7 @@
 //! needs parts/patches/window.cl parts/patches/words.cl parts/elements/unpack.cl
 //! template sf_array
 //! parameters SF_WRITTEN SF_SIZE SF_ALIGNMENT SF_BLOCK_HEIGHT SF_BLOCK_WIDTH SF_FIRST
-//! parameters SF_BLOCK_STRIDE_DOWN SF_BLOCK_STRIDE_ACROSS SF_SPAN_SIZE SF_UNIT SF_SHIFTS
+//! parameters SF_BLOCK_STRIDE_DOWN SF_BLOCK_STRIDE_ACROSS SF_SPAN_SIZE SF_UNIT SF_SHIFTS SF_SPLICES
 //! arguments first_safe safe_count
 
 #define SF_BLOCKS_DOWN (SF_HEIGHT / SF_BLOCK_HEIGHT)
@@ -55,6 +55,15 @@ FUNCTION void THIS(clear)(THIS(blocks) *blocks)
     *blocks = zeros;
 }
 
+/* How much further the next line of positions starts than if it carried on from the window's. */
+FUNCTION sf_unsigned THIS(jump)(const sf_call *call, sf_window window)
+{
+    const sf_index rest = sf_rest_of_line(call, window.position);
+    return (sf_unsigned)THIS(offset)(call, window.output, window.position + rest) -
+           THIS(offset)(call, window.output, window.position) -
+           rest * (sf_unsigned)THIS(stride_down)(call);
+}
+
 /* An element's offset. Outside the window it is that of the nearest element inside. */
 FUNCTION sf_index THIS(locate)(const sf_call *call, sf_window window, int down, int across)
 {
@@ -63,10 +72,8 @@ FUNCTION sf_index THIS(locate)(const sf_call *call, sf_window window, int down, 
     sf_unsigned row = THIS(offset)(call, window.output, window.position) + rows * stride;
 #if SF_CROSSES_ONCE
     /* Every row on the next line is off by the same jump, so they share its divisions. */
-    const sf_index rest = sf_rest_of_line(call, window.position);
-    const sf_unsigned jump = THIS(offset)(call, window.output, window.position + rest) -
-                             (THIS(offset)(call, window.output, window.position) + rest * stride);
-    row += rows < rest ? 0 : jump;
+    const sf_unsigned jump = THIS(jump)(call, window);
+    row += rows < sf_rest_of_line(call, window.position) ? 0 : jump;
 #elif SF_CROSSES_LINES
     row = THIS(offset)(call, window.output, window.position + rows);
 #endif
@@ -85,13 +92,22 @@ FUNCTION GLOBAL u8 *THIS(address)(const sf_call *call, sf_window window, int row
     return (GLOBAL u8 *)(THIS(base)(call) + THIS(span)(call, window, row, column));
 }
 
+FUNCTION bool THIS(is_safe)(const sf_call *call, sf_unsigned span)
+{
+    return span - call->args.THIS(first_safe) < (sf_unsigned)call->args.THIS(safe_count);
+}
+
 /* Whether whole spans can move. They may take in bytes beside the window, unless the plan writes
  * as it reads, but never bytes outside the array. */
 FUNCTION bool THIS(moves_whole)(const sf_call *call, sf_window window)
 {
     bool whole = SF_SHIFTS || (size_t)THIS(address)(call, window, 0, 0) % SF_UNIT == 0;
-    if (SF_BLOCK_HEIGHT > 1 && SF_CROSSES_LINES)
-        whole &= window.height <= sf_rest_of_line(call, window.position);
+    if (SF_BLOCK_HEIGHT > 1 && SF_CROSSES_LINES) {
+        const sf_unsigned jump = THIS(jump)(call, window);
+        const bool splices = SF_SPLICES & (SF_SHIFTS || jump * SF_SIZE % SF_UNIT == 0) &
+                             THIS(is_safe)(call, THIS(span)(call, window, 0, 0) + jump);
+        whole &= splices | (window.height <= sf_rest_of_line(call, window.position));
+    }
     if (SF_STAYS_INSIDE)
         return whole & (window.height == SF_HEIGHT) & (window.width == SF_WIDTH);
     UNROLL
@@ -101,21 +117,23 @@ FUNCTION bool THIS(moves_whole)(const sf_call *call, sf_window window)
         if ((!SF_CROSSES_LINES && row > 0 && row < SF_BLOCKS_DOWN - 1) ||
             (column > 0 && column < SF_BLOCKS_ACROSS - 1))
             continue;
-        const sf_index span = THIS(span)(call, window, row, column);
-        whole &= (sf_unsigned)span - call->args.THIS(first_safe) <
-                 (sf_unsigned)call->args.THIS(safe_count);
+        whole &= THIS(is_safe)(call, THIS(span)(call, window, row, column));
     }
     return whole;
 }
 
-/* A span that SF_SHIFTS may start anywhere: it is read in aligned units, and slid into place. */
-FUNCTION void THIS(load_span)(GLOBAL const u8 *address, u32 *words)
+/* A span that SF_SHIFTS may start anywhere: it is fetched in aligned units, and slid into place. */
+FUNCTION void THIS(fetch_span)(GLOBAL const u8 *address, u32 *loaded)
 {
-    const int shift = SF_SHIFTS ? (int)((size_t)address % SF_UNIT) : 0;
-    u32 loaded[SF_WORDS + 8] = {0};
+    const size_t shift = SF_SHIFTS ? (size_t)address % SF_UNIT : 0;
     UNROLL
     for (int byte = 0; byte < SF_SPAN_SIZE + SF_SHIFTS * (SF_UNIT - SF_ALIGNMENT); byte += SF_UNIT)
         SF_JOIN(sf_load_bytes, SF_UNIT)(address - shift + byte, loaded + byte / 4);
+}
+
+FUNCTION void THIS(slide_span)(GLOBAL const u8 *address, u32 *loaded, u32 *words)
+{
+    const int shift = SF_SHIFTS ? (int)((size_t)address % SF_UNIT) : 0;
     UNROLL
     for (int bytes = SF_UNIT / 2; bytes >= 4 && bytes >= SF_ALIGNMENT; bytes /= 2) {
         UNROLL
@@ -126,6 +144,40 @@ FUNCTION void THIS(load_span)(GLOBAL const u8 *address, u32 *words)
     UNROLL
     for (int i = 0; i < SF_WORDS; i++)
         words[i] = (u32)(((u64)loaded[i + 1] << 32 | loaded[i]) >> bits);
+}
+
+FUNCTION void THIS(load_span)(GLOBAL const u8 *address, u32 *words)
+{
+    u32 loaded[SF_WORDS + 8] = {0};
+    THIS(fetch_span)(address, loaded);
+    THIS(slide_span)(address, loaded, words);
+}
+#endif
+
+#if SF_SPLICES
+/* For a patch that is one block, and may run on into the next line of positions. It is then read
+ * as two spans, one in each line, and each gives the bytes on its own side of the cut. */
+FUNCTION void THIS(load_spliced)(const sf_call *call, sf_window window, u32 *words)
+{
+    const sf_index rest = sf_rest_of_line(call, window.position);
+    GLOBAL const u8 *address = THIS(address)(call, window, 0, 0);
+    u32 loaded[SF_WORDS + 8] = {0}, later[SF_WORDS];
+    const sf_index jump = rest < window.height ? (sf_index)THIS(jump)(call, window) : 0;
+    if (rest < window.height)
+        THIS(fetch_span)(address + (i64)jump * SF_SIZE, loaded);
+    THIS(load_span)(address, words);
+    if (rest >= window.height)
+        return;
+    THIS(slide_span)(address + (i64)jump * SF_SIZE, loaded, later);
+
+    const bool forwards = SF_BLOCK_STRIDE_DOWN > 0;
+    const int cut = SF_SIZE * SF_BLOCK_STRIDE_DOWN * (int)(forwards ? rest : rest - SF_HEIGHT);
+    UNROLL
+    for (int i = 0; i < SF_WORDS; i++) {
+        const u32 low = forwards ? words[i] : later[i], high = forwards ? later[i] : words[i];
+        const u32 above = (u32)(~(u64)0 << i32_max(i32_min(8 * cut - 32 * i, 32), 0));
+        words[i] = SF_SIZE < 4 ? (low & ~above) | (high & above) : sf_pick(4 * i < cut, low, high);
+    }
 }
 #endif
 
@@ -147,7 +199,11 @@ FUNCTION void THIS(load)(const sf_call *call, sf_window window, THIS(blocks) *bl
         UNROLL
         for (int block = 0; block < SF_BLOCKS_DOWN * SF_BLOCKS_ACROSS; block++) {
             const int row = block / SF_BLOCKS_ACROSS, column = block % SF_BLOCKS_ACROSS;
+#if SF_SPLICES
+            THIS(load_spliced)(call, window, blocks->words[row][column]);
+#else
             THIS(load_span)(THIS(address)(call, window, row, column), blocks->words[row][column]);
+#endif
         }
         return;
     }

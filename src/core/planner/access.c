@@ -98,9 +98,11 @@ sf_access sf_choose_access(const sf_job *job, sf_patch patch, int operand)
     const sf_operand *array = &job->problem->operands[operand];
     const int64_t size = sf_type(array->layout.type)->size;
     const bool crosses = sf_crosses_lines(geometry, patch);
-    const bool tall_blocks =
-        !crosses || (sf_stride_down(geometry, operand) != 0 &&
-                     geometry->reduced.axes[0].extent >= SF_LONG_LINE_PATCHES * patch.height);
+    const bool inside = sf_stays_inside(job->problem);
+    const bool splices = patch.splices && crosses && patch.width == 1 && !inside;
+    const int64_t shortest_line = (splices ? 1 : SF_LONG_LINE_PATCHES) * patch.height;
+    const bool tall_blocks = !crosses || (sf_stride_down(geometry, operand) != 0 &&
+                                          geometry->reduced.axes[0].extent >= shortest_line);
 
     /* Patches start at multiples of their height among the positions of the whole. */
     const int64_t lag = job->problem->part.first_position % SF_VECTOR_SIZE;
@@ -126,7 +128,8 @@ sf_access sf_choose_access(const sf_job *job, sf_patch patch, int operand)
             align_along(alignment, &geometry->kept, operand, size, access.block_width, false);
         alignment = align_along(alignment, &geometry->reduced, operand, size,
                                 patch.floats ? 1 : access.block_height, crosses);
-        if (choose_unit(&access, alignment, array->layout.type, sf_stays_inside(job->problem)))
+        access.splices = splices && access.block_height > 1;
+        if (choose_unit(&access, alignment, array->layout.type, inside))
             return access;
     }
     return (sf_access){.block_height = 1, .block_width = 1, .span_size = size};

@@ -43,9 +43,15 @@ static samefold_status plan_channels(const sf_job *job)
      * than twice those bytes, a taller one halves that traffic. */
     if (patch.height * row <= sf_min(2 * patch.width * job->folds->state_size, SF_PATCH_BYTES - 1))
         patch.height *= 2;
-    if (geometry->reduced.count < 2 * patch.height)
-        patch.height = geometry->reduced.count;
-    return sf_plan_tiles(job, patch, true);
+    const int64_t line =
+        patch.restarts ? geometry->reduced.axes[0].extent : geometry->reduced.count;
+    if (line < 2 * patch.height)
+        patch.height = line;
+    /* After a whole line, what comes next in memory may be the next outputs' line. */
+    const bool runs_across = patch.restarts && patch.height == line && geometry->kept.rank > 1 &&
+                             sf_abs(geometry->kept.axes[1].strides[geometry->lead]) <
+                                 sf_abs(geometry->reduced.axes[1].strides[geometry->lead]);
+    return sf_plan_tiles(job, patch, !runs_across);
 }
 
 static int64_t choose_width(const sf_job *job)
@@ -74,6 +80,8 @@ static sf_patch choose_lines(const sf_job *job)
     const int64_t line = job->geometry->reduced.axes[0].extent;
     /* So short a line would not be worth a large node. */
     const bool too_short = line <= 2 && sf_has_large_state(job) && !job->folds->exact;
+    if (sf_splices_across(job))
+        return sf_spliced_patch(job);
     if (too_short || !sf_takes_whole_lines(job))
         return (sf_patch){.width = 1,
                           .height = sf_lead_reach(job, 1) <= 2 ? ELEMENT_HEIGHT : SPAN_HEIGHT};

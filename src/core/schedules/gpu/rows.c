@@ -7,10 +7,12 @@ enum {
     /* A line up to this long is one lane's work: no holes, and nothing to fold between lanes. */
     WHOLE_LINE_BYTES = 80,
     /* If an output has several lines, and those of this many outputs lie side by side, each at most
-     * this far from the last, lanes are better placed across the outputs. */
+     * SF_SHORT_LINE_BYTES from the last, lanes are better placed across the outputs. */
     FEWEST_LINES = 8,
-    SHORT_LINE_BYTES = 40,
-    SHORT_SPAN_BYTES = 112, /* Likewise, where each line is read as one span. */
+    WIDE_LINE_BYTES = 64,   /* The same limit for elements wider than a register, */
+    SHORT_SPAN_BYTES = 112, /* and for lines that are read as spans. */
+    /* In lines of this many patches, too few warps meet the end of one for splicing to pay. */
+    UNSPLICED_LINE_PATCHES = 128,
     /* Elements that are read singly: few enough in a row that a warp stays on a few cache lines,
      * and enough side by side that they share the arithmetic of their offsets. */
     GATHER_HEIGHT = 4,
@@ -24,6 +26,18 @@ enum {
     ROOTS_HEIGHT_ACROSS = 8
 };
 
+/* The outputs on a line, and on the lines that follow it closely in the lead. */
+static int64_t neighbouring_outputs(const sf_geometry *geometry)
+{
+    const sf_axis *axes = geometry->kept.axes;
+    int count = 1;
+    while (count < geometry->kept.rank &&
+           sf_abs(axes[count].strides[geometry->lead]) / 2 <
+               sf_abs(axes[count - 1].strides[geometry->lead]) * axes[count - 1].extent)
+        count++;
+    return sf_inner_count(&geometry->kept, count);
+}
+
 static bool suits(const sf_job *job)
 {
     if (!sf_reads_inputs(job))
@@ -35,13 +49,16 @@ static bool suits(const sf_job *job)
     if (!sf_runs_down(geometry)) {
         /* Lanes across outputs that are far apart share nothing, whatever the positions do. */
         const sf_axis *closest = &reduced->axes[sf_closest_axis(reduced, 0, lead)];
-        return across > SHORT_LINE_BYTES && sf_lead_reach(job, closest->strides[lead]) < across;
+        return across > SF_SHORT_LINE_BYTES && sf_lead_reach(job, closest->strides[lead]) < across;
     }
     /* An output's next line may be closer than the next output's. */
-    if (reduced->rank == 1 || geometry->kept.axes[0].extent < FEWEST_LINES ||
+    if (reduced->rank == 1 || neighbouring_outputs(geometry) < FEWEST_LINES ||
         sf_lead_reach(job, reduced->axes[1].strides[lead]) < across)
         return true;
-    return across > (sf_takes_whole_lines(job) ? SHORT_SPAN_BYTES : SHORT_LINE_BYTES);
+    if (sf_takes_whole_lines(job) || (sf_splices_across(job) && sf_deserves_own_kernel(job)))
+        return across > SHORT_SPAN_BYTES;
+    const bool wide = sf_lead_reach(job, 1) > REGISTER_BYTES;
+    return across > (wide ? WIDE_LINE_BYTES : SF_SHORT_LINE_BYTES);
 }
 
 /* Halves a height that would leave more than a third of the patches' places empty. */
@@ -50,12 +67,37 @@ static int64_t fit_height(int64_t height, int64_t line)
     return height > 2 && 3 * line < 2 * sf_round_up(line, height) ? height / 2 : height;
 }
 
+/* Elements with wide gaps between them are read singly. Unless nodes are large, a patch should then
+ * cover no more memory than usual, so that each of a warp's loads stays on a few cache lines. */
+static int64_t tallest_over_gaps(const sf_job *job)
+{
+    const int64_t row = sf_row_bytes(job), size = sf_lead_reach(job, 1);
+    const bool has_gaps = row > sf_max(size, SF_VECTOR_SIZE / 2) && row <= SF_PATCH_BYTES;
+    if (!has_gaps || job->folds->state_size > sf_min(2 * size, SF_VECTOR_SIZE))
+        return SF_MAX_PATCH;
+    return sf_max(sf_floor_power_of_two(SF_PATCH_BYTES / row), 2);
+}
+
+/* As many single elements of one output as fill a patch's registers. */
+static sf_patch gathered_patch(int64_t reach)
+{
+    return (sf_patch){.width = 1,
+                      .height =
+                          sf_floor_power_of_two(SF_PATCH_BYTES / sf_max(reach, REGISTER_BYTES))};
+}
+
 /* For several short lines, where the order cuts patches without regard to their ends. */
 static sf_patch choose_for_crossing(const sf_job *job, int64_t line, int64_t reach)
 {
     const int64_t factor = line & -line;
     if (factor * reach >= SF_VECTOR_SIZE && (factor >= GATHER_HEIGHT || !sf_has_large_state(job)))
         return (sf_patch){.width = sf_fill_width(job, factor * reach), .height = factor};
+
+    /* Passing a large node to other lanes costs more than reading a few elements badly. */
+    if (job->folds->state_size > REGISTER_BYTES && sf_can_splice(job))
+        return sf_spliced_patch(job);
+    if (sf_has_bulky_state(job) && reach < SF_VECTOR_SIZE)
+        return gathered_patch(reach);
 
     const bool several = job->geometry->kept.axes[0].extent >= GATHER_WIDTH;
     /* Narrow elements fill a taller patch, if it crosses the end of one line at most. */
@@ -85,11 +127,20 @@ static sf_patch choose_patch(const sf_job *job)
         line >= SF_LONG_LINE_PATCHES * 2 * patch.height)
         patch.height *= 2;
 
+    if (line >= SF_LONG_LINE_PATCHES * patch.height)
+        patch.height = sf_min(patch.height, tallest_over_gaps(job));
+    /* A line of a few narrow elements, with no other output's beside it, is not worth a patch. */
+    if (patch.restarts && reach <= NARROW_BYTES && line <= GATHER_HEIGHT &&
+        job->geometry->kept.axes[0].extent == 1)
+        return gathered_patch(reach);
+
     if (reduced->rank == 1 || patch.restarts) {
         const bool whole = line * reach <= WHOLE_LINE_BYTES && line <= SF_MAX_PATCH;
         patch.height = whole ? line : fit_height(patch.height, line);
     } else if (line < SF_LONG_LINE_PATCHES * patch.height && line % patch.height != 0) {
         return choose_for_crossing(job, line, reach);
+    } else {
+        patch.splices = reach <= NARROW_BYTES && line < UNSPLICED_LINE_PATCHES * patch.height;
     }
     if (patch.height == line)
         patch.width = sf_fill_width(job, patch.height * reach);
