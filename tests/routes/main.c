@@ -21,6 +21,38 @@ static void every_form(void **state)
     check_lines(test_every_form(test_effort() > 1 ? 1 : TEST_OPERATORS_AT_ONCE));
 }
 
+/* An embedding bag: neighbouring outputs look up one row of a table together. */
+static void check_gathered_rows(void)
+{
+    enum { BAGS = 3, PICKS = 301, WIDTH = 41, ROWS = 50 };
+    const samefold_array *picks =
+        TEST_ARRAY(.type = SAMEFOLD_I32, SAMEFOLD_SHAPE(BAGS, PICKS, WIDTH),
+                   TEST_STRIDES(PICKS, 1, 0));
+    const samefold_array *rows =
+        TEST_RANDOM(.name = "rows", .type = SAMEFOLD_F32, SAMEFOLD_SHAPE(ROWS, WIDTH));
+    const samefold_array *values =
+        TEST_ARRAY(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(BAGS, PICKS, WIDTH));
+    for (int64_t flat = 0; flat < (int64_t)BAGS * PICKS * WIDTH; flat++) {
+        const int64_t row = flat / WIDTH * 13 % ROWS;
+        test_put(picks, flat, (double)row);
+        test_put(values, flat, test_get_float(rows, row * WIDTH + flat % WIDTH));
+    }
+    const samefold_result *sums =
+        SAMEFOLD_RESULT(.op = SAMEFOLD_SUM, .axes = SAMEFOLD_AXIS(1), .value = "rows(x, index2)",
+                        .value_type = SAMEFOLD_F32,
+                        .output = TEST_ARRAY(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(BAGS, WIDTH)));
+    const samefold_problem *problem =
+        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(picks), SAMEFOLD_TABLES(rows), SAMEFOLD_RESULTS(sums));
+    const samefold_problem *expected = test_copy_outputs(problem);
+    const samefold_array *folded = test_folded(sums, values, NULL);
+    for (int64_t flat = 0; flat < (int64_t)BAGS * WIDTH; flat++)
+        test_put(expected->results[0]->output, flat, test_get_float(folded, flat));
+
+    assert_string_equal(test_recipe_for(problem, &test_h100, NULL)->schedule, "columns");
+    TEST_SETUP(.style = TEST_GPU_STYLE);
+    test_take_routes("gathered rows", problem, expected, test_routes, 0);
+}
+
 static void shortcuts(void **state)
 {
     (void)state;
@@ -30,6 +62,7 @@ static void shortcuts(void **state)
                          /* Brackets, also for a long segment or bin, and slices of the best k. */
                          "median f32 2x20011 axes=1 schedule=brackets steps=1024",
                          "top,argtop f32 2x301 axes=1 k=301 mask schedule=slices lanes=64", NULL});
+    check_gathered_rows();
     if (test_effort() > 1)
         check_lines((const char *[]){
             "quantile f32 3000x9 axes=0 q=0.2,0.9 schedule=guided group=16", NULL});

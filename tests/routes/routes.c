@@ -206,10 +206,10 @@ const test_route test_routes[] = {
     {0},
 };
 
-static bool serves_all(const test_route *route, const test_case *parsed)
+static bool serves_all(const test_route *route, const samefold_problem *problem)
 {
-    for (int i = 0; route->serves && i < parsed->result_count; i++)
-        if (!route->serves(parsed->ops[i]))
+    for (uint32_t i = 0; route->serves && i < problem->result_count; i++)
+        if (!route->serves(problem->results[i]->op))
             return false;
     return true;
 }
@@ -223,6 +223,26 @@ static const samefold_problem *expected_of(const test_case *parsed, const samefo
     return expected;
 }
 
+void test_take_routes(const char *name, const samefold_problem *problem,
+                      const samefold_problem *expected, const test_route *routes, int seed)
+{
+    for (const test_route *route = routes; route->name; route++) {
+        if (!serves_all(route, problem))
+            continue;
+        test_describe("'%s', by %s", name, route->name);
+        test_random random = test_random_stream((uint64_t)seed);
+        const samefold_problem *actual = test_copy_outputs(problem);
+        const size_t before = test_mark();
+        test_start_guards();
+        const size_t guarded = test_mark();
+        route->take(actual, &random);
+        test_release_to(guarded);
+        test_check_guards();
+        test_release_to(before);
+        test_check_outputs(actual, expected);
+    }
+}
+
 bool test_check_routes(const char *line, const test_route *routes)
 {
     const size_t mark = test_mark();
@@ -234,21 +254,7 @@ bool test_check_routes(const char *line, const test_route *routes)
         const samefold_problem *problem = test_case_problem(parsed);
         const samefold_problem *expected = expected_of(parsed, problem);
         test_apply(&parsed->setup);
-        for (const test_route *route = routes; route->name; route++) {
-            if (!serves_all(route, parsed))
-                continue;
-            test_describe("'%s', by %s", line, route->name);
-            test_random random = test_random_stream((uint64_t)parsed->seed);
-            const samefold_problem *actual = test_copy_outputs(problem);
-            const size_t before = test_mark();
-            test_start_guards();
-            const size_t guarded = test_mark();
-            route->take(actual, &random);
-            test_release_to(guarded);
-            test_check_guards();
-            test_release_to(before);
-            test_check_outputs(actual, expected);
-        }
+        test_take_routes(line, problem, expected, routes, parsed->seed);
     }
     test_release_to(mark);
     return runs;

@@ -22,6 +22,10 @@ extern const test_route test_routes[];
  * with expressions, those of one call. Returns false if the device lacks the case's fp64. */
 bool test_check_routes(const char *line, const test_route *routes);
 
+/* The same for a problem that no line can describe. Its first input must have its whole shape. */
+void test_take_routes(const char *name, const samefold_problem *problem,
+                      const samefold_problem *expected, const test_route *routes, int seed);
+
 /* The problem with its arrays narrowed to indices [first, end) of the axis that partials split. */
 const samefold_problem *test_block(const samefold_problem *problem, int64_t first, int64_t end);
 
