@@ -124,6 +124,24 @@ FUNCTION u64 sf_round_leading(sf_leading x, int size, bool to_odd)
                                                                      << fraction_bits);
 }
 
+/* The bits of a 128-bit integer in two's complement, whose lowest bit is at the place `origin`. */
+FUNCTION u64 sf_round_double_word(u64 high, u64 low, int origin, int size, bool to_odd)
+{
+    const u64 negative = high >> 63;
+    if (negative) {
+        high = ~high + (low == 0);
+        low = 0 - low;
+    }
+    const u64 first = high != 0 ? high : low, second = high != 0 ? low : 0;
+    if (first == 0)
+        return 0;
+    const int zeros = 64 - sf_bit_length(first);
+    const u64 top = first << zeros | second >> 1 >> (63 - zeros);
+    const sf_leading leading = {top >> 2, origin + (high != 0 ? 64 : 0) - zeros + 2,
+                                ((top & 3) | second << zeros) != 0};
+    return negative << (8 * size - 1) | sf_round_leading(leading, size, to_odd);
+}
+
 /* The bits of sum / divisor, rounded once. A divisor of 0 gives NaN. The sum's lowest bit is at the
  * place `origin`. */
 OUTLINED_FUNCTION u64 sf_round_limbs(const u32 *sum, int count, int origin, int size, i64 divisor,

@@ -57,13 +57,17 @@ FUNCTION void sf_load_keyed_patch(sf_call *call, sf_window window, sf_patch *pat
 #endif
 }
 
-/* Claims a bucket of local memory for a cell, unless another has it. `owners` has one more than
- * each bucket's cell, or 0. Each group hashes in its own way, so that no two cells collide in all.
- */
-FUNCTION bool sf_claim_bucket(LOCAL u32 *owners, u32 count, u32 cell, u32 *bucket)
+/* Claims a bucket of local memory for the cell `first` + `cell`, unless another has it. `owners`
+ * has one more than each bucket's cell, or 0.
+ *
+ * Each `count` neighbours from `first` on take the buckets in turn, so they never collide. A hash
+ * says where they start. Each group hashes in its own way, so that no two cells collide in all. */
+FUNCTION bool sf_claim_bucket(LOCAL u32 *owners, u32 count, u32 first, u32 cell, u32 *bucket)
 {
-    const u32 owner = cell + 1;
-    *bucket = sf_multiply_high32(owner * (0x9e3779b1u * (2 * sf_group() + 1)), count);
+    const u32 owner = first + cell + 1, turn = cell % count;
+    const u32 hash = (owner - turn) * (0x9e3779b1u * (2 * sf_group() + 1));
+    const u32 unwrapped = sf_multiply_high32(hash, count) + turn;
+    *bucket = u32_min(unwrapped, unwrapped - count);
     const u32 found = sf_local_swap_if(&owners[*bucket], 0u, owner);
     return found == 0 || found == owner;
 }

@@ -117,7 +117,7 @@ static void segments(void **state)
 }
 
 /* `steps` is the headroom, so 32 and 44 cut values as for 2^32 and 2^44 elements. `width=1` leaves
- * f64's rare planes to a second sweep, as for many bins. */
+ * the rare planes to a second sweep, as for many bins. */
 static void slots(void **state)
 {
     (void)state;
@@ -197,21 +197,67 @@ static void slots_of_every_size(void **state)
     test_check_case("exact_mean f64 3001x37 axes=0 bins=50 mask schedule=slots style=gpu lanes=99");
 }
 
-/* The second sweep finds nothing to do, or only very small numbers, or only very large ones. */
-static void rare_planes_are_cleared_where_needed(void **state)
+/* Each row is a number, a tie of its rounding to `digits`, perhaps something that breaks the tie,
+ * and a pair that cancels. Some rows are only such pairs. All lie within 40 binades of 2^top. */
+static void fill_with_close_ties(const samefold_array *array, int top, int digits)
+{
+    test_random random = test_random_stream((uint64_t)digits);
+    for (int64_t row = 0; row < array->shape[0]; row++) {
+        const int64_t ones = (INT64_C(1) << digits) - 1;
+        const int64_t bits = row % 5 ? test_random_between(&random, ones / 2 + 1, ones) : ones;
+        const int last = top + 1 - digits, below = (int)test_random_between(&random, 0, 39);
+        const double sign = row % 7 ? (test_one_in(&random, 2) ? 1 : -1) : 0;
+        const double pair = ldexp((double)bits, last - below / 3);
+        const double elements[] = {
+            sign * ldexp((double)bits, last), sign * ldexp(1, last - 1), pair, -pair,
+            sign * ldexp((double)test_random_between(&random, -1, 1), top - below)};
+        for (int64_t i = 0; i < array->shape[1]; i++)
+            test_put(array, row * array->shape[1] + i,
+                     i < (int64_t)SF_LENGTH(elements) ? elements[i] : 0);
+    }
+}
+
+/* These are rounded with no limbs. */
+static void slots_in_a_few_planes(void **state)
 {
     (void)state;
-    test_require_fp64();
-    const test_case *parsed = test_parse_case("exact_mean f64 3000x7 bins=3000 width=1");
+    static const struct {
+        const char *output;
+        int top, digits;
+    } cases[] = {{"f32", -70, 24}, {"f32", 3, 24}, {"f32", 127, 24}, {"f16", 3, 11}};
+    for (size_t i = 0; i < SF_LENGTH(cases); i++) {
+        const test_case *parsed = test_parse_case(
+            test_format("exact_sum:%s f32 3000x7 bins=3000 width=1", cases[i].output));
+        const samefold_problem *problem = test_case_problem(parsed);
+        test_apply(&parsed->setup);
+        bin_by_row(problem);
+        fill_with_close_ties(problem->inputs[0], cases[i].top, cases[i].digits);
+        test_check_problem(problem);
+    }
+}
+
+static void check_strays(const char *line, const double *strays, size_t count)
+{
+    const test_case *parsed = test_parse_case(line);
     const samefold_problem *problem = test_case_problem(parsed);
     test_apply(&parsed->setup);
     assert_int_equal(test_recipe(problem)->pass_count, 5);
     bin_by_row(problem);
-    static const double strays[] = {1, 0x1p-1074, 0x1p-127, 0x1p-150, 0x1p128, 0x1p160, 0x1p1023};
-    for (size_t i = 0; i < SF_LENGTH(strays); i++) {
+    for (size_t i = 0; i < count; i++) {
         test_put(problem->inputs[0], 0, strays[i]);
         test_check_problem(problem);
     }
+}
+
+/* The second sweep finds nothing to do, or only very small numbers, or only very large ones. */
+static void rare_planes_are_cleared_where_needed(void **state)
+{
+    (void)state;
+    static const double floats[] = {1, 0x1p-149, 0x1p-41, 0x1p-64, 0x1p32, 0x1p64, 0x1p127};
+    check_strays("exact_sum f32 3000x7 bins=3000 width=1", floats, SF_LENGTH(floats));
+    test_require_fp64();
+    static const double doubles[] = {1, 0x1p-1074, 0x1p-127, 0x1p-150, 0x1p128, 0x1p160, 0x1p1023};
+    check_strays("exact_mean f64 3000x7 bins=3000 width=1", doubles, SF_LENGTH(doubles));
 }
 
 static void integers_are_taken_exactly(void **state)
@@ -273,6 +319,7 @@ int main(void)
         cmocka_unit_test(a_full_slot_does_not_overflow),
         cmocka_unit_test(an_old_value_may_be_far_from_the_slots),
         cmocka_unit_test(slots_of_every_size),
+        cmocka_unit_test(slots_in_a_few_planes),
         cmocka_unit_test(rare_planes_are_cleared_where_needed),
         cmocka_unit_test(integers_are_taken_exactly),
         cmocka_unit_test(every_type),

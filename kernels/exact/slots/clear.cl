@@ -24,7 +24,8 @@ FUNCTION void sf_main(sf_call *call)
         return;
     }
     sf_clear_planes(call, SF_FIRST_USUAL, SF_END_OF_USUAL);
-    sf_clear_planes(call, SF_PLANES, SF_PLANES + 1);
+    if (sf_launch_lane() * SF_CELLS_PER_WORD < call->args.cell_count)
+        sf_specials(call, 0)[sf_launch_lane()] = 0;
     if (SF_COUNTS)
         sf_clear_plane(call, 0, SF_TALLY_PLANE);
     if (sf_launch_lane() == 0)

@@ -44,11 +44,12 @@ FUNCTION void sf_add_to_local_counter(LOCAL sf_shared *shared, u32 counter, u64 
 }
 
 /* Adds this lane's own pieces. */
-FUNCTION void sf_add_to_slot(const sf_call *call, LOCAL sf_shared *shared, u32 slot,
-                             const u64 *pieces)
+FUNCTION void sf_add_to_slot(const sf_call *call, LOCAL sf_shared *shared, int part, int plane,
+                             sf_index cell, const u64 *pieces)
 {
+    const u32 first = sf_slot(call, part, plane, 0), slot = first + (u32)cell;
     u32 bucket;
-    const bool is_hot = sf_claim_bucket(shared->owners, SF_BUCKETS, slot, &bucket);
+    const bool is_hot = sf_claim_bucket(shared->owners, SF_BUCKETS, first, (u32)cell, &bucket);
     UNROLL
     for (int i = 0; i < SF_OWN_PIECES; i++) {
         if (is_hot)
@@ -63,8 +64,8 @@ FUNCTION void sf_deposit_term(const sf_call *call, LOCAL sf_shared *shared, u32 
                               sf_index cell, sf_term term)
 {
     if (term.special)
-        sf_atomic_or((GLOBAL u32 *)sf_counters_of(call, sf_slot(call, part, SF_PLANES, cell)),
-                     term.special);
+        sf_atomic_or(sf_specials(call, (u32)cell),
+                     term.special << (sf_special_shift((u32)cell) + 2 * part));
     if (term.magnitude == 0)
         return;
     const int plane = sf_plane_of(term.place), shift = term.place - sf_place_of(plane);
@@ -82,7 +83,7 @@ FUNCTION void sf_deposit_term(const sf_call *call, LOCAL sf_shared *shared, u32 
         const u64 digits = SF_PIECES == 1 ? bits : bits & (((u64)1 << SF_PIECE_BITS) - 1);
         pieces[i] = term.negative ? 0 - digits : digits;
     }
-    sf_add_to_slot(call, shared, sf_slot(call, part, plane, cell), pieces);
+    sf_add_to_slot(call, shared, part, plane, cell, pieces);
 }
 
 FUNCTION void sf_deposit(const sf_call *call, LOCAL sf_shared *shared, u32 *used, sf_index cell,
@@ -92,7 +93,7 @@ FUNCTION void sf_deposit(const sf_call *call, LOCAL sf_shared *shared, u32 *used
     const sf_fold0_state x = leaf.sf_fold0.total;
     const u64 one[SF_OWN_PIECES] = {1};
     if (leaf.sf_fold0.tally != 0 && sf_own_piece(0) == 0 && !sf_is_second_sweep(call))
-        sf_add_to_slot(call, shared, sf_slot(call, 0, SF_TALLY_PLANE, cell), one);
+        sf_add_to_slot(call, shared, 0, SF_TALLY_PLANE, cell, one);
 #else
     const sf_fold0_state x = leaf.sf_fold0;
 #endif

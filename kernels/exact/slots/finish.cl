@@ -7,8 +7,9 @@ FUNCTION void sf_main(sf_call *call)
     if (sf_launch_lane() >= call->args.cell_count)
         return;
     const sf_index number = (sf_index)sf_launch_lane();
+    const u32 specials = *sf_specials(call, (u32)number) >> sf_special_shift((u32)number);
     const sf_cell_slots cell = {sf_counters_of(call, (u32)number), (u32)call->args.cell_count,
-                                sf_first_used(call), sf_end_of_used(call)};
+                                sf_first_used(call), sf_end_of_used(call), specials};
     sf_state root = sf_hole();
 #if SF_COUNTS
     sf_fold0_state *total = &root.sf_fold0.total;

@@ -6,17 +6,16 @@
  * A slot is SF_PIECES neighbouring counters of 64 bits. A value is cut into that many pieces of
  * SF_PIECE_BITS, which is few enough for a counter to take a piece from every element.
  *
- * Each part of the result has SF_PLANES such planes, and then one for what is not finite. If
- * SF_COUNTS, the last plane of all counts the elements. */
+ * Each part of the result has SF_PLANES such planes. If SF_COUNTS, one more counts the elements. */
 
 //! settings SF_STEP SF_SKEW SF_PLANES SF_PIECES SF_PIECE_BITS SF_FIRST_PLACE
 //! settings SF_PART_COUNT SF_REAL_SIZE SF_COUNTS
 
-#define SF_TALLY_PLANE (SF_PART_COUNT * (SF_PLANES + 1))
+#define SF_TALLY_PLANE (SF_PART_COUNT * SF_PLANES)
 
 FUNCTION u32 sf_slot_in(u32 cell_count, int part, int plane, u32 cell)
 {
-    return (u32)(part * (SF_PLANES + 1) + plane) * cell_count + cell;
+    return (u32)(part * SF_PLANES + plane) * cell_count + cell;
 }
 
 FUNCTION int sf_plane_of(int place)

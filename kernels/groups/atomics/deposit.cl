@@ -23,7 +23,7 @@ FUNCTION void sf_deposit(const sf_call *call, LOCAL sf_shared *shared, int copy,
 {
 #if SF_CLAIMS
     u32 bucket;
-    if (!sf_claim_bucket(shared->owners, SF_BUCKETS, (u32)cell, &bucket)) {
+    if (!sf_claim_bucket(shared->owners, SF_BUCKETS, 0, (u32)cell, &bucket)) {
         sf_global_cell_combine(sf_cell(call, cell), 1, state);
         return;
     }

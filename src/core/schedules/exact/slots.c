@@ -10,7 +10,8 @@
 
 enum {
     COUNTER_SIZE = sizeof(uint64_t),
-    HEAD_SIZE = 128, /* The cache line before the planes. */
+    HEAD_SIZE = 128,    /* The cache line before the planes. */
+    CELLS_PER_WORD = 8, /* Of the special bits after them. */
     /* The bits that a counter keeps for the number of its pieces: a multiple of the first, and at
      * least the second, so that few kernels serve every size. */
     HEADROOM_GRAIN = 2,
@@ -27,9 +28,6 @@ enum {
     FEWEST_FOR_SORT = 1 << 21,
     SPARE_BYTES = 64, /* For what deposit.cl keeps there beside its buckets. */
     FINISH_BATCH = 4, /* The counters that a GPU's lane loads at once. */
-    /* The places of the f64 that have the size of a normal f32. Few data go beyond them. */
-    LEAST_USUAL_PLACE = 1022 - 126,
-    GREATEST_USUAL_PLACE = 1022 + 127,
     /* Clearing fewer bytes than this costs less than the two launches of an idle second sweep. */
     LEAST_RARE_BYTES = 16 << 20
 };
@@ -45,12 +43,14 @@ static const tier gpu_tiers[] = {
 static const tier cpu_tier = {0, 1, 4, 1 << 14};
 
 /* A type's values as terms: the bits of a magnitude, and the places of 1 and of the greatest. Every
- * integer has the first place. */
+ * integer has the first place. Few data go beyond the usual exponents: for f64, those of f32. */
 typedef struct terms {
     int digits, place_of_one, last_place;
+    int least_usual, greatest_usual;
 } terms;
 
-static const terms floats = {24, 126, 253}, doubles = {53, 1022, 2045}, integers = {64, 0, 0};
+static const terms floats = {24, 126, 253, -40, 31}, doubles = {53, 1022, 2045, -126, 127},
+                   integers = {64, 0, 0, 0, 0};
 
 /* See layout.cl and slots.cl. */
 typedef struct slots {
@@ -86,6 +86,12 @@ static int64_t slot_size(const slots *table)
     return (int64_t)table->pieces * COUNTER_SIZE;
 }
 
+static int64_t table_size(const slots *table)
+{
+    return table->count * slot_size(table) +
+           sf_divide_up(table->cells, CELLS_PER_WORD) * (int64_t)sizeof(uint32_t);
+}
+
 static bool counts(const sf_fold *fold)
 {
     return sf_operator(fold->op)->traits & SF_USES_COUNT;
@@ -96,14 +102,23 @@ static bool has_rare_planes(const slots *table)
     return table->end_of_usual - table->first_usual < table->planes;
 }
 
-static void choose_usual_planes(slots *table, const sf_job *job, bool has_doubles)
+static int64_t bytes_read(const sf_job *job)
 {
-    const int64_t least = sf_override(job->overrides->width, LEAST_RARE_BYTES);
+    uint64_t read, written;
+    sf_problem_traffic(job->problem, &read, &written);
+    return (int64_t)read;
+}
+
+/* f32 data do leave their usual range at times, so there the saving must match a second sweep. */
+static void choose_usual_planes(slots *table, const sf_job *job, const terms *values)
+{
+    const int64_t risk = values == &floats ? bytes_read(job) : 0;
+    const int64_t least = sf_override(job->overrides->width, sf_max(LEAST_RARE_BYTES, risk));
     table->end_of_usual = table->planes;
-    if (!has_doubles || table->count * slot_size(table) < least)
+    if (table_size(table) < least)
         return;
-    table->first_usual = plane_of(table, LEAST_USUAL_PLACE);
-    table->end_of_usual = plane_of(table, GREATEST_USUAL_PLACE) + 1;
+    table->first_usual = plane_of(table, values->place_of_one + values->least_usual);
+    table->end_of_usual = plane_of(table, values->place_of_one + values->greatest_usual) + 1;
 }
 
 static slots lay_out_slots(const sf_job *job, const sf_fold *fold)
@@ -116,10 +131,11 @@ static slots lay_out_slots(const sf_job *job, const sf_fold *fold)
                                   : wide   ? 1074
                                            : 149,
                    .cells = job->problem->bin_count * job->geometry->kept.count};
-    cut_into_pieces(&table, !floating ? integers : wide ? doubles : floats);
-    const int64_t planes = sf_part_count(fold->finish_type) * (table.planes + 1) + counts(fold);
+    const terms *values = !floating ? &integers : wide ? &doubles : &floats;
+    cut_into_pieces(&table, *values);
+    const int64_t planes = sf_part_count(fold->finish_type) * table.planes + counts(fold);
     table.count = sf_min(table.cells, INT32_MAX) * planes;
-    choose_usual_planes(&table, job, wide && floating);
+    choose_usual_planes(&table, job, values);
     return table;
 }
 
@@ -147,7 +163,7 @@ static void add_slots(sf_draft *draft, const slots *table)
 static samefold_status plan_clear(const sf_job *job, const slots *table)
 {
     sf_draft draft;
-    sf_begin_tasks(&draft, job);
+    sf_begin_clearing(&draft, job);
     add_slots(&draft, table);
     sf_text_add(&draft.pass.summary,
                 table->rare ? "clears any rare slots that are needed" : "clears the usual slots");
@@ -230,7 +246,7 @@ static samefold_status plan(const sf_job *given)
     job.folds = &folds;
 
     slots table = lay_out_slots(&job, &folds.folds[0]);
-    const int64_t size = HEAD_SIZE + table.count * slot_size(&table);
+    const int64_t size = HEAD_SIZE + table_size(&table);
     if (has_rare_planes(&table)) {
         SF_TRY(sf_reserve_scratch(&job, size, 1, &table.offset));
         SF_TRY(plan_clear(&job, &table));
@@ -265,11 +281,9 @@ static bool beats_sorting(const sf_job *job, const sf_fold *fold, const slots *t
 bool sf_slots_suit(const sf_job *job, const sf_fold *fold)
 {
     const slots table = lay_out_slots(job, fold);
-    uint64_t read, written;
-    sf_problem_traffic(job->problem, &read, &written);
-    const int64_t room = sf_max(SCRATCH_RATIO * (int64_t)read, SMALL_SCRATCH);
+    const int64_t room = sf_max(SCRATCH_RATIO * bytes_read(job), SMALL_SCRATCH);
     return can_number(&table) && beats_sorting(job, fold, &table) &&
-           table.count * slot_size(&table) <= sf_min(room, job->device->largest_buffer / 2);
+           table_size(&table) <= sf_min(room, job->device->largest_buffer / 2);
 }
 
 static bool can_serve(const sf_job *job)

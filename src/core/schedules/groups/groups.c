@@ -36,6 +36,12 @@ void sf_begin_tasks(sf_draft *draft, const sf_job *job)
     sf_begin_with_lists(draft, job, sf_floor_power_of_two(limit));
 }
 
+void sf_begin_clearing(sf_draft *draft, const sf_job *job)
+{
+    const int64_t limit = sf_min(CLEARING_GROUP_SIZE, job->device->max_group_size);
+    sf_draft_begin(draft, job, sf_floor_power_of_two(limit));
+}
+
 samefold_status sf_finish_tasks(sf_draft *draft, sf_file main, int64_t task_count)
 {
     return sf_draft_finish(draft, main, sf_divide_up(task_count, draft->pass.group_size));
@@ -108,8 +114,7 @@ samefold_status sf_plan_zeros(const sf_job *job, int64_t size, int64_t *offset)
     const int64_t vectors = sf_divide_up(size, SF_VECTOR_SIZE);
     SF_TRY(sf_reserve_scratch(job, vectors, SF_VECTOR_SIZE, offset));
     sf_draft draft;
-    sf_draft_begin(&draft, job,
-                   sf_floor_power_of_two(sf_min(CLEARING_GROUP_SIZE, job->device->max_group_size)));
+    sf_begin_clearing(&draft, job);
     SF_PASS(&draft, cells, *offset);
     SF_PASS(&draft, vector_count, vectors);
     sf_text_add(&draft.pass.summary, "clears its scratch");

@@ -15,6 +15,9 @@ void sf_begin_with_lists(sf_draft *draft, const sf_job *job, int64_t group_size)
 void sf_begin_tasks(sf_draft *draft, const sf_job *job);
 samefold_status sf_finish_tasks(sf_draft *draft, sf_file main, int64_t task_count);
 
+/* Begins one whose tasks only clear memory. */
+void sf_begin_clearing(sf_draft *draft, const sf_job *job);
+
 /* Adds groups/keys.cl, but for its argument bin_count. */
 void sf_add_keys(sf_draft *draft);
 
