@@ -122,8 +122,13 @@ static void check_fingerprints(samefold_problem *problem, const int *bins)
     problem->inputs = &x;
     problem->results = &result;
     problem->where = "(x + index0) % 3 != 0";
-    for (test_style style = TEST_GPU_STYLE; style <= TEST_CPU_STYLE; style++) {
-        TEST_SETUP(.style = style, .overrides.steps = 8);
+    static const test_setup setups[] = {
+        {.style = TEST_GPU_STYLE, .overrides.steps = 8},
+        {.style = TEST_CPU_STYLE, .overrides.steps = 8},
+        {.style = TEST_GPU_STYLE, .overrides = {"strips", .steps = 8}},
+    };
+    for (size_t i = 0; i < SF_LENGTH(setups); i++) {
+        test_apply(&setups[i]);
         const samefold_problem *copy = test_copy_outputs(problem);
         assert_ok(test_compute(copy));
         assert_same_bits(copy->results[0]->output, expected);

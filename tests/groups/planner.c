@@ -8,6 +8,12 @@ static const sf_recipe *recipe_of(const char *line)
     return test_recipe_for(test_case_outline(test_parse_case(line)), &test_h100, NULL);
 }
 
+static const char *last_schedule(const char *line)
+{
+    const sf_recipe *recipe = recipe_of(line);
+    return recipe->passes[recipe->pass_count - 1].schedule;
+}
+
 static void only_exact_operators_use_atomics(void **state)
 {
     (void)state;
@@ -54,6 +60,21 @@ static void scratch_by_segment_is_a_small_part_of_the_input(void **state)
     assert_in_range(recipe_of("sum f32 134217728 segments=4194304")->scratch_size, 1, 1 << 20);
     assert_in_range(recipe_of("sum f32 1048576x128 axes=0 segments=65536")->scratch_size, 1,
                     8 << 20);
+}
+
+static void only_many_wide_rows_are_folded_in_strips(void **state)
+{
+    (void)state;
+    static const char *const wide[] = {"sum f32 32768x4096 axes=0 bins=50257",
+                                       "mean f32 3653x65536 axes=0 bins=12 skip-nan",
+                                       "sum f32 2^22x64 axes=0 segments=2^18"};
+    static const char *const others[] = {"sum f32 2^24x3 axes=0 bins=2^20",
+                                         "sum f32 4096x32768 axes=1 segments=100",
+                                         "sum f32 1000x64 axes=0 segments=10"};
+    for (size_t i = 0; i < SF_LENGTH(wide); i++)
+        assert_string_equal(last_schedule(wide[i]), "strips");
+    for (size_t i = 0; i < SF_LENGTH(others); i++)
+        assert_string_equal(last_schedule(others[i]), "segments");
 }
 
 static void a_few_short_segments_take_one_launch(void **state)
@@ -107,6 +128,7 @@ int main(void)
         cmocka_unit_test(only_exact_operators_use_atomics),
         cmocka_unit_test(scratch_by_key_is_at_most_three_times_the_input),
         cmocka_unit_test(scratch_by_segment_is_a_small_part_of_the_input),
+        cmocka_unit_test(only_many_wide_rows_are_folded_in_strips),
         cmocka_unit_test(a_few_short_segments_take_one_launch),
         cmocka_unit_test(indices_widen_before_slots_could_overflow),
         cmocka_unit_test(a_histogram_reads_its_input_once_and_stores_no_keys),

@@ -37,6 +37,7 @@ const char *const sample_cases[] = {
 
     "sum f32 1201 segments=150 spread=skewed offset=1 tight schedule=segments group=32 steps=16",
     "sum f32 301x3 axes=0 segments=200 tight schedule=segments group=32 steps=16",
+    "sum f32 101x35 axes=0 segments=20 spread=skewed tight schedule=strips width=2 steps=4",
     "sum f32 301x3 axes=0 segments=30 spread=skewed tight schedule=cpu_segments steps=4",
     ("sum f32 701 bins=300 spread=skewed drop tight schedule=sort group=64 width=4 rounds=2 "
      "steps=16"),
@@ -198,8 +199,27 @@ static const samefold_problem *selection(void)
     return scan_or_selection(SAMEFOLD_SELECT);
 }
 
-sample_maker *const sample_problems[] = {map,  map_and_folds, chain, fold_of_a_fold,
-                                         scan, selection,     NULL};
+static const samefold_problem *sparse_product(void)
+{
+    enum { LENGTH = 301, ROWS = 4 };
+    const samefold_array *inputs[] = {
+        TIGHT(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(LENGTH), .offset = 4),
+        TIGHT(.type = SAMEFOLD_I8, SAMEFOLD_SHAPE(LENGTH), .offset = 1, .name = "key"),
+    };
+    const samefold_array *table = TIGHT(.type = SAMEFOLD_F16, SAMEFOLD_SHAPE(50), .name = "lookup");
+    const samefold_array *offsets =
+        TEST_SET(TIGHT(.type = SAMEFOLD_I32, SAMEFOLD_SHAPE(ROWS + 1)), 0, 27, 27, 300, LENGTH);
+    const samefold_result *results[] = {TEST_KEEP(
+        SAMEFOLD_RESULT(.op = SAMEFOLD_SUM, .axes = SAMEFOLD_AXIS(0), .value = "x * lookup(key)",
+                        .output = TIGHT(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(ROWS))))};
+    return TEST_KEEP(SAMEFOLD_PROBLEM(.kind = SAMEFOLD_SEGMENTS, .offsets = offsets,
+                                      .input_count = 2, .inputs = TEST_KEEP(&inputs),
+                                      .table_count = 1, .tables = TEST_KEEP(&table),
+                                      .result_count = 1, .results = TEST_KEEP(&results)));
+}
+
+sample_maker *const sample_problems[] = {map,  map_and_folds, chain,          fold_of_a_fold,
+                                         scan, selection,     sparse_product, NULL};
 
 const samefold_grouping *sample_grouping(int64_t key_count, int64_t bin_count, bool routed)
 {

@@ -170,7 +170,8 @@ FUNCTION int sf_enter_runs(const sf_call *call, LOCAL sf_shared *shared, sf_tile
         return 0;
 
     const int unit = head.unit + sf_lane();
-    runs[0] = sf_enter_run(shared, 0, sf_piece_at(call, cuts, tile, unit), unit);
+    const int segment = sf_segment_at(call, cuts, tile, unit);
+    runs[0] = sf_enter_run(shared, 0, sf_tile_piece(call, cuts, tile, segment), unit);
     runs[1] = sf_enter_run(shared, 1, tail, unit + SF_GROUP_SIZE);
     return tail.unit + sf_run_count(tail) - head.unit;
 }

@@ -1,10 +1,10 @@
 /* Folds the roots that long segments left, SF_MERGED at a time and in place, so that after each
- * pass they lie that many times further apart. A lane stands at one root, and works only if that is
- * the first of such a set. */
+ * pass they lie that many times further apart. Each root has args.lanes_across lanes, which share
+ * out its outputs, and work only if it is the first of such a set. */
 
 //! needs groups/segments/roots.cl
 //! settings SF_MERGED
-//! arguments stride
+//! arguments stride lanes_across:divisor
 
 /* The root of `count` roots, `args.stride` tiles apart. */
 FUNCTION sf_state sf_fold_roots(const sf_call *call, sf_index tile, bool first_piece,
@@ -27,12 +27,12 @@ FUNCTION sf_state sf_fold_roots(const sf_call *call, sf_index tile, bool first_p
 
 FUNCTION void sf_main(sf_call *call)
 {
-    const sf_index task = (sf_index)(sf_launch_lane() / 2), stride = call->args.stride;
-    const sf_index tile = sf_divide(task, call->args.kept[SF_KEPT_RANK - 1]);
-    const sf_index output = task - tile * sf_output_count(call);
-    const bool first_piece = sf_launch_lane() % 2;
-    if (tile >= call->args.tile_count || *sf_spoiled(call))
+    const sf_index lanes = call->args.lanes_across.size, stride = call->args.stride;
+    if (sf_launch_lane() >= 2 * (i64)call->args.tile_count * lanes || *sf_spoiled(call))
         return;
+    const sf_index number = sf_divide((sf_index)sf_launch_lane(), call->args.lanes_across);
+    const sf_index tile = number / 2;
+    const bool first_piece = number % 2;
 
     const sf_index segment = sf_border(call, tile + first_piece);
     const sf_index start = sf_offset(call, segment), end = sf_offset(call, segment + 1);
@@ -44,10 +44,14 @@ FUNCTION void sf_main(sf_call *call)
     if (roots == 1)
         return;
 
-    const sf_state root =
-        sf_fold_roots(call, tile, first_piece, output, (int)sf_min(roots, SF_MERGED));
-    if (first_piece && roots <= SF_MERGED)
-        sf_store_results(call, output, segment, root, end - start);
-    else
-        *sf_root(call, tile, first_piece, output) = root;
+    NO_UNROLL
+    for (sf_index output = (sf_index)sf_launch_lane() - number * lanes;
+         output < sf_output_count(call); output += lanes) {
+        const sf_state root =
+            sf_fold_roots(call, tile, first_piece, output, (int)sf_min(roots, SF_MERGED));
+        if (first_piece && roots <= SF_MERGED)
+            sf_store_results(call, output, segment, root, end - start);
+        else
+            *sf_root(call, tile, first_piece, output) = root;
+    }
 }

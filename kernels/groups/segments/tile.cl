@@ -11,7 +11,7 @@ typedef struct {
 } sf_cuts;
 
 /* What a tile's offsets can show, from best to worst. */
-enum { SF_SINGLE_RUNS, SF_SEVERAL_RUNS, SF_BAD_OFFSETS };
+enum { SF_SINGLE_RUNS, SF_FEW_RUNS, SF_MANY_RUNS, SF_BAD_OFFSETS };
 
 typedef struct {
     sf_index number;
@@ -19,7 +19,18 @@ typedef struct {
     int segment_count; /* 0 if any of their offsets is bad. */
     int width;         /* Outputs side by side, some of which may be past the last. */
     bool single_runs;  /* No segment has more, so lanes can take segments instead of units. */
+    bool few_runs;     /* No segment has eight. */
 } sf_tile;
+
+FUNCTION int sf_tile_units(const sf_call *call) { return 1 << call->args.tile_shift; }
+
+/* The unit at which one of the tile's segments begins, counted from the tile's first. */
+FUNCTION sf_index sf_beginning(const sf_call *call, LOCAL const sf_cuts *cuts, sf_tile tile,
+                               int segment)
+{
+    return sf_first_unit(call, segment, cuts->offsets[segment]) +
+           (tile.first_segment - tile.number * sf_tile_units(call));
+}
 
 FUNCTION sf_piece sf_tile_piece(const sf_call *call, LOCAL const sf_cuts *cuts, sf_tile tile,
                                 int segment)
@@ -28,19 +39,17 @@ FUNCTION sf_piece sf_tile_piece(const sf_call *call, LOCAL const sf_cuts *cuts, 
                        cuts->offsets[segment + 1]);
 }
 
-/* The only piece of this tile that a unit can be in. Units past the tile go with its last. */
-FUNCTION sf_piece sf_piece_at(const sf_call *call, LOCAL const sf_cuts *cuts, sf_tile tile,
-                              int unit)
+/* The only segment of this tile that a unit can be in. Units past the tile go with its last. */
+FUNCTION int sf_segment_at(const sf_call *call, LOCAL const sf_cuts *cuts, sf_tile tile, int unit)
 {
-    const int units = 1 << call->args.tile_shift;
-    const sf_index wanted = tile.number * units + i32_min(unit, units - 1) - tile.first_segment;
+    const int wanted = i32_min(unit, sf_tile_units(call) - 1);
     int segment = 0;
     for (int left = tile.segment_count; left > 1; left -= left >> 1) {
         const int next = segment + (left >> 1);
-        if (sf_first_unit(call, next, cuts->offsets[next]) <= wanted)
+        if (sf_beginning(call, cuts, tile, next) <= wanted)
             segment = next;
     }
-    return sf_tile_piece(call, cuts, tile, segment);
+    return segment;
 }
 
 FUNCTION int sf_run_count(sf_piece piece)
@@ -64,7 +73,8 @@ FUNCTION sf_tile sf_open_tile(const sf_call *call, LOCAL sf_cuts *cuts)
     u32 worst = SF_SINGLE_RUNS;
     for (sf_index i = sf_lane(); i <= count; i += SF_GROUP_SIZE) {
         const i64 length = sf_checked_length(call, tile.first_segment + i);
-        worst = u32_max(worst, length < 0 ? SF_BAD_OFFSETS : i > 0 && length > SF_HEIGHT);
+        const u32 runs = i > 0 ? (length > SF_HEIGHT) + (length > 7 * SF_HEIGHT) : SF_SINGLE_RUNS;
+        worst = u32_max(worst, length < 0 ? SF_BAD_OFFSETS : runs);
         if (i < SF_TILE_NODES + 2)
             cuts->offsets[i] = (sf_index)sf_given_offset(call, tile.first_segment + i);
     }
@@ -72,6 +82,7 @@ FUNCTION sf_tile sf_open_tile(const sf_call *call, LOCAL sf_cuts *cuts)
         sf_atomic_max(&cuts->worst, worst);
     sf_barrier();
     tile.segment_count = cuts->worst == SF_BAD_OFFSETS ? 0 : (int)count;
-    tile.single_runs = cuts->worst != SF_SEVERAL_RUNS;
+    tile.few_runs = cuts->worst != SF_MANY_RUNS;
+    tile.single_runs = tile.few_runs && cuts->worst != SF_FEW_RUNS;
     return tile;
 }

@@ -27,17 +27,23 @@ FUNCTION GLOBAL u32 *sf_spoiled(const sf_call *call)
     return (GLOBAL u32 *)sf_scratch(call, call->args.spoiled);
 }
 
+/* Reports an offset, and returns false, unless it may follow the one `before` it. */
+FUNCTION bool sf_check_offset(const sf_call *call, sf_index position, i64 offset, i64 before)
+{
+    if (offset >= before && offset <= call->args.position_count)
+        return true;
+    sf_report(call, SF_BAD_OFFSET, position, offset);
+    if (call->args.tile_count > 1)
+        sf_atomic_max(sf_spoiled(call), 1u);
+    return false;
+}
+
 /* The length of the segment that an offset ends. A bad offset is reported, and gives -1. */
 FUNCTION i64 sf_checked_length(const sf_call *call, sf_index position)
 {
     const i64 offset = sf_given_offset(call, position);
     const i64 before = i64_max(sf_given_offset(call, sf_max(position - 1, 0)), 0);
-    if (offset >= before && offset <= call->args.position_count)
-        return offset - before;
-    sf_report(call, SF_BAD_OFFSET, position, offset);
-    if (call->args.tile_count > 1)
-        sf_atomic_max(sf_spoiled(call), 1u);
-    return -1;
+    return sf_check_offset(call, position, offset, before) ? offset - before : -1;
 }
 
 FUNCTION sf_index sf_first_unit(const sf_call *call, sf_index segment, sf_index offset)

@@ -10,6 +10,10 @@
     inside &= (u64)index##axis < (u64)call->args.THIS(shape)[axis];                                \
     offset += (sf_unsigned)index##axis * call->args.THIS(strides)[axis];
 
+#define SF_CLAMP_INDEX(axis)                                                                       \
+    offset += sf_clamp_index(call, index##axis, call->args.THIS(shape)[axis]) *                    \
+              call->args.THIS(strides)[axis];
+
 /* Finds the first index that is out of range. */
 #define SF_BLAME_INDEX(axis)                                                                       \
     culprit = innocent ? (u64)index##axis : culprit;                                               \
@@ -18,12 +22,17 @@
 FUNCTION SF_VALUE_TYPE THIS(at)(sf_call *call SF_AXES(SF_INDEX_PARAMETER))
 {
     typedef SF_JOIN(sf_stored_, SF_TYPE) stored;
-    bool inside = true;
+    GLOBAL const stored *elements = (GLOBAL const stored *)call->buffers[SF_BUFFER];
     sf_unsigned offset = 0;
+    if (call->guesses) {
+        SF_AXES(SF_CLAMP_INDEX)
+        return SF_JOIN(sf_load_, SF_TYPE)(elements[(sf_index)offset]);
+    }
+    bool inside = true;
     SF_AXES(SF_ADD_INDEX)
     stored element = {0};
     if (inside) {
-        element = ((GLOBAL const stored *)call->buffers[SF_BUFFER])[(sf_index)offset];
+        element = elements[(sf_index)offset];
     } else {
         bool innocent = true;
         u64 culprit = 0;

@@ -16,6 +16,11 @@ typedef struct {
     u32 bad_table;                    /* The lowest number of a table that was misread. */
     u64 bad_indices[SF_BUFFER_COUNT]; /* The lowest for each table, taken as unsigned. */
     u32 bad_result;                   /* The lowest whose value did not fit its type. */
+    /* While a schedule `guesses` that indices are good, a look-up has no branch: a bad index reads
+     * some other element, and only sets bits of `misread`. The schedule must then evaluate again
+     * without guessing. It may guess only if no table is empty. */
+    bool guesses;
+    u32 misread;
     /* Operators that can rebase see positions counted from here, which within a patch makes them
      * constants. Whoever sets it calls sf_rebase() afterwards. */
     sf_index origin;
@@ -36,6 +41,15 @@ FUNCTION i64 sf_launch_lane(void) { return (i64)sf_group() * SF_GROUP_SIZE + sf_
 FUNCTION GLOBAL u8 *sf_scratch(const sf_call *call, i64 offset)
 {
     return call->buffers[SF_BUFFER_COUNT - 2] + offset;
+}
+
+/* For a look-up that guesses. `extent` must not be 0. */
+FUNCTION sf_unsigned sf_clamp_index(sf_call *call, i64 index, sf_unsigned extent)
+{
+    const sf_unsigned own = (sf_unsigned)index, last = extent - 1;
+    const sf_unsigned clamped = own < last ? own : last;
+    call->misread |= (u32)(own ^ clamped) | (u32)(((u64)index ^ clamped) >> 32);
+    return clamped;
 }
 
 /* For each kind of data error, the error record keeps the lowest `place` and the `value` that came

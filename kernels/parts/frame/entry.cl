@@ -27,6 +27,7 @@ SF_BODY_FUNCTION void sf_kernel_body(u32 group, LOCAL void *SF_UNALIASED shared,
     call.bad_key = SF_NO_POSITION;
 #ifdef SF_READS_TABLES
     call.bad_table = SF_NO_ERROR;
+    call.guesses = false;
     UNROLL
     for (int table = 0; table < SF_BUFFER_COUNT; table++)
         call.bad_indices[table] = ~(u64)0;

@@ -152,6 +152,8 @@ FUNCTION void THIS(load_span)(GLOBAL const u8 *address, u32 *words)
     THIS(fetch_span)(address, loaded);
     THIS(slide_span)(address, loaded, words);
 }
+#else
+FUNCTION bool THIS(moves_whole)(const sf_call *call, sf_window window) { return true; }
 #endif
 
 #if SF_SPLICES
@@ -192,10 +194,11 @@ FUNCTION THIS(stored) THIS(load_one)(GLOBAL const THIS(stored) *address)
 #endif
 }
 
-FUNCTION void THIS(load)(const sf_call *call, sf_window window, THIS(blocks) *blocks)
+/* `whole` may be true only if moves_whole() is. */
+FUNCTION void THIS(load_as)(const sf_call *call, sf_window window, bool whole, THIS(blocks) *blocks)
 {
 #if SF_UNIT
-    if (THIS(moves_whole)(call, window)) {
+    if (whole) {
         UNROLL
         for (int block = 0; block < SF_BLOCKS_DOWN * SF_BLOCKS_ACROSS; block++) {
             const int row = block / SF_BLOCKS_ACROSS, column = block % SF_BLOCKS_ACROSS;
@@ -218,6 +221,11 @@ FUNCTION void THIS(load)(const sf_call *call, sf_window window, THIS(blocks) *bl
             THIS(put)(blocks, down, across,
                       THIS(load_one)(THIS(base)(call) + THIS(locate)(call, window, down, across)));
     }
+}
+
+FUNCTION void THIS(load)(const sf_call *call, sf_window window, THIS(blocks) *blocks)
+{
+    THIS(load_as)(call, window, THIS(moves_whole)(call, window), blocks);
 }
 
 #if SF_WRITTEN

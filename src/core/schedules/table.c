@@ -42,6 +42,7 @@
     X(sf_select_look_back)                                                                         \
     X(sf_select_rows)                                                                              \
     X(sf_select_cpu_rows)                                                                          \
+    X(sf_segment_strips)                                                                           \
     X(sf_segments)                                                                                 \
     X(sf_cpu_segments)                                                                             \
     X(sf_segment_scan)                                                                             \

@@ -1,10 +1,8 @@
-/* Plans the kernels in kernels/groups/segments/; units.cl there explains the tiling. */
-
-#include <inttypes.h>
+/* Plans tiles.cl and serial.cl of kernels/groups/segments/; units.cl there explains the tiling. */
 
 #include "core/planner/patches.h"
 #include "core/schedules/common/traits.h"
-#include "core/schedules/groups/units.h"
+#include "core/schedules/groups/pieces.h"
 
 enum {
     GROUP_SIZE = 256,
@@ -19,6 +17,10 @@ enum {
     /* With more groups than this, a lane lacks the registers to have all its gathers in flight. */
     GATHERING_GROUPS = 6,
     SMALL_STATE = 4, /* Larger ones need more registers than that leaves. */
+    /* The same for look-ups in tables. Unless it is given a limit, the compiler saves registers by
+     * making them wait for each other. */
+    GUESSING_GROUPS = 4,
+    GUESSING_STATE = 8,
     /* Tiles give a lane more than one run only once there are this many to a multiprocessor. */
     TILES_PER_MULTIPROCESSOR = 16,
     /* A tile is narrower than a warp where pieces would be so short that roots crowd the scratch.
@@ -33,8 +35,7 @@ enum {
     /* Units of work for one work-item: enough to hide its dispatch, and few enough to share evenly.
      */
     CPU_DEPTH = 10,
-    GENERAL_DEPTH = 8,
-    MERGED = 64 /* Two levels of sf_fold_eight(). */
+    GENERAL_DEPTH = 8
 };
 
 static bool reads_patches(const sf_segment_tiles *tiles)
@@ -42,15 +43,17 @@ static bool reads_patches(const sf_segment_tiles *tiles)
     return tiles->job->style == SF_GPU_STYLE && !sf_gathers(tiles->job);
 }
 
-/* The nodes in a GPU's tile. Each needs an offset, and a twin for the pieces that run on. */
+/* The nodes in a GPU's tile. Each needs an offset, a twin for the pieces that run on, and half a
+ * byte of the chart. */
 static int64_t tile_nodes(const sf_segment_tiles *tiles)
 {
     const sf_job *job = tiles->job;
     const bool spans = reads_patches(tiles) && sf_runs_down(job->geometry);
-    const int64_t node_bytes = sf_spread(INT64_C(2) * job->folds->state_size) + job->index_size;
+    const int64_t row_bytes = 2 * sf_spread(SF_BANK_COUNT) * job->folds->state_size +
+                              (int64_t)SF_BANK_COUNT * job->index_size + SF_BANK_COUNT / 2;
     const int64_t bytes = sf_min(LOCAL_BYTES, job->device->local_memory_size - SPARE_BYTES);
     return sf_floor_power_of_two(
-        sf_min(bytes / node_bytes, spans ? MOST_TILE_NODES : MOST_SINGLE_NODES));
+        sf_min(bytes * SF_BANK_COUNT / row_bytes, spans ? MOST_TILE_NODES : MOST_SINGLE_NODES));
 }
 
 /* As much as a lane can load at once, unless that is more than the average segment holds. */
@@ -95,52 +98,40 @@ static void tile_serially(sf_segment_tiles *tiles)
     tiles->height = tiles->width > 1 ? SINGLE_HEIGHT : CPU_HEIGHT;
 }
 
-static void add_roots(sf_draft *draft, const sf_segment_tiles *tiles)
+/* Adds runs.cl. `patch` is what a lane takes at once. */
+static void add_runs(sf_draft *draft, const sf_segment_tiles *tiles, sf_patch patch)
 {
-    sf_add_units(draft, tiles);
-    sf_add_geometry(draft);
-    sf_add_folds(draft);
-    sf_add_results(draft);
-    SF_PASS(draft, roots, tiles->roots);
-}
-
-/* `patch` is what a lane takes at once. */
-static void add_runs(sf_draft *draft, const sf_segment_tiles *tiles, sf_patch patch,
-                     int64_t tiles_across)
-{
-    if (tiles->job->style == SF_CPU_STYLE && patch.width > 1)
-        draft->constants.across = 1;
-    add_roots(draft, tiles);
-    sf_add_elements(draft);
     sf_add_windows(draft, patch, false);
     if (reads_patches(tiles)) {
         SF_SET(draft, SF_RAGGED, true);
         sf_add_patches(draft, patch);
     }
     SF_SET(draft, SF_PATCHES, reads_patches(tiles));
-    sf_add_items(draft);
-    SF_PASS(draft, tiles_across, tiles_across);
-    sf_text_format(&draft->pass.summary,
-                   "%s tiles of %" PRId64 " outputs by %" PRId64 " runs of %" PRId64,
-                   sf_gathers(tiles->job) ? "gathers and folds" : "folds", tiles->width,
-                   tiles->units, tiles->height);
+    SF_SET(draft, SF_GUESSES, reads_patches(tiles) && sf_can_guess(tiles->job->problem));
+}
+
+static int resident_groups(const sf_segment_tiles *tiles)
+{
+    const sf_job *job = tiles->job;
+    if (sf_gathers(job))
+        return job->folds->state_size <= SMALL_STATE ? GATHERING_GROUPS : 0;
+    const bool fits = job->folds->state_size <= GUESSING_STATE && tiles->height == SINGLE_HEIGHT;
+    return fits && sf_can_guess(job->problem) ? GUESSING_GROUPS : 0;
 }
 
 static samefold_status plan_gpu_pieces(const sf_segment_tiles *tiles)
 {
     const sf_job *job = tiles->job;
-    const int64_t tiles_across = sf_divide_up(job->geometry->kept.count, tiles->width);
     sf_draft draft;
     sf_begin_with_lists(&draft, tiles->job, sf_group_size(job, GROUP_SIZE));
-    add_runs(&draft, tiles, (sf_patch){.width = 1, .height = tiles->height, .floats = true},
-             tiles_across);
-    if (sf_gathers(tiles->job))
-        SF_SET(&draft, SF_RESIDENT_GROUPS,
-               job->folds->state_size <= SMALL_STATE ? GATHERING_GROUPS : 0);
+    sf_add_segments(&draft, tiles, sf_tiles_abreast(tiles));
+    add_runs(&draft, tiles, (sf_patch){.width = 1, .height = tiles->height, .floats = true});
+    SF_SET(&draft, SF_RESIDENT_GROUPS, resident_groups(tiles));
     SF_SET(&draft, SF_TILE_NODES, tile_nodes(tiles));
     SF_SET(&draft, SF_ONE_OUTPUT, tiles->width == 1);
     SF_PASS(&draft, tile_width, tiles->width);
-    return sf_draft_finish(&draft, SF_FILE_GROUPS_SEGMENTS_TILES, tiles->count * tiles_across);
+    return sf_draft_finish(&draft, SF_FILE_GROUPS_SEGMENTS_TILES,
+                           tiles->count * sf_tiles_abreast(tiles));
 }
 
 static samefold_status plan_serial_pieces(const sf_segment_tiles *tiles)
@@ -152,23 +143,12 @@ static samefold_status plan_serial_pieces(const sf_segment_tiles *tiles)
         sf_begin_with_lists(&draft, tiles->job, 1);
     else
         sf_begin_tasks(&draft, tiles->job);
-    add_runs(&draft, tiles, patch, packs);
+    if (tiles->job->style == SF_CPU_STYLE && patch.width > 1)
+        draft.constants.across = 1;
+    sf_add_segments(&draft, tiles, packs);
+    add_runs(&draft, tiles, patch);
     SF_SET(&draft, SF_DEPTH, serial_depth(tiles));
     return sf_finish_tasks(&draft, SF_FILE_GROUPS_SEGMENTS_SERIAL, tiles->count * packs);
-}
-
-static samefold_status plan_merge(const sf_segment_tiles *tiles, int64_t stride)
-{
-    const sf_job *job = tiles->job;
-    sf_draft draft;
-    sf_begin_tasks(&draft, tiles->job);
-    SF_SET(&draft, SF_MERGED, MERGED);
-    add_roots(&draft, tiles);
-    SF_PASS(&draft, stride, stride);
-    sf_text_format(&draft.pass.summary, "merges segments of up to %" PRId64 " pieces",
-                   stride * MERGED);
-    return sf_finish_tasks(&draft, SF_FILE_GROUPS_SEGMENTS_MERGE,
-                           2 * tiles->count * job->geometry->kept.count);
 }
 
 static samefold_status plan(const sf_job *job)
@@ -180,13 +160,7 @@ static samefold_status plan(const sf_job *job)
         tile_for_gpu(&tiles);
     else
         tile_serially(&tiles);
-    SF_TRY(sf_plan_borders(&tiles));
-    SF_TRY(job->style == SF_GPU_STYLE ? plan_gpu_pieces(&tiles) : plan_serial_pieces(&tiles));
-    const int64_t most_pieces =
-        sf_divide_up(job->geometry->reduced.count, tiles.units * tiles.height);
-    for (int64_t stride = 1; stride < most_pieces; stride *= MERGED)
-        SF_TRY(plan_merge(&tiles, stride));
-    return SAMEFOLD_OK;
+    return sf_plan_tiled(tiles, job->style == SF_GPU_STYLE ? plan_gpu_pieces : plan_serial_pieces);
 }
 
 const sf_schedule sf_segments = {
