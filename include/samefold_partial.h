@@ -9,8 +9,8 @@
  *
  * A share holds any elements at all, so the problems may differ in every reduced axis, and may have
  * keys or segments. Each result must be exact in any order: an exact sum or mean, a sum or product
- * of integers, a mean of integers of up to 32 bits, count, any, all, min, max, norminf, argmin or
- * argmax. Any other is a SAMEFOLD_ERROR_UNSUPPORTED.
+ * of integers, a mean of integers of up to 32 bits, var or std of those of up to 16, count, any,
+ * all, min, max, norminf, argmin or argmax. Any other is a SAMEFOLD_ERROR_UNSUPPORTED.
  *
  * A problem must fold at least one result over at least one axis, and cannot be a chain. A map
  * beside the folds is written when the partial is computed. */

@@ -20,6 +20,7 @@ test_programs = [
   'axes/planner',
   'axes/plans',
   'axes/schedules',
+  'axes/shortcuts',
   'axes/thresholds',
   'axes/tilings',
   'axes/types',

@@ -35,6 +35,8 @@ typedef uint4 sf_u32x4;
 #define GLOBAL
 #define LOCAL
 #define LOCAL_VARIABLE __shared__
+#define LOOKUP_TABLE static __device__ const
+#define SF_SLOW_LOOKUPS 0
 #define UNROLL _Pragma("unroll")
 #define VECTORISE
 #define NO_UNROLL _Pragma("unroll 1")

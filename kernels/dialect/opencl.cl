@@ -34,6 +34,8 @@ typedef uint4 sf_u32x4;
 #define GLOBAL __global
 #define LOCAL __local
 #define LOCAL_VARIABLE __local
+#define LOOKUP_TABLE static __constant
+#define SF_SLOW_LOOKUPS SF_PTX /* NVIDIA's constant memory serves one address at a time. */
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
 

@@ -38,7 +38,7 @@ FUNCTION real THIS(erf)(real x)
     const real inner = fma(SF_POLYNOMIAL(inner_terms, a * a), a, a);
 
     int k;
-    const real factor = REAL(exp_parts)(SF_POLYNOMIAL(outer_terms, fmin(a, limit) - 1), &k);
+    const real factor = REAL(exp_parts)(SF_POLYNOMIAL(outer_terms, fmin(a, limit) - 1), &k, false);
     const real outer = fma(-factor, REAL(power_of_two)(k), (real)1);
     return THIS(times_sign)(a >= 1 ? outer : inner, x);
 }

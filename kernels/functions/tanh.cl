@@ -28,7 +28,7 @@ FUNCTION real THIS(tanh)(real x)
 
     const real limit = 20; /* The result rounds to 1 before it. */
     int k;
-    const real factor = REAL(exp_parts)(2 * fmin(a, limit), &k);
+    const real factor = REAL(exp_parts)(2 * fmin(a, limit), &k, false);
     const real divisor = fma(factor, REAL(power_of_two)(k), (real)1);
     const real outer = fma(THIS(inverse)(divisor), (real)-2, (real)1);
     return THIS(times_sign)(a >= border ? outer : inner, x);

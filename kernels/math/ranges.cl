@@ -12,6 +12,16 @@ FUNCTION real REAL(split)(real x, int *exponent)
     return x * REAL(power_of_two)(-*exponent);
 }
 
+/* The power of two, 2^-exponent, that brings a normal x to between 1 and 16 in magnitude. It takes
+ * one instruction, since its exponent is the complement of x's but for the last two bits. */
+FUNCTION real REAL(rough_inverse)(real x, int *exponent)
+{
+    const real_bits leading = (real_bits)(2 * SF_EXPONENT_BIAS - 2) << SF_FRACTION_BITS;
+    const real_bits inverse = (~REAL(to_bits)(x) & leading) | (real_bits)2 << SF_FRACTION_BITS;
+    *exponent = SF_EXPONENT_BIAS - (int)(inverse >> SF_FRACTION_BITS);
+    return REAL(from_bits)(inverse);
+}
+
 /* Undoes split(), for any exponent. Only the last of the two steps can round. */
 FUNCTION real REAL(unsplit)(real m, int exponent)
 {
@@ -20,7 +30,8 @@ FUNCTION real REAL(unsplit)(real m, int exponent)
 }
 
 /* As split(), for x * 2^*exponent. An exponent beyond 2^29 overflows or underflows the number, as
- * in any floating type, so the sum of two always fits. */
+ * in any floating type, so the sum of two always fits. The exponent of a zero or an infinity is
+ * arbitrary, and changes nothing. */
 FUNCTION real REAL(split_again)(real x, int *exponent)
 {
     int shift;
@@ -28,7 +39,7 @@ FUNCTION real REAL(split_again)(real x, int *exponent)
     const int whole = *exponent + shift;
     const bool inside = (u32)whole + (1u << 29) <= 1u << 30;
     *exponent = inside ? whole : 0;
-    return inside || m == 0 ? m : m * (whole > 0 ? INFINITY : 0);
+    return inside || m + m == m ? m : m * (whole > 0 ? INFINITY : 0);
 }
 
 /* ---- Sums of squares ---- */
@@ -38,6 +49,12 @@ FUNCTION real REAL(squares_scale)(void) { return REAL(power_of_two)(SF_BITS == 3
 
 /* A smaller sum of squares may have lost terms to underflow. */
 FUNCTION real REAL(squares_floor)(void) { return REAL(power_of_two)(SF_BITS == 32 ? -60 : -600); }
+
+/* The terms of a smaller one are, at the reduced scale, below half of the least denormal. */
+FUNCTION real REAL(squares_negligible)(void)
+{
+    return REAL(power_of_two)(SF_BITS == 32 ? 28 : 123);
+}
 
 /* x at the reduced scale. A CPU is slow to underflow, so there it is 0 wherever |x| is below
  * `negligible`, which the caller chooses so that no bit of its sum changes. */

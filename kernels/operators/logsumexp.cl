@@ -9,7 +9,7 @@ typedef real result;
 
 FUNCTION state identity(void)
 {
-    const state nothing = {-INFINITY, 0};
+    const state nothing = {-INFINITY, -0.0f};
     return nothing;
 }
 
@@ -20,14 +20,16 @@ FUNCTION state lift(value x, ordinal position)
     return one;
 }
 
-/* The sum stays finite whatever the peaks are, so an infinite or NaN peak decides the result. */
+/* The sum stays finite whatever the peaks are, so an infinite or NaN peak decides the result. An
+ * output of 16 bits cannot show the errors of the short exponential. */
 FUNCTION state combine(state left, state right)
 {
     const bool rising = left.peak < right.peak;
     const real higher = rising ? right.others : left.others;
     const real lower = rising ? left.others : right.others;
-    const state merged = {REAL(higher)(left.peak, right.peak),
-                          fma(lower + 1, REAL(decay_or_zero)(left.peak - right.peak), higher)};
+    const state merged = {
+        REAL(higher)(left.peak, right.peak),
+        fma(lower + 1, REAL(decay_or_zero)(left.peak - right.peak, SF_NARROWS), higher)};
     return merged;
 }
 

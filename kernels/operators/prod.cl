@@ -28,6 +28,34 @@ FUNCTION state combine(state left, state right)
     return product;
 }
 
+FUNCTION state THIS(hold)(value x)
+{
+    int exponent;
+    const real significand = x * REAL(rough_inverse)(x, &exponent);
+    const state one = {significand, exponent};
+    return one;
+}
+
+/* Even four denormals' significands have a normal product, so one more split is enough. */
+FUNCTION state THIS(fold_run)(state *held, int length)
+{
+    int exponent = 0, shift;
+    UNROLL
+    for (int i = 0; i < 8; i++)
+        exponent += held[i].exponent;
+    SF_FOR_EACH_JOIN (left, right, length) {
+        real a = held[left].significand, b = held[right].significand;
+        if (right == 4) {
+            a *= REAL(rough_inverse)(a, &shift);
+            exponent += shift;
+        }
+        held[left].significand = a * b;
+    }
+    state product = lift(held[0].significand, 0);
+    product.exponent += exponent;
+    return product;
+}
+
 FUNCTION result finish(state total, ordinal count)
 {
     return REAL(unsplit)(total.significand, total.exponent);

@@ -6,7 +6,8 @@
  *   types/integer.cl has the set that every type has, and types/real.cl and math/ have more.
  * - SF_VARIANT and SF_SCALES, from its row of the table of operators, and SF_DDOF.
  * - SF_RESULT_TYPE, which its result counts as, and SF_NARROWS, if the output has less precision.
- * - SF_HALVES and SF_SHORT, which tell an exact sum's estimate that its elements are f16, or few.
+ * - SF_HALVES, SF_SHORT and SF_INTEGER_BITS, which tell some forms that their elements are f16,
+ *   few, or integers of that width.
  * - SF_SKIP_NAN. NaNs then never reach lift(), and finish() may get a count of 0.
  *
  * Any function or type of its own must be named as THIS(helper), since instances share one scope.

@@ -4,13 +4,16 @@
  * where the elements are close, so no digits are lost to a value that they all share. Both are held
  * at a quarter of their size, at which no difference overflows. An integer pivot stays as it is.
  *
- * The squared deviations are summed at SF_SCALES of the scales of math/ranges.cl. */
+ * The squared deviations are summed at SF_SCALES of the scales of math/ranges.cl. Elements that
+ * need only one cannot overflow, so they are held at their full size, which changes no bit. */
+
+#define SF_SHRINKAGE (SF_SCALES > 1 ? 4 : 1)
 
 #if SF_FLOATING
 #define SF_OFFSET(name) VALUE(name)
 typedef value THIS(offset);
 
-FUNCTION value THIS(pivot)(value x) { return VALUE(scale)(x, 0.25f); }
+FUNCTION value THIS(pivot)(value x) { return VALUE(scale)(x, 1.0f / SF_SHRINKAGE); }
 
 FUNCTION value THIS(distance)(value from, value to) { return VALUE(sub)(to, from); }
 #else
@@ -22,7 +25,8 @@ FUNCTION value THIS(pivot)(value x) { return x; }
 FUNCTION real THIS(distance)(value from, value to)
 {
     const u64 apart = (u64)VALUE(max)(from, to) - (u64)VALUE(min)(from, to);
-    return (sizeof(value) == 4 ? (real)(u32)apart : (real)apart) * (to < from ? -0.25f : 0.25f);
+    return (sizeof(value) == 4 ? (real)(u32)apart : (real)apart) *
+           ((to < from ? -1.0f : 1.0f) / SF_SHRINKAGE);
 }
 #endif
 
@@ -64,6 +68,19 @@ FUNCTION state identity(void)
     return nothing;
 }
 
+/* From the left node's mean to the right one's. */
+FUNCTION THIS(offset) THIS(gap)(state left, state right)
+{
+    return SF_OFFSET(sub)(THIS(distance)(left.pivot, right.pivot),
+                          SF_OFFSET(sub)(left.offset, right.offset));
+}
+
+/* What the gap's square counts for, given the left node's count and the right one's share. */
+FUNCTION real THIS(weight)(ordinal count, real share)
+{
+    return (real)count * (share * (SF_SHRINKAGE * SF_SHRINKAGE));
+}
+
 FUNCTION state combine(state left, state right)
 {
     const ordinal count = left.count + right.count;
@@ -73,9 +90,8 @@ FUNCTION state combine(state left, state right)
             return left.count == 0 ? right : left;
         share = (real)right.count / (real)count;
     }
-    const THIS(offset) gap = SF_OFFSET(sub)(THIS(distance)(left.pivot, right.pivot),
-                                            SF_OFFSET(sub)(left.offset, right.offset));
-    const real weight = (real)left.count * share * 16;
+    const THIS(offset) gap = THIS(gap)(left, right);
+    const real weight = THIS(weight)(left.count, share);
 
     left.offset = SF_OFFSET(add_scaled)(left.offset, gap, share);
     left.plain = SF_OFFSET(add_square)(left.plain + right.plain, gap, weight);
@@ -89,6 +105,69 @@ FUNCTION state combine(state left, state right)
 #endif
     left.count = count;
     return left;
+}
+
+FUNCTION state THIS(hold)(value x) { return lift(x, 0); }
+
+/* The sum of a run's squared deviations, from its leaves' and from each join's gap and weight. */
+FUNCTION real THIS(deviations)(real *sums, const THIS(offset) *gaps, const real *weights,
+                               real scale, int length)
+{
+    SF_FOR_EACH_JOIN (left, right, length)
+        sums[left] = SF_OFFSET(add_square)(sums[left] + sums[right],
+                                           SF_OFFSET(scale)(gaps[right], scale), weights[right]);
+    return sums[0];
+}
+
+/* This has no branch for a hole, which is joined with a gap of 0. Most data needs only the plain
+ * sum: once that is above the floor, the magnified one is never used, and while it is small, the
+ * reduced one has only what its leaves began with. */
+FUNCTION state THIS(fold_run)(state *held, int length)
+{
+    THIS(offset) gaps[8];
+    real weights[8], sums[8];
+    i32 counts[8];
+    UNROLL
+    for (int i = 0; i < 8; i++)
+        counts[i] = (i32)held[i].count;
+    SF_FOR_EACH_JOIN (left, right, length) {
+        const i32 before = counts[left], after = counts[right];
+        const bool both = (before != 0) & (after != 0), is_pair = right - left == 1;
+        const real share = is_pair ? 0.5f : REAL(small_share)(after, before + after);
+        gaps[right] = both ? THIS(gap)(held[left], held[right]) : SF_OFFSET(zero)();
+        weights[right] = THIS(weight)(is_pair ? 1 : before, share);
+        held[left].pivot = before ? held[left].pivot : held[right].pivot;
+        held[left].offset = SF_OFFSET(add_scaled)(before ? held[left].offset : held[right].offset,
+                                                  gaps[right], share);
+        counts[left] += after;
+    }
+
+    state root = held[0];
+    root.count = counts[0];
+    UNROLL
+    for (int i = 0; i < 8; i++)
+        sums[i] = 0;
+    root.plain = THIS(deviations)(sums, gaps, weights, 1, length);
+#if SF_SCALES > 1
+    const real least = identity().reduced;
+    root.reduced = (real)counts[0] * least;
+    if (!(root.plain < REAL(squares_negligible)())) {
+        UNROLL
+        for (int i = 0; i < 8; i++)
+            sums[i] = held[i].count ? least : 0;
+        root.reduced = THIS(deviations)(sums, gaps, weights, 1 / REAL(squares_scale)(), length);
+    }
+#endif
+#if SF_SCALES > 2
+    root.magnified = INFINITY;
+    if (root.plain < REAL(squares_floor)()) {
+        UNROLL
+        for (int i = 0; i < 8; i++)
+            sums[i] = 0;
+        root.magnified = THIS(deviations)(sums, gaps, weights, REAL(squares_scale)(), length);
+    }
+#endif
+    return root;
 }
 
 FUNCTION result finish(state total, ordinal count)
@@ -118,3 +197,4 @@ FUNCTION result finish(state total, ordinal count)
 }
 
 #undef SF_OFFSET
+#undef SF_SHRINKAGE

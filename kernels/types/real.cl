@@ -48,6 +48,22 @@ FUNCTION real REAL(sub)(real a, real b) { return a - b; }
 
 FUNCTION real REAL(mul)(real a, real b) { return a * b; }
 
+/* part / whole, for counts of up to 8; or anything finite where `part` is 0 or all of `whole`. */
+FUNCTION real REAL(small_share)(i32 part, i32 whole)
+{
+    if (2 * part == whole)
+        return 0.5f;
+#if SF_PTX && SF_BITS == 32
+    /* One correction is enough for numbers this small, and no operand needs the slow path. */
+    f32 inverse;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"((f32)whole));
+    const f32 rough = (f32)part * inverse;
+    return fma(fma(-rough, (f32)whole, (f32)part), inverse, rough);
+#else
+    return part == 0 || part == whole ? 0 : (real)part / (real)whole;
+#endif
+}
+
 /* These give a real number the interface of a complex one. */
 
 FUNCTION real REAL(scale)(real x, real factor) { return x * factor; }

@@ -147,6 +147,7 @@ static void variance_ignores_an_offset(void **state)
         check_offset("var,std f32", 100000, 0x1p-7, outlier);
         check_offset("var,std f32", 10000000, 1, outlier);
         check_offset("var:f32,std:f32 i32", -2000000000, 1, outlier);
+        check_offset("var:f32,std:f32 u16", 35000, 1, outlier);
         check_offset("var:f32,std:f32 u64", -100000, 1, outlier);
         if (test_device_has(SAMEFOLD_F64)) {
             check_offset("var,std f64", INT64_C(1) << 45, 0x1p-7, outlier);

@@ -106,7 +106,7 @@ static void every_exact_fold_on_either_style(void **state)
         "exact_sum f32 900x700 data=extremes skip-nan",
         "exact_sum f32 90x70x9 axes=0,1 bins=30",
         "exact_sum,max f32 300x200 accumulate",
-        "sum,prod,mean,argmin i8 90x70x40 axes=0,1 data=factors",
+        "sum,prod,mean,var,argmin i8 90x70x40 axes=0,1 data=factors",
         "exact_sum f32 900x70 bins=100 spread=skewed drop",
         "exact_sum,exact_mean,min f64 90x70x3 axes=0,1 bins=100 mask",
         "sum,count,min u32 90x70 bins=20000",
@@ -136,6 +136,23 @@ static const samefold_problem *small_problem(const char *line)
 static const samefold_block *any_share(void)
 {
     return TEST_KEEP(SAMEFOLD_BLOCK(.flags = SAMEFOLD_PREFER_SHARE));
+}
+
+/* Merging a share with itself doubles each element, which leaves the variance as it is. */
+static void sums_of_squares_outgrow_64_bits(void **state)
+{
+    (void)state;
+    const samefold_problem *problem = problem_of("var:f32 u16 4");
+    TEST_SET((samefold_array *)problem->inputs[0], 65535, 65533, 65535, 65533);
+    samefold_partial share = compute(problem, SAMEFOLD_BLOCK(.flags = SAMEFOLD_PREFER_SHARE));
+    for (int doublings = 0; doublings < 40; doublings++) {
+        samefold_partial *both = sample_partial();
+        assert_ok(samefold_partial_merge(test_context(), problem,
+                                         (samefold_partial[]){share, share}, 2, NULL, both));
+        share = *both;
+    }
+    assert_ok(samefold_partial_finish(test_context(), problem, &share, 1, NULL));
+    assert_elements(problem->results[0]->output, 1);
 }
 
 static void shares_may_have_any_shape(void **state)
@@ -320,6 +337,7 @@ int main(void)
         cmocka_unit_test(bins_merge_whichever_schedule_filled_them),
         cmocka_unit_test(host_arrays_stream_into_a_share),
         cmocka_unit_test(every_exact_fold_on_either_style),
+        cmocka_unit_test(sums_of_squares_outgrow_64_bits),
         cmocka_unit_test(shares_may_have_any_shape),
         cmocka_unit_test(segments_and_groupings_share_their_bins),
         cmocka_unit_test(the_bytes_are_as_documented),

@@ -61,6 +61,15 @@ static const constants for_f32 = {
                          0x1.6a2352p-10},
 };
 
+static const constants short_for_f32 = {
+    .log2_e = 0x1.715476p+0,
+    .ln2_high = 0x1.62e43p-1,
+    .exp_limit = 110,
+    .exp_degree = 5,
+    .exp_coefficients = {1, 0x1.fffff6p-1, 0x1.fffdc4p-2, 0x1.555a7ap-3, 0x1.573ab4p-5,
+                         0x1.0fa33ap-7},
+};
+
 static const constants for_f64 = {
     .log2_e = 0x1.71547652b82fep+0,
     .ln2_high = 0x1.62e42fefa39efp-1,
@@ -87,9 +96,8 @@ static double nearest_integer(samefold_type type, double a, double b)
     return ref_fma(type, a, b, no_fraction) - no_fraction;
 }
 
-double ref_exp(samefold_type type, double x)
+static double exponential(samefold_type type, const constants *c, double x)
 {
-    const constants *c = constants_of(type);
     if (isnan(x))
         return NAN;
     x = fmin(fmax(x, -c->exp_limit), c->exp_limit);
@@ -101,12 +109,19 @@ double ref_exp(samefold_type type, double x)
     return ref_round(type, ldexp(polynomial, (int)k));
 }
 
-double ref_decay(samefold_type type, double x)
+double ref_exp(samefold_type type, double x)
+{
+    return exponential(type, constants_of(type), x);
+}
+
+double ref_decay(samefold_type type, double x, bool is_short)
 {
     const constants *c = constants_of(type);
     x = -fmin(fabs(x), c->decay_limit);
     const int least_exponent = (type == SAMEFOLD_F32 ? FLT_MIN_EXP : DBL_MIN_EXP) - 1;
-    return nearest_integer(type, x, c->log2_e) < least_exponent ? 0 : ref_exp(type, x);
+    if (nearest_integer(type, x, c->log2_e) < least_exponent)
+        return 0;
+    return exponential(type, is_short ? &short_for_f32 : c, x);
 }
 
 /* log(x + lost), where `lost` is less than x's last place. */

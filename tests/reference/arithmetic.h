@@ -15,10 +15,12 @@ bool ref_less(ref_value a, ref_value b);
  * result is already the correctly rounded one; a fused multiply-add needs this function. */
 double ref_fma(samefold_type type, double a, double b, double c);
 
-/* The library's own exp and log, and the exp(-|x|) and log(1 + x) that logsumexp uses. */
+/* The library's own exp and log. */
 double ref_exp(samefold_type type, double x);
 double ref_log(samefold_type type, double x);
-double ref_decay(samefold_type type, double x);
+
+/* What logsumexp uses: exp(-|x|), perhaps in f32's short form, and log(1 + x). */
+double ref_decay(samefold_type type, double x, bool is_short);
 double ref_log_of_one_plus(samefold_type type, double x);
 
 #endif

@@ -191,6 +191,33 @@ static ref_value finish_moments(const ref_operator *how, ref_state root)
                                                   : variance / scale / scale);
 }
 
+/* Their variance comes from exact sums. */
+static bool has_small_integers(const ref_operator *how)
+{
+    return ref_kind_of(how->input) < REF_REAL && ref_size(how->input) <= 2;
+}
+
+static void lift_sums(ref_state *leaf)
+{
+    leaf->sums[0] = (int64_t)leaf->value.integer;
+    leaf->sums[1] = leaf->sums[0] * leaf->sums[0];
+}
+
+static ref_value finish_sums(const ref_operator *how, ref_state root)
+{
+    const samefold_type real = precision(how);
+    const int64_t freedom = root.count - how->ddof;
+    if (root.count == 0 || freedom <= 0)
+        return ref_real(real, NAN);
+    const ref_wide spread = root.count * root.sums[1] - root.sums[0] * root.sums[0];
+    const double high = ref_convert(ref_integer(SAMEFOLD_U64, (int64_t)(spread >> 64)), real).real;
+    const double low = ref_convert(ref_integer(SAMEFOLD_U64, (int64_t)spread), real).real;
+    const double variance =
+        ref_round(real, ref_fma(real, high, 0x1p64, low) /
+                            ref_round(real, count_in(real, root.count) * count_in(real, freedom)));
+    return ref_real(real, how->op == SAMEFOLD_STD ? sqrt(variance) : variance);
+}
+
 /* ---- Products -------------------------------------------------------------------------------- */
 
 /* A number of the accumulator's precision, with no bound on its exponent. */
@@ -255,11 +282,13 @@ static ref_value finish_product(const ref_operator *how, ref_state root)
 
 /* ---- logsumexp ------------------------------------------------------------------------------- */
 
-static void merge_exponentials(samefold_type real, ref_state left, ref_state right,
+static void merge_exponentials(const ref_operator *how, ref_state left, ref_state right,
                                ref_state *merged)
 {
+    const samefold_type real = precision(how);
     const bool rising = left.value.real < right.value.real;
-    const double decay = ref_decay(real, ref_round(real, left.value.real - right.value.real));
+    const double decay = ref_decay(real, ref_round(real, left.value.real - right.value.real),
+                                   how->output != real && real == SAMEFOLD_F32);
     merged->value = extreme(true, left.value, right.value);
     merged->others = ref_fma(real, ref_round(real, (rising ? left : right).others + 1), decay,
                              (rising ? right : left).others);
@@ -286,6 +315,8 @@ ref_state ref_lift(const ref_operator *how, const ref_element *element)
         leaf.value = magnitude(x);
     else if (how->op == SAMEFOLD_NORM2)
         square(x, leaf.squares);
+    else if ((how->op == SAMEFOLD_VAR || how->op == SAMEFOLD_STD) && has_small_integers(how))
+        lift_sums(&leaf);
     else if (how->op == SAMEFOLD_VAR || how->op == SAMEFOLD_STD)
         lift_moments(precision(how), &leaf);
     else if (how->op == SAMEFOLD_MEAN && ref_kind_of(x.type) >= REF_REAL)
@@ -325,14 +356,17 @@ ref_state ref_combine(const ref_operator *how, ref_state left, ref_state right)
     }
     case SAMEFOLD_VAR:
     case SAMEFOLD_STD:
-        merge_moments(precision(how), left, right, &merged);
+        for (int i = 0; i < 2; i++)
+            merged.sums[i] = left.sums[i] + right.sums[i];
+        if (!has_small_integers(how))
+            merge_moments(precision(how), left, right, &merged);
         break;
     case SAMEFOLD_NORM2:
         for (int i = 0; i < SCALE_COUNT; i++)
             merged.squares[i] = ref_round(precision(how), left.squares[i] + right.squares[i]);
         break;
     case SAMEFOLD_LOGSUMEXP:
-        merge_exponentials(precision(how), left, right, &merged);
+        merge_exponentials(how, left, right, &merged);
         break;
     default:
         merged.value = ref_add(left.value, right.value);
@@ -391,7 +425,7 @@ ref_value ref_finish(const ref_operator *how, ref_state root)
         return ref_integer(SAMEFOLD_I64, root.count == 0 ? -1 : root.position);
     case SAMEFOLD_VAR:
     case SAMEFOLD_STD:
-        return finish_moments(how, root);
+        return has_small_integers(how) ? finish_sums(how, root) : finish_moments(how, root);
     case SAMEFOLD_NORM2:
         return root_of(precision(how), root.squares);
     case SAMEFOLD_LOGSUMEXP:

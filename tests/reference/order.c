@@ -84,7 +84,7 @@ void ref_store(const ref_operator *how, const samefold_array *output, int64_t fl
         const ref_operator merge = {
             .op = op,
             .input = result.type,
-            .output = result.type,
+            .output = op == SAMEFOLD_LOGSUMEXP ? how->output : result.type,
             .flags = op == SAMEFOLD_MIN || op == SAMEFOLD_MAX ? how->flags & SAMEFOLD_SKIP_NAN : 0};
         const ref_element pair[] = {{.value = ref_get(output, flat)}, {.value = result}};
         /* A product is combined before its exponent is brought into range. */

@@ -24,6 +24,7 @@ typedef struct {
     /* Operators that can rebase see positions counted from here, which within a patch makes them
      * constants. Whoever sets it calls sf_rebase() afterwards. */
     sf_index origin;
+    bool in_run; /* Leaves are now made only for sf_fold_run(), of parts/trees/runs.cl. */
 #if SF_EMULATES_SUBGROUPS
     LOCAL u32 *exchange; /* A word for each lane. */
 #endif

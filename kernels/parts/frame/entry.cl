@@ -34,6 +34,7 @@ SF_BODY_FUNCTION void sf_kernel_body(u32 group, LOCAL void *SF_UNALIASED shared,
 #endif
     call.bad_result = SF_NO_ERROR;
     call.origin = 0;
+    call.in_run = false;
     SF_BUFFERS(SF_LOCATE)
 #if SF_EMULATES_SUBGROUPS
     call.exchange = exchange;

@@ -5,7 +5,15 @@
  * combine() unless it is SF_NEUTRAL to the bit.
  *
  * An operator that is exact in any bracketing may also define absorb(state *total, value x, ordinal
- * position), and then has SF_HAS_ABSORB. It adds an element in place, with no state made for it. */
+ * position), and then has SF_HAS_ABSORB. It adds an element in place, with no state made for it.
+ *
+ * One that has a shortcut for up to eight neighbouring elements has SF_HAS_RUN, and defines:
+ *
+ *     state THIS(hold)(value x)                      an element, in any form that suits fold_run()
+ *     state THIS(fold_run)(state *held, int length)  the tree over those, which it may overwrite
+ *
+ * `length` is a constant, and a hole arrives as the identity. No result's bits may show whether
+ * the root came from there or from lift() and combine(). */
 
 /* If this fails, the state is larger than a caller's state_size says, or than the members of a
  * built-in operator's form. */
@@ -49,6 +57,26 @@ FUNCTION result THIS(conclude)(THIS(node) root, ordinal count) { return finish(r
 
 FUNCTION THIS(node) THIS(hole)(void) { return THIS(tallied)(identity(), 0); }
 
+FUNCTION THIS(node) THIS(join_run)(THIS(node) *leaves, int length)
+{
+#if !SF_HAS_RUN
+    SF_FOR_EACH_JOIN (left, right, length)
+        leaves[left] = THIS(join)(leaves[left], leaves[right]);
+    return leaves[0];
+#elif SF_TALLIED
+    state held[8];
+    ordinal tally = 0;
+    UNROLL
+    for (int i = 0; i < 8; i++) {
+        held[i] = leaves[i].total;
+        tally += leaves[i].tally;
+    }
+    return THIS(tallied)(THIS(fold_run)(held, length), tally);
+#else
+    return THIS(fold_run)(leaves, length);
+#endif
+}
+
 FUNCTION THIS(node) THIS(rebased)(THIS(node) node, ordinal origin)
 {
 #if SF_REBASES
@@ -59,15 +87,21 @@ FUNCTION THIS(node) THIS(rebased)(THIS(node) node, ordinal origin)
 
 #if SF_TYPED
 /* Not returned, because a choice between two returned structs stops a loop being vectorised. */
-FUNCTION void THIS(set_leaf)(THIS(node) *leaf, value x, ordinal position, ordinal origin)
+FUNCTION void THIS(set_leaf)(THIS(node) *leaf, value x, ordinal position, ordinal origin,
+                             bool in_run)
 {
     if (SF_SKIP_NAN && VALUE(is_nan)(x))
         *leaf = THIS(hole)();
+#if SF_HAS_RUN
+    else if (in_run)
+        *leaf = THIS(tallied)(THIS(hold)(x), 1);
+#endif
     else
         *leaf = THIS(tallied)(lift(x, SF_REBASES ? position - origin : position), 1);
 }
 
-FUNCTION void THIS(take_in)(THIS(node) *total, value x, ordinal position, ordinal origin)
+FUNCTION void THIS(take_in)(THIS(node) *total, value x, ordinal position, ordinal origin,
+                            bool in_run)
 {
 #if SF_HAS_ABSORB
     if (SF_SKIP_NAN && VALUE(is_nan)(x))
@@ -80,7 +114,7 @@ FUNCTION void THIS(take_in)(THIS(node) *total, value x, ordinal position, ordina
 #endif
 #else
     THIS(node) leaf;
-    THIS(set_leaf)(&leaf, x, position, origin);
+    THIS(set_leaf)(&leaf, x, position, origin, false);
     *total = THIS(join)(*total, leaf);
 #endif
 }
@@ -91,8 +125,8 @@ FUNCTION void THIS(take_in)(THIS(node) *total, value x, ordinal position, ordina
 FUNCTION result THIS(pair)(value first, value second)
 {
     THIS(node) left, right;
-    THIS(set_leaf)(&left, first, 0, 0);
-    THIS(set_leaf)(&right, second, 1, 0);
+    THIS(set_leaf)(&left, first, 0, 0, false);
+    THIS(set_leaf)(&right, second, 1, 0, false);
     return THIS(conclude)(THIS(join)(left, right), 2);
 }
 #endif

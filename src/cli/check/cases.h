@@ -149,6 +149,14 @@ static const check_case check_cases[] = {
     {VARIED, "reduce median i16:300x4 --axis 0 --dtype f32"},
     {VARIED, "reduce median i64:300x4 --axis 0 --dtype f32"},
     {VARIED, "reduce median f64:300x4 --axis 0"},
+    {VARIED, "reduce std u16:300x4 --axis 0 --dtype f32"},
+    {VARIED, "reduce logsumexp u8:300x4 --axis 0"},
+    {TIES, "reduce logsumexp i32:300x4 --axis 0"},
+    {VARIED, "reduce norm1 i8:300x4 --axis 0 --dtype f32"},
+    {VARIED, "reduce norminf i16:300x4 --axis 0 --dtype f32"},
+
+    /* A narrow output has a shorter exponential. */
+    {VARIED, "reduce logsumexp f16:5003x19 --axis 1"},
 };
 
 #endif

@@ -118,6 +118,12 @@ static const uint64_t check_digests[] = {
     0x4f717ef6b61518fe, /* case 111 */
     0x37ba2da881007dbd, /* case 112 */
     0xedd2a5294bc7914f, /* case 113 */
+    0x02d67a34ea1af270, /* case 114 */
+    0x5e8d0b7decebfeae, /* case 115 */
+    0xf2cdd77d08a641d5, /* case 116 */
+    0x001eefc5d89c0a86, /* case 117 */
+    0xceaf5e7a91685fa7, /* case 118 */
+    0xa6482160c8e85bc8, /* case 119 */
 };
 
 #endif

@@ -34,6 +34,7 @@ static void measure_state(sf_fold *fold, int ordinal_size)
         add_member(&size, &alignment, parts * form->estimate_words, sizeof(double), sizeof(double));
         add_member(&size, &alignment, form->limbs ? parts * sf_limb_words(fold) : 0,
                    sizeof(uint32_t), sizeof(uint32_t));
+        add_member(&size, &alignment, form->sums, sizeof(int64_t), sizeof(int64_t));
         add_member(&size, &alignment, form->values, sf_type(fold->value_type)->size,
                    sf_type_alignment(fold->value_type));
         add_member(&size, &alignment, form->reals, real_size, real_size);
@@ -61,6 +62,10 @@ static sf_fold make_fold(const sf_result *result, samefold_op op, samefold_type 
         const bool counts =
             (info->traits & SF_USES_COUNT) || (info->family == SF_ELEMENT && fold.skips_nan);
         fold.form = sf_choose_form(&fold, circumstances);
+        if (fold.form.small_integers)
+            fold.integer_bits = 8 * sf_type(circumstances->elements)->size;
+        if (fold.form.small_integers && info->family == SF_MEASURE)
+            fold.value_type = fold.integer_bits <= 16 ? SAMEFOLD_I32 : SAMEFOLD_I64;
         fold.neutral = !fold.form.needs_tally;
         fold.tallied =
             !fold.neutral || (counts && (masked || fold.skips_nan) && !(info->traits & SF_RANKS));
@@ -169,6 +174,16 @@ bool sf_has_positions(const sf_folds *folds)
         if (sf_holds_position(&folds->folds[i]))
             return true;
     return false;
+}
+
+bool sf_folds_runs(const sf_folds *folds)
+{
+    /* A larger state's joins are not unrolled: see sf_join(). */
+    enum { LARGEST_STATE = 256 };
+    bool any = false;
+    for (int i = 0; i < folds->count; i++)
+        any |= folds->folds[i].form.folds_runs;
+    return any && folds->state_size <= LARGEST_STATE;
 }
 
 void sf_folds_make(sf_folds *folds, const sf_problem *problem, int64_t longest)

@@ -12,6 +12,7 @@ typedef struct sf_fold {
     samefold_type finish_type; /* What its result counts as. */
     sf_form form;              /* A built-in operator's. */
     bool has_halves;           /* Its elements are f16. */
+    int integer_bits;          /* Of its elements, if its form is for small integers. */
     bool skips_nan;
     bool neutral;     /* Its identity may stand in for a hole. */
     bool tallied;     /* Its nodes count their elements. */
@@ -46,6 +47,9 @@ static inline bool sf_holds_position(const sf_fold *fold)
     return fold->op != SAMEFOLD_NO_OP && sf_family_of(fold->result) == SF_POSITION;
 }
 bool sf_has_positions(const sf_folds *folds);
+
+/* Whether runs of elements should go through the shortcuts of kernels/parts/trees/runs.cl. */
+bool sf_folds_runs(const sf_folds *folds);
 
 /* The fold that combines an accumulating result with what its output holds. */
 sf_fold sf_combiner(const sf_folds *folds, const sf_result *result);

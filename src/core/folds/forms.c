@@ -1,8 +1,10 @@
 #include "core/folds/forms.h"
 
+#include <float.h>
+
 #include "core/problem/types.h"
 
-/* The elements in an exact sum, for two forms of its estimate. */
+/* The elements in an exact sum whose estimate is one f64, and in a short sum. */
 enum { LONGEST_IN_ONE_F64 = 1 << 12, SHORT_SUM = 1 << 8 };
 
 /* Whether the elements are too narrow for a sum of their squares to leave the fold's range. */
@@ -21,12 +23,32 @@ static bool f64_is_ample(const sf_fold *fold, const sf_circumstances *given)
            (given->longest <= LONGEST_IN_ONE_F64 || given->elements == SAMEFOLD_F16);
 }
 
+/* The conditions that elements meet by being integers. */
+static unsigned integer_conditions(const sf_fold *fold, const sf_circumstances *given)
+{
+    const int bits = 8 * sf_type(given->elements)->size;
+    const int digits = fold->real_type == SAMEFOLD_F64 ? DBL_MANT_DIG : FLT_MANT_DIG;
+    unsigned met = 0;
+    if (bits <= 16)
+        met |= SF_IF_UP_TO_16;
+    if (bits <= 32)
+        met |= SF_IF_UP_TO_32;
+    if (given->is_private && bits <= digits && given->longest <= INT64_C(1) << (digits - bits))
+        met |= SF_IF_SUM_IS_WHOLE;
+    if (given->is_private && 2 * bits <= digits &&
+        given->longest <= INT64_C(1) << (digits - 2 * bits))
+        met |= SF_IF_SQUARES_ARE_WHOLE;
+    return met;
+}
+
 static unsigned conditions_met(const sf_fold *fold, const sf_circumstances *given)
 {
     const sf_type_info *value = sf_type(fold->value_type);
-    unsigned met = 0;
+    unsigned met = sf_is_floating(given->elements) ? 0 : integer_conditions(fold, given);
     if (!sf_is_floating(fold->value_type))
         met |= SF_IF_INTEGERS;
+    if (fold->real_type == SAMEFOLD_F64)
+        met |= SF_IF_F64;
     if (value->kind == SF_COMPLEX)
         met |= SF_IF_COMPLEX;
     if (fold->result->mixes_integers)

@@ -114,13 +114,8 @@ static void put_integer_mean(conversion *node, double mean)
     put_real(node, (mean - pivot) / 4);
 }
 
-static void convert_moments(conversion *node)
+static void put_moments(conversion *node, numeric mean, double deviations)
 {
-    const numeric mean = take_number(node);
-    const double deviations = fabs(take_real(node));
-    int64_t count = 0;
-    take(node, &count, sizeof count);
-
     if (sf_is_floating(node->fold->value_type)) {
         put_scaled(node, mean, 0.25);
         put_scaled(node, (numeric){.part_count = mean.part_count}, 1);
@@ -132,9 +127,41 @@ static void convert_moments(conversion *node)
     put_real(node, ldexp(deviations, -shift));
     if (node->fold->form.scales > 2)
         put_real(node, ldexp(deviations, shift));
-    put(node, &count, sizeof count);
-    node->old.sum = deviations;
-    node->old.count = count;
+}
+
+/* Writes the sums of small integers and of their squares. They are first rounded to integers about
+ * the integer nearest to the mean, where they are smallest, and then moved to 0 exactly. The limits
+ * only keep senseless bytes from overflowing. */
+static void put_sums(conversion *node, double mean, double deviations, int64_t count)
+{
+    const int64_t n = sf_clamp(count, 0, INT64_C(1) << 46);
+    mean = fmin(fmax(mean, INT16_MIN), UINT16_MAX);
+    const double centre = rint(mean), excess = rint((mean - centre) * (double)n);
+    /* No integer is larger than its square, and so the variance cannot become negative. */
+    const double squares =
+        fmin(fmax(rint(deviations + excess * excess / fmax((double)n, 1)), fabs(excess)), 0x1p80);
+    const int64_t sum = n * (int64_t)centre + (int64_t)excess;
+
+    /* The move adds centre * (sum + excess), whose factors have one sign. */
+    const uint64_t a = (uint64_t)fabs(centre), b = (uint64_t)sf_abs(sum + (int64_t)excess);
+    const uint64_t low = a * b + (uint64_t)fmod(squares, 0x1p64);
+    const uint64_t high = ((a * (b >> 32) + (a * (uint32_t)b >> 32)) >> 32) +
+                          (uint64_t)(squares / 0x1p64) + (low < a * b);
+    put(node, &sum, sizeof sum);
+    put(node, &low, sizeof low);
+    put(node, &high, sizeof high);
+}
+
+static void convert_moments(conversion *node)
+{
+    const numeric mean = take_number(node);
+    node->old.sum = fabs(take_real(node));
+    take(node, &node->old.count, sizeof node->old.count);
+    if (node->fold->form.sums > 0)
+        put_sums(node, mean.parts[0], node->old.sum, node->old.count);
+    else
+        put_moments(node, mean, node->old.sum);
+    put(node, &node->old.count, sizeof node->old.count);
 }
 
 static void convert_node(conversion *node)

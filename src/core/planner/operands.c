@@ -49,6 +49,7 @@ void sf_add_folds(sf_draft *draft)
     SF_SET(draft, SF_FOLD_COUNT, folds->count);
     SF_SET(draft, SF_STATE_BYTES, folds->state_size);
     SF_SET(draft, SF_EXACT, folds->exact);
+    SF_SET(draft, SF_FOLDS_RUNS, sf_reads_inputs(draft->job) && sf_folds_runs(folds));
     const bool has_user_code = sf_has_user_code(problem);
     SF_SET(draft, SF_USES_ABS, has_user_code && sf_mentions_abs(problem));
     SF_SET(draft, SF_PRIVATE_MEMORY, has_user_code && sf_addresses_variables(problem));

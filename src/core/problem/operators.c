@@ -11,14 +11,18 @@ enum { PICKS = SF_ORDERS | SF_NEEDS_ELEMENT | SF_EXACT };
         .file = SF_FILE_OPERATORS_##name, __VA_ARGS__                                              \
     }
 #define FORM_IF(needed, name, ...) FORM(name, .conditions = (needed), __VA_ARGS__)
+#define FORM_UP_TO(bits, needed, name, ...)                                                        \
+    FORM_IF(SF_IF_UP_TO_##bits | (needed), name, .small_integers = true, __VA_ARGS__)
 
 // clang-format off
 /* `more` counts the scales, beyond its own, at which the sum of squares is held for full range. */
 #define SPREAD_FORMS(more) { \
-    FORM_IF(SF_IF_INTEGERS | SF_IF_SQUARES_FIT, VARIANCE, .values = 1, .reals = 2, .ordinals = 1, .scales = 1), \
-    FORM_IF(SF_IF_SQUARES_FIT, VARIANCE, .values = 2, .reals = 1, .ordinals = 1, .scales = 1), \
-    FORM_IF(SF_IF_INTEGERS, VARIANCE, .values = 1, .reals = 3, .ordinals = 1, .scales = 2), \
-    FORM(VARIANCE, .values = 2, .reals = 1 + (more), .ordinals = 1, .scales = 1 + (more))}
+    FORM_UP_TO(16, SF_IF_SHORT, VARIANCE_INTEGER, .sums = 2, .ordinals = 2, .is_short = true, .folds_runs = true), \
+    FORM_UP_TO(16, 0, VARIANCE_INTEGER, .sums = 2, .ordinals = 2, .folds_runs = true), \
+    FORM_IF(SF_IF_INTEGERS | SF_IF_SQUARES_FIT, VARIANCE, .values = 1, .reals = 2, .ordinals = 1, .scales = 1, .folds_runs = true), \
+    FORM_IF(SF_IF_SQUARES_FIT, VARIANCE, .values = 2, .reals = 1, .ordinals = 1, .scales = 1, .folds_runs = true), \
+    FORM_IF(SF_IF_INTEGERS, VARIANCE, .values = 1, .reals = 3, .ordinals = 1, .scales = 2, .folds_runs = true), \
+    FORM(VARIANCE, .values = 2, .reals = 1 + (more), .ordinals = 1, .scales = 1 + (more), .folds_runs = true)}
 
 #define POSITION_FORMS { \
     FORM_IF(SF_IF_POSITIONS_PACK, ARG_PACKED, .ordinals = 2, .rebases = true), \
@@ -40,10 +44,11 @@ static const sf_operator_info operators[] = {
         .forms = {FORM(SUM, .values = 1)}},
     [SAMEFOLD_PROD] = {"prod", SF_TOTAL, SF_SCANS,
         .combiner = SAMEFOLD_PROD, .in_bool = SAMEFOLD_ALL,
-        .forms = {FORM_IF(SF_IF_INTEGERS, PROD_INTEGER, .values = 1),
+        .forms = {FORM_UP_TO(16, SF_IF_INTEGERS, PROD_INTEGER, .values = 1, .folds_runs = true),
+                  FORM_IF(SF_IF_INTEGERS, PROD_INTEGER, .values = 1),
                   /* Multiplying an infinity by 1 + 0i makes a NaN. */
-                  FORM_IF(SF_IF_COMPLEX, PROD_COMPLEX, .values = 1, .exponents = 2, .needs_tally = true),
-                  FORM(PROD, .reals = 1, .exponents = 1)}},
+                  FORM_IF(SF_IF_COMPLEX, PROD_COMPLEX, .values = 1, .exponents = 2, .needs_tally = true, .folds_runs = true),
+                  FORM(PROD, .reals = 1, .exponents = 1, .folds_runs = true)}},
     [SAMEFOLD_MEAN] = {"mean", SF_AVERAGE, SF_USES_COUNT, .encoding = SF_ADDS,
         .forms = {FORM_IF(SF_IF_MIXED, MEAN_MIXED, .reals = 2, .ordinals = 1, .wide_ordinals = true),
                   FORM_IF(SF_IF_INTEGERS, MEAN_PLAIN, .values = 1),
@@ -70,16 +75,20 @@ static const sf_operator_info operators[] = {
         .combiner = SAMEFOLD_SUM, .encoding = SF_ADDS,
         .forms = {FORM(COUNT, .ordinals = 1, .absorbs = true)}},
     [SAMEFOLD_NORM1] = {"norm1", SF_MEASURE, .combiner = SAMEFOLD_NORM1,
-        .forms = {FORM(MAGNITUDE, .reals = 1)}},
-    [SAMEFOLD_NORM2] = {"norm2", SF_MEASURE, .combiner = SAMEFOLD_NORM2,
-        .forms = {FORM_IF(SF_IF_SQUARES_FIT, NORM2_PLAIN, .reals = 1),
-                  FORM(NORM2, .reals = 3)}},
+        .forms = {FORM_UP_TO(16, SF_IF_SUM_IS_WHOLE, NORM_INTEGER, .sums = 1, .folds_runs = true),
+                  FORM(MAGNITUDE, .reals = 1)}},
+    [SAMEFOLD_NORM2] = {"norm2", SF_MEASURE, .variant = 2, .combiner = SAMEFOLD_NORM2,
+        .forms = {FORM_UP_TO(16, SF_IF_SQUARES_ARE_WHOLE, NORM_INTEGER, .sums = 1, .folds_runs = true),
+                  FORM_IF(SF_IF_SQUARES_FIT, NORM2_PLAIN, .reals = 1),
+                  FORM(NORM2, .reals = 3, .folds_runs = true)}},
     [SAMEFOLD_NORMINF] = {"norminf", SF_MEASURE, SF_EXACT, .variant = 1,
         .combiner = SAMEFOLD_NORMINF, .encoding = SF_KEEPS_GREATEST,
-        .forms = {FORM(MAGNITUDE, .reals = 1)}},
+        .forms = {FORM_UP_TO(16, SF_IF_FINISHED, NORM_INTEGER, .values = 1),
+                  FORM(MAGNITUDE, .reals = 1)}},
     [SAMEFOLD_LOGSUMEXP] = {"logsumexp", SF_MEASURE, SF_ORDERS | SF_SCANS,
         .combiner = SAMEFOLD_LOGSUMEXP,
-        .forms = {FORM(LOGSUMEXP, .reals = 2)}},
+        .forms = {FORM_UP_TO(32, SF_IF_F64 | SF_IF_FINISHED, LOGSUMEXP_INTEGER, .values = 1, .reals = 1),
+                  FORM(LOGSUMEXP, .reals = 2)}},
     [SAMEFOLD_EXACT_SUM] = {"exact_sum", SF_TOTAL, SF_EXACT | SF_ROUNDS_ONCE,
         .combiner = SAMEFOLD_SUM, .in_bool = SAMEFOLD_ANY, .in_integers = SAMEFOLD_SUM,
         .forms = EXACT_FORMS},

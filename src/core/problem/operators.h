@@ -42,7 +42,14 @@ enum {
     SF_IF_ESTIMATED = 1 << 5,      /* See sf_problem.estimates. */
     SF_IF_FINISHED = 1 << 6,       /* It leads to a result, and not to a partial one. */
     SF_IF_F64_IS_AMPLE = 1 << 7, /* A plain sum in f64 has many more right bits than the result. */
-    SF_IF_SHORT = 1 << 8         /* No partial sum can be far beyond the greatest element. */
+    SF_IF_SHORT = 1 << 8, /* It has at most 256 elements, so no sum is far beyond the greatest. */
+    SF_IF_F64 = 1 << 9,   /* That is its real type. */
+    /* Its elements are integers of at most so many bits. */
+    SF_IF_UP_TO_16 = 1 << 10,
+    SF_IF_UP_TO_32 = 1 << 11,
+    /* Shortcuts: its real type holds any sum of such elements exactly, or of their squares. */
+    SF_IF_SUM_IS_WHOLE = 1 << 12,
+    SF_IF_SQUARES_ARE_WHOLE = 1 << 13
 };
 
 /* One way to hold and combine an operator's state. */
@@ -57,18 +64,23 @@ typedef struct sf_form {
      * kernels/exact/limbs.cl, or an estimate in this many 64-bit words. */
     bool limbs;
     int estimate_words;
-    bool is_short;      /* SF_SHORT, for an estimate. */
+    int sums; /* Or it starts with this many integers of 64 bits. */
+    /* The file is for integers, whose width is SF_INTEGER_BITS. A measure then gets them in an i32,
+     * or for more than 16 bits in an i64. */
+    bool small_integers;
+    bool is_short;      /* SF_SHORT, where SF_IF_SHORT holds. */
     int scales;         /* SF_SCALES, for files that can hold a sum at several scales. */
     bool wide_ordinals; /* It needs ordinals of 64 bits, however few elements there are. */
     bool rebases;       /* The file has rebase(), which moves a state's positions. */
     bool absorbs;       /* The file has absorb(); see kernels/parts/trees/fold.cl. */
+    bool folds_runs;    /* The file has hold() and fold_run(); likewise. */
     bool needs_tally;   /* Its identity could change a result, so it must be kept from combine(). */
 } sf_form;
 
 /* How integer atomics can combine two states, where that is exact. */
 typedef enum sf_encoding { SF_NO_ATOMICS, SF_ADDS, SF_KEEPS_LEAST, SF_KEEPS_GREATEST } sf_encoding;
 
-enum { SF_MAX_FORMS = 5 };
+enum { SF_MAX_FORMS = 6 };
 
 typedef struct sf_operator_info {
     const char *name;

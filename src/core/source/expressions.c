@@ -274,7 +274,7 @@ static void add_value(const writer *self, const sf_result *result, int number)
         sf_text_format(
             body,
             "sf_fold%d_%s(&sf_leaf->sf_fold%d, %s, sf_whole_position(sf_this, sf_position), "
-            "sf_this->origin);\n",
+            "sf_this->origin, sf_this->in_run);\n",
             fold, self->absorbs ? "take_in" : "set_leaf", fold,
             convert("sf_value", result->value_type, self->folds->folds[fold].value_type).text);
     sf_text_add(body, "}\n");

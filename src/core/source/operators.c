@@ -46,6 +46,8 @@ void sf_instantiate_fold(sf_spec *spec, const sf_fold *fold, int number, int ord
                    SF_WITH(SF_BUILT_IN, built_in),
                    SF_WITH(SF_REBASES, fold->form.rebases),
                    SF_WITH(SF_HAS_ABSORB, fold->form.absorbs),
+                   SF_WITH(SF_HAS_RUN, fold->form.folds_runs),
+                   SF_WITH(SF_INTEGER_BITS, fold->integer_bits),
                    SF_WITH(SF_STATE_SIZE, fold->state_size));
     // clang-format on
     if (!built_in)

@@ -26,6 +26,9 @@ static const old_problem old_problems[] = {
     {"prod,mean,var,std,logsumexp f64", "skip-nan", -1, 0.3, NULL, NULL},
     {"var,std:f32,mean,prod,sum,max i64", "", -1000, 300, NULL, NULL},
     {"var:f32,std,mean,argmax u32", "mask", 1000, 300, NULL, NULL},
+    {"var,std:f32,logsumexp,logsumexp:f32,norm1 i8", "mask", -70, 3, NULL, NULL},
+    {"std,var:f32,logsumexp u16", "", 100, 9001, NULL, NULL},
+    {"logsumexp,norminf u32", "mask", 3e9, 1, NULL, NULL},
     {"sum:u32,max f32", "mask", -1, 0.3, NULL, NULL}, /* The first is replaced by `hash`. */
     {"sum,mean:f32 u8", "", 0, 30, "x > 99", NULL},
     {"norm2 f16", "", 0, 1, NULL, "too little room for norm2"},

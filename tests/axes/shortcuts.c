@@ -1,0 +1,112 @@
+/* Operators' shortcuts give the bits of their formulas, on either side of each condition that
+ * guards them. The host reference has no shortcuts. */
+#include <math.h>
+
+#include "reference/values.h"
+#include "support/cases.h"
+
+static const samefold_problem *on_a_gpus_schedule(const char *line)
+{
+    const test_case *parsed = test_parse_case(test_format("%s style=gpu", line));
+    test_apply(&parsed->setup);
+    return test_case_problem(parsed);
+}
+
+/* A number near 2^exponent, or once in `rarity` times either 0 or one of any smaller magnitude. */
+static double draw(test_random *random, int64_t exponent, int64_t rarity, int least_exponent)
+{
+    if (test_one_in(random, rarity)) {
+        if (test_one_in(random, 4))
+            return 0;
+        exponent = test_random_between(random, least_exponent, exponent);
+    }
+    const double sign = test_one_in(random, 2) ? -1 : 1;
+    return sign * ldexp(1 + ldexp((double)test_random_bits(random), -64), (int)exponent);
+}
+
+/* Each row has a magnitude of its own, and together they have all. In every other row the second
+ * run has the inverse, so that the product is in range. Some rows have holes. */
+static void check_magnitudes(const char *results, int least_exponent)
+{
+    enum { ROWS = 6000, LENGTH = 16 };
+    const samefold_problem *problem = on_a_gpus_schedule(
+        test_format("%s %dx%d axes=1 mask height=8 width=1", results, ROWS, LENGTH));
+    const samefold_array *x = problem->inputs[0];
+    const bool is_complex = ref_kind_of(x->type) == REF_COMPLEX;
+    test_random random = test_random_stream(0);
+    for (int row = 0; row < ROWS; row++) {
+        const int64_t own = test_random_between(&random, least_exponent, -least_exponent);
+        const int64_t exponents[] = {own, row % 2 ? -own : own};
+        const int64_t rarity = row % 3 ? INT32_MAX : 8;
+        for (int i = 0; i < LENGTH; i++) {
+            const double re = draw(&random, exponents[i / 8], rarity, least_exponent);
+            const double im = draw(&random, exponents[i / 8], rarity, least_exponent);
+            ref_set(x, row * LENGTH + i, ref_complex(x->type, re, is_complex ? im : 0));
+            test_put(problem->mask, row * LENGTH + i, row % 5 != 0 || test_one_in(&random, 2));
+        }
+    }
+    test_check_problem(problem);
+}
+
+static void runs_of_every_magnitude_in_f32(void **state)
+{
+    (void)state;
+    check_magnitudes("std,norm2,prod f32", -149);
+    check_magnitudes("prod c64", -149);
+}
+
+static void runs_of_every_magnitude_in_f64(void **state)
+{
+    (void)state;
+    test_require_fp64();
+    check_magnitudes("std,norm2,prod f64", -1074);
+    if (test_effort() > 1)
+        check_magnitudes("var,norm2,prod c128", -1074);
+}
+
+/* Rows of the lowest and highest values make the greatest sums and products. */
+static void check_limits(const char *results, double lowest, double highest)
+{
+    enum { ROWS = 40, LENGTH = 256 };
+    const samefold_problem *problem =
+        on_a_gpus_schedule(test_format("%s %dx%d axes=1 height=8 width=1", results, ROWS, LENGTH));
+    test_random random = test_random_stream(0);
+    for (int row = 0; row < ROWS; row++)
+        for (int i = 0; i < LENGTH; i++)
+            test_put(problem->inputs[0], row * LENGTH + i,
+                     test_random_between(&random, 1, ROWS - 1) <= row ? highest : lowest);
+    test_check_problem(problem);
+}
+
+static void small_integers_at_their_limits(void **state)
+{
+    (void)state;
+    check_limits("prod,var:f32,norm1:f32,norm2:f32,norminf:f32 i8", -127, 127);
+    check_limits("prod,std:f32,norm1:f32,norminf:f32 u16", 1, 65535);
+}
+
+/* The logsumexp of 0 and -d is nearly exp(-d), and shows that number's last bit. */
+static void whole_distances(void **state)
+{
+    (void)state;
+    test_require_fp64();
+    enum { ROWS = 720 };
+    const samefold_problem *problem =
+        test_case_problem(test_parse_case(test_format("logsumexp i16 %dx2 axes=1", ROWS)));
+    for (int d = 0; d < ROWS; d++) {
+        test_put(problem->inputs[0], 2 * d + d % 2, 0);
+        test_put(problem->inputs[0], 2 * d + 1 - d % 2, -d);
+    }
+    test_check_problem(problem);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(runs_of_every_magnitude_in_f32),
+        cmocka_unit_test(runs_of_every_magnitude_in_f64),
+        cmocka_unit_test(small_integers_at_their_limits),
+        cmocka_unit_test(whole_distances),
+    };
+    return TEST_ON_DEVICES(tests);
+}
