@@ -107,7 +107,11 @@ COMPARISONS: dict[str, Callable[[], Iterator[Case]]] = {
 def select(patterns: Iterable[str], cpu: bool, seed: int = sweep.SEED) -> list[Case]:
     """The cases whose suite, name or SUITE/NAME matches any of the shell-style patterns."""
     compared = [case for suite in (*COMPARISONS.values(), exact) for case in suite()]
-    every = [*(case.for_cpu() if cpu else case for case in compared), *sizes(), *sweep.draw(seed)]
+    every = [
+        *(case.for_cpu() if cpu else case for case in compared),
+        *sizes(),
+        *sweep.draw(seed, cpu),
+    ]
     return [
         case
         for case in every
@@ -123,7 +127,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     suites = ", ".join([*COMPARISONS, "exact", "exact_groups", "sizes", *sweep.SUITES])
     parser.add_argument("patterns", nargs="+", help=f"a suite ({suites}) or a name; * is allowed")
-    parser.add_argument("--cpu", action="store_true", help="divide the largest extent by 4")
+    parser.add_argument("--cpu", action="store_true", help="smaller cases, and fewer of the sweep")
     parser.add_argument("--seed", type=int, default=sweep.SEED, help="of the random sweep")
     options = parser.parse_args()
     cases = select(options.patterns, options.cpu, options.seed)

@@ -9,7 +9,7 @@ import argparse
 import statistics
 import sys
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import chart
@@ -77,10 +77,26 @@ def summary(rows: list[Row]) -> str:
 
 
 def in_turns(rows: list[Row]) -> Iterator[str]:
-    if shares := known(row.facts.get("share_in_turns") for row in rows):
-        yield (
+    if shares := known(row.share_in_turns() for row in rows):
+        sentences = [
             "Against a plain read timed in turns with each case, Samefold's geometric mean is "
             f"{percent(statistics.geometric_mean(shares))} and its worst {percent(min(shares))}."
+        ]
+        peers = [peer for peer in TITLES if known(row.share_in_turns(peer) for row in rows)]
+        for peer in peers[1:]:
+            worst, name = max(
+                (theirs / ours, row.name)
+                for row in rows
+                if (ours := row.share_in_turns()) and (theirs := row.share_in_turns(peer))
+            )
+            sentences.append(
+                f"By that measure it takes at most {worst:.2f} times the time of {TITLES[peer]}, "
+                f"on {name}."
+            )
+        yield paragraph(sentences)
+        yield table(
+            ["Share of the read, in turns", *(TITLES[peer] for peer in peers)],
+            ([row.name, *(percent(row.share_in_turns(peer)) for peer in peers)] for row in rows),
         )
 
 
@@ -122,17 +138,24 @@ def seed_note(results: Results) -> str:
 
 def random_problems(results: Results) -> Iterator[str]:
     yield seed_note(results)
+    taken_in_turns = known(row.share_in_turns() for row in results.rows(*SWEEPS))
+    share: Callable[[Row], float | None] = Row.share_in_turns if taken_in_turns else Row.share
+    heading, column = (
+        ("Share of the read, in turns", "Of the read")
+        if taken_in_turns
+        else ("Share of the ceiling", "Of ceiling")
+    )
     lines, slowest = [], []
     for suite, title in SWEEPS.items():
-        rows = [row for row in results.rows(suite) if row.share()]
-        if shares := known(row.share() for row in rows):
+        rows = [row for row in results.rows(suite) if share(row)]
+        if shares := known(map(share, rows)):
             figures = statistics.median(shares), fifth_percentile(shares), min(shares)
             lines.append([title, str(len(rows)), *map(percent, figures)])
-            slowest += sorted(rows, key=lambda row: row.share() or 0)[:3]
-    yield table(["Share of the ceiling", "Cases", "Median", "5th percentile", "Worst"], lines)
+            slowest += sorted(rows, key=lambda row: share(row) or 0)[:3]
+    yield table([heading, "Cases", "Median", "5th percentile", "Worst"], lines)
     yield table(
-        ["The three slowest of each", "Of ceiling"],
-        ([f"`{row.facts['line']}`", percent(row.share())] for row in slowest),
+        ["The three slowest of each", column],
+        ([f"`{row.facts['line']}`", percent(share(row))] for row in slowest),
     )
 
 

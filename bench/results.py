@@ -114,6 +114,11 @@ class Row:
             return None
         return float(self.facts["bytes"] / (time * 1e-6) / self.ceiling)
 
+    def share_in_turns(self, peer: str = "samefold") -> float | None:
+        """Of a plain read that was timed in turns with the peer."""
+        share: float | None = self.by_peer.get(peer, {}).get("share_in_turns")
+        return share
+
     def best_peer(self) -> str | None:
         others = [peer for peer in self.by_peer if not peer.startswith("samefold")]
         return min(others, key=lambda peer: self.by_peer[peer]["median_us"], default=None)

@@ -147,8 +147,13 @@ class Session:
     def ceiling(self) -> float:
         return float(self._ask("bench_ceiling", c_double()))
 
-    def share_in_turns(self) -> float:
-        return float(self._ask("bench_share_in_turns", c_double()))
+    def read_rates(self) -> list[float]:
+        """The bytes per second of one read in each of the ceiling's ways."""
+        count = c_int32.in_dll(self.library, "bench_read_pattern_count").value
+        rates = [c_double() for _ in range(count)]
+        for pattern, rate in enumerate(rates):
+            self.call("bench_read_rate", self.session, pattern, byref(rate))
+        return [rate.value for rate in rates]
 
     def inputs(self) -> list[Operand]:
         return self._operands("bench_input")

@@ -12,6 +12,7 @@ from case import TYPE_SIZES, Case
 
 SEED = 1
 SUITES = {"sweep": 300, "sweep-other": 60}
+CPU_PART = 3  # A CPU takes the first third of each.
 SMALLEST = 256 << 20
 
 COMPLEX = ("c64", "c128")
@@ -117,7 +118,7 @@ def draw_case(random: Random, suite: str, name: str) -> Case:
     return Case(suite, name, op, element, shape, axes, words=words, peers=())
 
 
-def draw(seed: int) -> Iterator[Case]:
+def draw(seed: int, cpu: bool = False) -> Iterator[Case]:
     for suite, count in SUITES.items():
-        for number in range(count):
+        for number in range(count // CPU_PART if cpu else count):
             yield draw_case(Random(f"{seed} {suite} {number}"), suite, str(number))

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 import numpy as np
+import sweep
 from case import Case
 from cases import COMPARISONS
 from numpy.typing import NDArray
@@ -28,6 +29,7 @@ from session import SamefoldError, Session
 BATCHES, BATCH_SECONDS, FEWEST_CALLS, MOST_CALLS = 3, 0.025, 4, 40
 CASE_SECONDS = 0.15  # For calls too slow to batch.
 SHORT_SECONDS, SHORT_TURNS = 20e-6, 100
+IN_TURNS, TURNS = ("workloads", *sweep.SUITES), 9  # On a CPU, with the plain read.
 WINDOWS, WINDOW = 16, 4096
 # By the bytes in a real number. Loose, because some peers add millions of terms one by one.
 TOLERANCES = {2: 2e-2, 4: 5e-3, 8: 1e-9}
@@ -81,6 +83,20 @@ def time_on_device(peer: Peer, case: Case) -> dict[str, Any]:
         statistics.mean(turn.spread for turn in turns),
         sum(turn.run_count for turn in turns),
     )
+
+
+def share_in_turns(peer: Peer, call: Callable[[], Array]) -> float:
+    """The call's speed as a share of a plain read's at the same moment, for memory whose speed
+    drifts. It takes turns with the ceiling's ways of reading, and the fastest of those counts."""
+    size = peer.session.bytes()
+    turns: list[list[float]] = []
+    peer.session.read_rates()  # Which leaves none of the case in the cache.
+    for _ in range(TURNS):
+        start = time.perf_counter()
+        peer.wait(call())
+        speed = size / (time.perf_counter() - start)
+        turns.append([speed / rate for rate in peer.session.read_rates()])
+    return float(np.median(turns, axis=0).min())
 
 
 def timing(median: float, spread: float, runs: int) -> dict[str, Any]:
@@ -183,8 +199,8 @@ class Worker:
             fields |= self.compare(case, sample(peer, case, result))
         if isinstance(peer, Samefold):
             fields |= {"line": case.line, **peer.facts(case)}
-            if case.suite == "workloads" and not peer.session.is_gpu:
-                fields["share_in_turns"] = round(peer.session.share_in_turns(), 4)
+        if PEERS[self.order.peer].in_turns and case.suite in IN_TURNS and not peer.session.is_gpu:
+            fields["share_in_turns"] = round(share_in_turns(peer, call), 4)
         self.send("time", suite=case.suite, case=case.name, **fields)
 
     def run(self) -> None:

@@ -1,6 +1,5 @@
 #include "harness/session.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -233,34 +232,10 @@ samefold_status bench_measure(bench_session *session, samefold_status (*enqueue)
     return samefold_measure(session->meter, &workload, measurement);
 }
 
-static samefold_status enqueue_plan(void *user)
-{
-    const bench_session *session = user;
-    return samefold_plan_run(session->plan, SAMEFOLD_RUN(.stream = session->meter->stream));
-}
+const int bench_read_pattern_count = SF_READ_PATTERNS;
 
-samefold_status bench_share_in_turns(bench_session *session, double *share)
+samefold_status bench_read_rate(bench_session *session, int pattern, double *bytes_per_second)
 {
-    samefold_plan *plan = NULL;
-    uint64_t bytes = 0;
-    SF_TRY(bench_plan(session, &plan));
-    SF_TRY(bench_bytes(session, &bytes));
     SF_TRY(start_meter(session));
-    SF_TRY(samefold_plan_wait(plan, NULL));
-
-    const sf_timed_work work = {.run = enqueue_plan, .user = session};
-    double shares[SF_READ_PATTERNS][DEFAULT_RUNS];
-    for (int turn = 0; turn < DEFAULT_RUNS; turn++) {
-        double seconds = 0;
-        SF_TRY(sf_meter_time(session->meter, &work, 1, &seconds));
-        for (int pattern = 0; pattern < SF_READ_PATTERNS; pattern++) {
-            double rate = 0;
-            SF_TRY(sf_meter_read_rates(session->meter, pattern, 1, &rate));
-            shares[pattern][turn] = (double)bytes / seconds / rate;
-        }
-    }
-    *share = INFINITY;
-    for (int pattern = 0; pattern < SF_READ_PATTERNS; pattern++)
-        *share = fmin(*share, sf_quantile(shares[pattern], DEFAULT_RUNS, 0.5));
-    return SAMEFOLD_OK;
+    return sf_meter_read_rates(session->meter, pattern, 1, bytes_per_second);
 }

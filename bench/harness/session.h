@@ -32,6 +32,10 @@ void bench_unload(bench_session *session);
 
 samefold_status bench_ceiling(bench_session *session, double *bytes_per_second);
 
+/* The speed of a single read now, in one of the ways that the ceiling is the fastest of. */
+extern const int bench_read_pattern_count;
+samefold_status bench_read_rate(bench_session *session, int pattern, double *bytes_per_second);
+
 /* ---- The current case ---- */
 
 /* The inputs and then any keys or offsets; the outputs. NULL past the last. */
@@ -47,10 +51,6 @@ samefold_status bench_bytes(bench_session *session, uint64_t *bytes);
 /* Measures the plan; or, if `enqueue` is not NULL, that function over the same arrays. */
 samefold_status bench_measure(bench_session *session, samefold_status (*enqueue)(void *, void *),
                               void *user, samefold_measurement *measurement);
-
-/* The plan's speed as a share of a plain read's at the same moment, for memory whose speed drifts.
- * It takes turns with the ceiling's ways of reading, and the fastest of those counts. */
-samefold_status bench_share_in_turns(bench_session *session, double *share);
 
 /* Runs the plan once, and gives a digest of the outputs; and likewise for the general schedule. */
 samefold_status bench_check(bench_session *session, uint32_t *digest);

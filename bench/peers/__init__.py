@@ -16,6 +16,7 @@ class Entry:
     cases_per_process: int = 1000  # Few, where compiling is slow.
     environment: dict[str, str] = field(default_factory=dict)
     device: str = ""  # Instead of the run's own.
+    in_turns: bool = False  # On a CPU it is also timed in turns with a plain read.
 
     @property
     def is_samefold(self) -> bool:
@@ -26,7 +27,9 @@ FUSIBLE = frozenset({Form.REDUCE, Form.STATISTICS, Form.SQUARED_DISTANCE, Form.T
 
 # In the order in which they run. The others' results are compared with the first one's.
 PEERS = {
-    "samefold": Entry("Samefold", "samefold.Samefold", "", True, True, cases_per_process=4),
+    "samefold": Entry(
+        "Samefold", "samefold.Samefold", "", True, True, cases_per_process=4, in_turns=True
+    ),
     "samefold-opencl": Entry(
         "Samefold, OpenCL",
         "samefold.Samefold",
@@ -61,7 +64,7 @@ PEERS = {
         environment={"XLA_PYTHON_CLIENT_PREALLOCATE": "false", "JAX_ENABLE_X64": "1"},
     ),
     "cupy": Entry("CuPy", "cupy_arrays.CuPy", "cupy", on_cuda=True, cases_per_process=11),
-    "openmp": Entry("OpenMP loop", "openmp.OpenMP", on_cpu=True),
+    "openmp": Entry("OpenMP loop", "openmp.OpenMP", on_cpu=True, in_turns=True),
     "pyopencl": Entry("PyOpenCL", "opencl_arrays.PyOpenCL", "pyopencl", on_cpu=True),
     "numpy": Entry("NumPy", "numpy_arrays.NumPy", on_cpu=True),
 }

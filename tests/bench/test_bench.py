@@ -24,6 +24,9 @@ class Sweep(unittest.TestCase):
         self.assertEqual(list(sweep.draw(5)), list(sweep.draw(5)))
         self.assertFalse(set(sweep.draw(5)) & set(sweep.draw(6)))
 
+    def test_a_cpu_takes_the_first_hundred(self):
+        self.assertEqual(cases.select(["sweep"], True, 5), cases.select(["sweep"], False, 5)[:100])
+
     def test_targeted_problems_are_large_and_varied(self):
         drawn = cases.select(["sweep"], cpu=False)
         self.assertGreaterEqual(len(drawn), 300)
@@ -47,7 +50,7 @@ def timed(peer, name, microseconds, **fields):
 class Report(unittest.TestCase):
     def make(self, *records):
         run = {"record": "run", "device": "A <GPU>", "id": "cuda:0", "date": "", "compute_units": 1}
-        run["gpu"] = True
+        run |= {"gpu": True, "seed": 7}
         ceilings = [{"record": "ceiling", "bytes_per_second": rate} for rate in (9e11, 1e12)]
         with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
             raw = Path(folder, "results.jsonl")
@@ -75,9 +78,26 @@ class Report(unittest.TestCase):
         _, text = self.make(
             timed("samefold", "rows_square", 1000, share_in_turns=0.9),
             timed("samefold", "cols_square", 4000, share_in_turns=0.4),
+            timed("openmp", "rows_square", 500, share_in_turns=0.6),
+            timed("openmp", "cols_square", 9000, share_in_turns=0.5),
         )
         self.assertIn("| Samefold | 2 | 50.0% | 25.0% | 1.00 |", text)
+        self.assertIn("| cols_square | 40.0% | 50.0% |", text)
+        text = " ".join(text.split())
         self.assertIn("geometric mean is 60.0% and its worst 40.0%", text)
+        self.assertIn("at most 1.25 times the time of OpenMP loop, on cols_square", text)
+
+    def test_a_sweep_that_took_turns_is_reported_by_those_shares(self):
+        _, text = self.make(
+            timed("samefold", "rows_square", 1000),
+            *(
+                timed("samefold", str(i), 1000, suite="sweep", line=f"x{i}", share_in_turns=i / 50)
+                for i in range(1, 22)
+            ),
+        )
+        self.assertIn("| Share of the read, in turns | Cases |", text)
+        self.assertIn("| Ordinary problems | 21 | 22.0% | 4.0% | 2.0% |", text)
+        self.assertIn("| `x1` | 2.0% |", text)
 
     def test_every_kind_of_trouble_is_reported(self):
         failure = {"record": "failure", "peer": "jax", "error": "out of memory"}
