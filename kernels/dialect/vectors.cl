@@ -1,13 +1,46 @@
 /* Data movement that a CPU's compiler does not find by itself, with portable twins.
  *
- * A transposition takes 16 bytes from each of eight rows, which start `pitch` words apart, and
+ * A transposition takes SF_UNIT_BYTES from each of eight rows, which start `pitch` words apart, and
  * writes each of those words' columns as eight neighbours. */
+
+#define SF_UNIT_BYTES(word_bits) ((word_bits) == 16 ? 32 : 16)
 
 #if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
 #define sf_copy(to, from, count) __builtin_memcpy(to, from, (count) * sizeof *(from))
 
-/* Rows are paired so that no shuffle crosses a 16-byte boundary, which would cost twice as much. */
+/* No shuffle crosses a 16-byte boundary, which would cost twice as much. */
 #define SF_ROW(vector, row) (*(const vector *)(rows + (row)*pitch))
+
+FUNCTION void sf_transpose16(const u16 *rows, int pitch, u16 *columns)
+{
+    uint8 pairs[8];
+    ulong4 quads[8];
+    UNROLL
+    for (int i = 0; i < 4; i++) {
+        const ushort16 even = SF_ROW(ushort16, 2 * i), odd = SF_ROW(ushort16, 2 * i + 1);
+        pairs[i] = as_uint8(__builtin_shufflevector(even, odd, 0, 16, 1, 17, 2, 18, 3, 19, 8, 24, 9,
+                                                    25, 10, 26, 11, 27));
+        pairs[i + 4] = as_uint8(__builtin_shufflevector(even, odd, 4, 20, 5, 21, 6, 22, 7, 23, 12,
+                                                        28, 13, 29, 14, 30, 15, 31));
+    }
+    UNROLL
+    for (int i = 0; i < 4; i++) {
+        const uint8 even = pairs[2 * i], odd = pairs[2 * i + 1];
+        quads[i / 2 * 4 + i % 2] =
+            as_ulong4(__builtin_shufflevector(even, odd, 0, 8, 1, 9, 4, 12, 5, 13));
+        quads[i / 2 * 4 + i % 2 + 2] =
+            as_ulong4(__builtin_shufflevector(even, odd, 2, 10, 3, 11, 6, 14, 7, 15));
+    }
+    UNROLL
+    for (int i = 0; i < 8; i += 2) {
+        const ulong4 even = __builtin_shufflevector(quads[i], quads[i + 1], 0, 4, 2, 6);
+        const ulong4 odd = __builtin_shufflevector(quads[i], quads[i + 1], 1, 5, 3, 7);
+        ((ulong2 *)columns)[i] = even.lo;
+        ((ulong2 *)columns)[i + 1] = odd.lo;
+        ((ulong2 *)columns)[i + 8] = even.hi;
+        ((ulong2 *)columns)[i + 9] = odd.hi;
+    }
+}
 
 FUNCTION void sf_transpose32(const u32 *rows, int pitch, u32 *columns)
 {
@@ -51,9 +84,10 @@ FUNCTION void sf_transpose64(const u64 *rows, int pitch, u64 *columns)
             u8 bytes[bits / 8];                                                                    \
         } anything;                                                                                \
         NO_UNROLL                                                                                  \
-        for (int i = 0; i < 8 * 128 / bits; i++)                                                   \
+        for (int i = 0; i < 8 * 8 * SF_UNIT_BYTES(bits) / bits; i++)                               \
             columns[i] = ((const anything *)rows)[i % 8 * pitch + i / 8].word;                     \
     }
+SF_DEFINE_TRANSPOSE(16)
 SF_DEFINE_TRANSPOSE(32)
 SF_DEFINE_TRANSPOSE(64)
 #endif

@@ -233,6 +233,8 @@ static sf_capabilities read_capabilities(cl_device_id id)
         .subgroup_size = architecture > 0 ? 32 : choose_subgroup_size(id, choices),
         .subgroup_choices = choices,
         .ptx_architecture = architecture,
+        .vector_size =
+            is_cpu(id) ? 4 * (int)query_uint(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) : 0,
         .compute_units = query_uint(id, CL_DEVICE_MAX_COMPUTE_UNITS),
         /* NVIDIA then limits every kernel to 256, which would be learnt only after its build. */
         .max_group_size = architecture > 0 ? sf_min(group_size, 256) : group_size,

@@ -22,6 +22,7 @@ typedef struct sf_capabilities {
     bool early_starts;       /* A kernel can start before the last has ended, and wait for it. */
     int cluster_size; /* Groups that can run together and write each other's local memory; or 0. */
     int ptx_architecture; /* 90 for sm_90, if the compiler accepts inline PTX; else 0. */
+    int vector_size;      /* Bytes in a CPU's vector registers; or 0. */
     int64_t compute_units;
     int64_t max_group_size;
     int64_t max_group_count;

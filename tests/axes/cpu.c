@@ -1,5 +1,6 @@
 /* The CPU's schedules that use vectors along rows. Extents are run-time arguments, so each family
  * of cases takes a kernel or two. */
+#include "reference/values.h"
 #include "support/cases.h"
 
 /* Every remainder of a patch, and rows that leave some of a vector's lanes idle. */
@@ -51,6 +52,69 @@ static void patches_cross_lines(void **state)
     }
 }
 
+/* A line takes one copy, two that overlap, or a loop of them. Longer ones are read straight, and
+ * only their ends are spliced. */
+static void lines_are_spliced(void **state)
+{
+    (void)state;
+    for (int line = 5; line < 8; line++)
+        test_check_case("argmin u8 11x%dx37x%d axes=0,1,3 strides=-9001,300,8,-1 data=ties tight "
+                        "schedule=cpu_rows",
+                        9 - line, line);
+    for (int planes = 2; planes < 40; planes += 9)
+        test_check_case("sum f32 %dx7x23x2 strides=701,100,3,1 mask tight schedule=cpu_long_rows",
+                        planes);
+    for (int line = 4096; line < 4200; line += 17) {
+        test_check_case("sum f32 3x9x%d axes=0,2 tight schedule=cpu_rows", line + 1);
+        test_check_case("sum f32 5x%d strides=4201,1 tight schedule=cpu_long_rows", line + 1);
+    }
+}
+
+/* A splice must be read whole before a map overwrites any of it, and never beyond its own rows. */
+static void spliced_lines_are_mapped_in_place(void **state)
+{
+    (void)state;
+    const samefold_array *x = TEST_RANDOM(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(59, 11, 3));
+    const samefold_array *doubled = test_copy(x);
+    for (int64_t flat = 0; flat < 59 * 11 * 3; flat++)
+        test_put(doubled, flat, 2 * test_get_float(x, flat));
+    const samefold_result *sums =
+        SAMEFOLD_RESULT(.op = SAMEFOLD_SUM, .axes = SAMEFOLD_AXIS(0) | SAMEFOLD_AXIS(2),
+                        .value = "2 * x",
+                        .output = TEST_ARRAY(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(11)));
+
+    TEST_SETUP(.overrides.schedule = "cpu_rows");
+    assert_ok(test_compute(
+        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x),
+                         SAMEFOLD_RESULTS(SAMEFOLD_RESULT(.value = "2 * x", .output = x), sums))));
+    assert_same_bits(x, doubled);
+    assert_same_bits(sums->output, test_folded(sums, doubled, NULL));
+}
+
+/* Bundles meet the ends of lines of outputs, of readers' shares and of tiles, at every offset. */
+static void rows_of_one_patch(void **state)
+{
+    (void)state;
+    for (int line = 8; line <= 41; line++) {
+        test_check_case("argmax i8 3x%dx13 axes=2 strides=700,14,1 data=ties tight width=%d "
+                        "schedule=cpu_short_rows",
+                        line, 8 + 5 * line % 64);
+        test_check_case("sum f16 %dx21 axes=1 strides=21,-1 mask accumulate tight "
+                        "schedule=cpu_short_rows",
+                        3 * line);
+    }
+}
+
+/* A last strip repeats outputs, even those of the pack before, but must store each only once. */
+static void strips_overlap(void **state)
+{
+    (void)state;
+    for (int line = 33; line < 40; line++)
+        test_check_case("sum f32 2001x%d axes=0 accumulate width=32 tight schedule=cpu_columns",
+                        line);
+    test_check_case("argmin f32 3x1001x23 axes=1 data=ties tight schedule=cpu_columns");
+}
+
 /* Large enough for the planner to choose by itself, and to shape a kernel to the problem. */
 static void short_rows_and_channels(void **state)
 {
@@ -78,9 +142,16 @@ static void any_order(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(rows_of_any_length),      cmocka_unit_test(long_rows_of_any_length),
-        cmocka_unit_test(elements_of_every_size),  cmocka_unit_test(patches_cross_lines),
-        cmocka_unit_test(short_rows_and_channels), cmocka_unit_test(any_order),
+        cmocka_unit_test(rows_of_any_length),
+        cmocka_unit_test(long_rows_of_any_length),
+        cmocka_unit_test(elements_of_every_size),
+        cmocka_unit_test(patches_cross_lines),
+        cmocka_unit_test(lines_are_spliced),
+        cmocka_unit_test(spliced_lines_are_mapped_in_place),
+        cmocka_unit_test(rows_of_one_patch),
+        cmocka_unit_test(strips_overlap),
+        cmocka_unit_test(short_rows_and_channels),
+        cmocka_unit_test(any_order),
     };
     return TEST_ON_DEVICES(tests);
 }

@@ -67,6 +67,7 @@ static const samefold_problem *nearest_neighbours(void)
 static const schedule_sample problems[] = {
     {.line = "sum f32 1000003"},
     {.line = "argmin,var f32 301x2003 axes=1"},
+    {.line = "argmax f16 30011x13 axes=1"},
     {.line = "sum f16 2003x516 axes=0"},
     {.line = "max i32 300007x3 axes=0"},
     {.line = "sum f32 701x1003 strides=1,701"},

@@ -18,13 +18,15 @@ FUNCTION void sf_prefetch_run(size_t address, int count, i64 reach)
 }
 
 /* A single line is followed past its end, where the next row usually starts. */
-#define SF_PREFETCH(array, stride)                                                                 \
+#define SF_PREFETCH(array, down, across, stride)                                                   \
     sf_prefetch_run((size_t)array##_near(call, output, SF_ALONG(sf_ahead(call, position)), 0) +    \
-                        (SF_REDUCED_RANK == 1) * sizeof(array##_stored) * call->args.ahead *       \
-                            array##_stride_down(call),                                             \
+                        sizeof(array##_stored) *                                                   \
+                            (((SF_REDUCED_RANK == 1) * (i64)call->args.ahead + (down)) *           \
+                                 array##_stride_down(call) +                                       \
+                             (i64)(across)*array##_stride_across(call)),                           \
                     count, array##_##stride(call) * (i64)sizeof(array##_stored));
-#define SF_PREFETCH_DOWN(array) SF_PREFETCH(array, stride_down)
-#define SF_PREFETCH_ACROSS(array) SF_PREFETCH(array, stride_across)
+#define SF_PREFETCH_DOWN(array) SF_PREFETCH(array, down, 0, stride_down)
+#define SF_PREFETCH_ACROSS(array) SF_PREFETCH(array, 0, across, stride_across)
 
 FUNCTION sf_index sf_ahead(const sf_call *call, sf_index position)
 {
@@ -32,12 +34,16 @@ FUNCTION sf_index sf_ahead(const sf_call *call, sf_index position)
     return SF_REDUCED_RANK == 1 ? position : position + sf_min(call->args.ahead, room);
 }
 
-FUNCTION void sf_prefetch_down(const sf_call *call, sf_index output, sf_index position, int count)
+/* Each is for `count` elements of a line, from `down` or `across` past the given one. */
+
+FUNCTION void sf_prefetch_down(const sf_call *call, sf_index output, sf_index position, int down,
+                               int count)
 {
     SF_READ(SF_PREFETCH_DOWN)
 }
 
-FUNCTION void sf_prefetch_across(const sf_call *call, sf_index output, sf_index position, int count)
+FUNCTION void sf_prefetch_across(const sf_call *call, sf_index output, sf_index position,
+                                 int across, int count)
 {
     SF_READ(SF_PREFETCH_ACROSS)
 }

@@ -2,56 +2,73 @@
  * every strand. A template. */
 
 //! needs dialect/vectors.cl parts/elements/unpack.cl parts/patches/window.cl parts/cpu/prefetch.cl
-//! settings SF_STRANDS SF_TAILS
+//! settings SF_STRANDS
 //! template sf_array
 //! parameters SF_SIZE SF_WORD_BITS
 
 #define SF_WORD_SIZE (SF_WORD_BITS / 8)
-#define SF_UNITS ((SF_HEIGHT * SF_WIDTH * SF_SIZE + 15) / 16)
-#define SF_UNIT_WORDS (16 / SF_WORD_SIZE)
+#define SF_UNIT_WORDS (SF_UNIT_BYTES(SF_WORD_BITS) / SF_WORD_SIZE)
+#define SF_ELEMENTS (SF_HEIGHT * SF_WIDTH)
+#define SF_BYTES (SF_ELEMENTS * SF_SIZE)
+#define SF_PATCH_WORDS (((SF_BYTES - 1) / SF_UNIT_BYTES(SF_WORD_BITS) + 1) * SF_UNIT_WORDS)
+
+/* A patch that is a whole row may have any length. It is then read as a body of whole loads, and
+ * one more load that overlaps them and ends with the row. These count elements. */
+#define SF_LOAD ((SF_BYTES >= 16 ? 16 : SF_BYTES >= 8 ? 8 : SF_BYTES >= 4 ? 4 : SF_SIZE) / SF_SIZE)
+#define SF_BODY (SF_ELEMENTS - SF_WHOLE_HEIGHT * (SF_ELEMENTS % SF_LOAD))
 
 typedef struct {
-    THIS(word) words[SF_UNITS * SF_UNIT_WORDS * SF_STRANDS] __attribute__((aligned(64)));
+    THIS(word) words[SF_PATCH_WORDS * SF_STRANDS] __attribute__((aligned(64)));
 } THIS(sheet);
 
-/* Patches as they lie in memory. One that ends a strand early, which SF_TAILS allows, or that
- * crosses lines, is pieced together from copies that spill into the margins. */
-#define SF_ROW_WORDS (SF_UNITS * SF_UNIT_WORDS)
-#define SF_PITCH ((SF_TAILS || SF_CROSSES_LINES ? 2 : 1) * SF_ROW_WORDS)
-#define SF_MARGIN (SF_PITCH - SF_ROW_WORDS)
-
+/* The same patches, one after another. */
 typedef union {
-    THIS(word) words[SF_MARGIN + SF_STRANDS * SF_PITCH] __attribute__((aligned(64)));
-    THIS(stored) elements[(SF_MARGIN + SF_STRANDS * SF_PITCH) * SF_WORD_SIZE / SF_SIZE];
-} THIS(copies);
+    THIS(word) words[SF_STRANDS * SF_PATCH_WORDS] __attribute__((aligned(64)));
+    THIS(stored) elements[SF_STRANDS][SF_PATCH_WORDS * SF_WORD_SIZE / SF_SIZE];
+} THIS(patches);
 
-/* Copies `count` positions of one line into a strand's patch, from its row `row` on. */
-FUNCTION void THIS(copy)(const sf_call *call, sf_index output, sf_index position, int count,
-                         THIS(copies) *copies, int strand, int row)
+/* Copies `count` elements, from number `first` on, of the positions of a line that start at `from`.
+ * Both must be constants. */
+FUNCTION void THIS(copy)(const sf_call *call, THIS(stored) *to, GLOBAL const THIS(stored) *from,
+                         int first, int count)
 {
-    GLOBAL const THIS(stored) *from = THIS(near)(call, output, SF_ALONG(position), 0);
-    THIS(stored) *to = copies->elements + row * SF_WIDTH +
-                       (SF_MARGIN + strand * SF_PITCH) * SF_WORD_SIZE / SF_SIZE;
     const sf_index down = THIS(stride_down)(call), across = THIS(stride_across)(call);
     if (down == SF_WIDTH && (SF_WIDTH == 1 || across == 1)) {
-        sf_copy(to, from, count * SF_WIDTH);
+        sf_copy(to, from + first, count);
     } else {
         UNROLL
-        for (int i = 0; i < SF_HEIGHT * SF_WIDTH; i++)
-            if (i < count * SF_WIDTH)
-                to[i] = from[i / SF_WIDTH * down + i % SF_WIDTH * across];
+        for (int i = first; i < first + count; i++)
+            to[i - first] = from[i / SF_WIDTH * down + i % SF_WIDTH * across];
     }
 }
 
-FUNCTION void THIS(transpose)(const THIS(copies) *copies, THIS(sheet) *sheet)
+/* Asks for the patch that lies `distance` elements on. */
+FUNCTION void THIS(prefetch_patch)(const sf_call *call, GLOBAL const THIS(stored) *from,
+                                   i64 distance)
+{
+    sf_prefetch_run((size_t)from + distance * SF_SIZE, SF_HEIGHT,
+                    THIS(stride_down)(call) * (i64)SF_SIZE);
+}
+
+FUNCTION void THIS(read_patch)(const sf_call *call, GLOBAL const THIS(stored) *from,
+                               THIS(patches) *patches, int strand)
+{
+    THIS(copy)(call, patches->elements[strand], from, 0, SF_BODY);
+    if (SF_BODY < SF_ELEMENTS)
+        THIS(copy)(call, patches->elements[strand] + SF_BODY, from, SF_ELEMENTS - SF_LOAD, SF_LOAD);
+}
+
+FUNCTION void THIS(transpose)(const THIS(patches) *patches, THIS(sheet) *sheet)
 {
     UNROLL
-    for (int word = 0; word < SF_ROW_WORDS; word += SF_UNIT_WORDS)
-        SF_JOIN(sf_transpose, SF_WORD_BITS)(copies->words + SF_MARGIN + word, SF_PITCH,
+    for (int word = 0; word < SF_PATCH_WORDS; word += SF_UNIT_WORDS)
+        SF_JOIN(sf_transpose, SF_WORD_BITS)(patches->words + word, SF_PATCH_WORDS,
                                             sheet->words + word * SF_STRANDS);
 }
 
 FUNCTION THIS(stored) THIS(get)(const THIS(sheet) *sheet, int strand, int down, int across)
 {
-    return THIS(unpack)(sheet->words + strand, SF_STRANDS, (down * SF_WIDTH + across) * SF_SIZE);
+    const int element = down * SF_WIDTH + across;
+    const int repeated = element < SF_BODY ? 0 : SF_BODY + SF_LOAD - SF_ELEMENTS;
+    return THIS(unpack)(sheet->words + strand, SF_STRANDS, (element + repeated) * SF_SIZE);
 }

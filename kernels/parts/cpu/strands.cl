@@ -1,83 +1,68 @@
-/* A strand is a run of positions of one pack of SF_WIDTH outputs, and a bundle is eight strands,
- * one to each element of a vector. A bundle is read a patch of SF_HEIGHT positions at a time, and
- * transposed. So every join is between whole vectors, whatever the operator's state, and memory
- * is read in eight places at once, which it serves faster than one. */
+/* Reads a bundle of strands that may be of any length. Memory is read in eight places at once,
+ * which it serves faster than one. */
 
-//! needs parts/cpu/sheet.cl parts/elements/element.cl
-//! settings SF_MAPS SF_OVERREADS
+//! needs parts/cpu/bundle.cl parts/cpu/splice.cl
+//! settings SF_MAPS
 
-/* A bundle. Strand s starts `s * across` packs and `s * down` positions on. */
-typedef struct {
-    sf_index pack, across;
-    sf_index position, down;
-    int count; /* Of those with work, in this bundle and any after it. */
-} sf_strands;
-
-FUNCTION int sf_live_count(sf_strands strands) { return i32_min(strands.count, SF_STRANDS); }
-
-/* A strand with no work repeats strand 0, which no map has yet overwritten. */
-FUNCTION sf_index sf_output_of(sf_strands strands, int strand)
-{
-    return (strands.pack + (strand < strands.count ? strand * strands.across : 0)) * SF_WIDTH;
-}
-
-FUNCTION sf_index sf_position_of(sf_strands strands, int strand)
-{
-    return strands.position + strand * strands.down;
-}
-
-#define SF_DECLARE_SHEET(array) array##_sheet array;
-#define SF_DECLARE_COPIES(array) array##_copies array;
-#define SF_COPY_ARRAY(array)                                                                       \
-    array##_copy(call, output, position, count, &copies->array, strand, row);
-#define SF_TRANSPOSE_COPIES(array) array##_transpose(&copies.array, &sheets->array);
-#define SF_GET_ELEMENT(array) inputs.array = array##_get(&sheets->array, strand, down, across);
+#define SF_DECLARE_SPLICE(array) array##_splice array;
+#define SF_SPLICE(array) array##_splice_strands(call, outputs, position, count, &splices->array, s);
+#define SF_TAKE_PATCH(array) array##_take_patch(&splices->array, row, &patches.array, s);
+#define SF_READ_PATCH(array)                                                                       \
+    {                                                                                              \
+        GLOBAL const array##_stored *start = array##_near(call, output, SF_ALONG(position), 0);    \
+        const i64 down = array##_stride_down(call);                                                \
+        array##_prefetch_patch(call, start, (row + call->args.ahead) * down);                      \
+        array##_read_patch(call, start + row * down, &patches.array, s);                           \
+    }
 
 typedef struct {
-    SF_READ(SF_DECLARE_SHEET)
+    SF_READ(SF_DECLARE_SPLICE)
     u8 nothing;
-} sf_sheets;
+} sf_splices;
 
-typedef struct {
-    SF_READ(SF_DECLARE_COPIES)
-    u8 nothing;
-} sf_copies;
-
-FUNCTION void sf_copy_rows(const sf_call *call, sf_index output, sf_index position, int count,
-                           sf_copies *copies, int strand, int row)
+/* The positions that every strand has left on its line. */
+FUNCTION sf_index sf_shortest_rest(const sf_call *call, sf_strands strands)
 {
-    SF_READ(SF_COPY_ARRAY)
+    sf_index rest = sf_rest_of_line(call, strands.position);
+    NO_UNROLL
+    for (int s = SF_ABREAST; s < SF_STRANDS; s += SF_ABREAST)
+        rest = sf_min(rest, sf_rest_of_line(call, sf_position_of(strands, s)));
+    return rest;
 }
 
-/* For a patch that is cut short, or that runs into the next line. Where SF_OVERREADS, no line is
- * shorter than a patch, and two whole patches that overlap it cost less than its elements would. */
-FUNCTION void sf_piece_together(const sf_call *call, sf_index output, sf_index position, int count,
-                                sf_copies *copies, int strand)
+FUNCTION void sf_splice_strands(const sf_call *call, sf_strands strands, int count,
+                                sf_splices *splices)
 {
     NO_UNROLL
-    for (int row = 0; row < count;) {
-        const int run = SF_OVERREADS ? sf_min(sf_rest_of_line(call, position + row), SF_HEIGHT) : 1;
-        const int lag = SF_OVERREADS ? SF_HEIGHT - run : 0;
-        sf_copy_rows(call, output, position + row - lag, SF_OVERREADS ? SF_HEIGHT : 1, copies,
-                     strand, row - lag);
-        row += run;
+    for (int s = 0; s < SF_STRANDS; s += SF_ABREAST) {
+        const sf_index position = sf_position_of(strands, s);
+        sf_index outputs[SF_ABREAST];
+        UNROLL
+        for (int i = 0; i < SF_ABREAST; i++)
+            outputs[i] = sf_output_of(strands, s + i);
+        SF_READ(SF_SPLICE)
     }
 }
 
-/* Reads the next `count` positions of each strand. */
-FUNCTION void sf_read_strands(const sf_call *call, sf_strands strands, int count, sf_sheets *sheets)
+/* Reads the patch that starts `row` positions on: from the splices if `spliced`, and otherwise
+ * straight from each strand's line. */
+FUNCTION void sf_read_strands(const sf_call *call, sf_strands strands, i64 row, bool spliced,
+                              const sf_splices *splices, sf_sheets *sheets)
 {
-    sf_copies copies;
-    UNROLL
-    for (int s = 0; s < SF_STRANDS; s++) {
-        const sf_index output = sf_output_of(strands, s), position = sf_position_of(strands, s);
-        sf_prefetch_down(call, output, position, SF_HEIGHT);
-        if (count == SF_HEIGHT && !SF_CROSSES_LINES)
-            sf_copy_rows(call, output, position, SF_HEIGHT, &copies, s, 0);
-        else
-            sf_piece_together(call, output, position, count, &copies, s);
+    sf_patches patches;
+    if (spliced) {
+        UNROLL
+        for (int s = 0; s < SF_STRANDS; s++) {
+            SF_READ(SF_TAKE_PATCH)
+        }
+    } else {
+        UNROLL
+        for (int s = 0; s < SF_STRANDS; s++) {
+            const sf_index output = sf_output_of(strands, s), position = sf_position_of(strands, s);
+            SF_READ(SF_READ_PATCH)
+        }
     }
-    SF_READ(SF_TRANSPOSE_COPIES)
+    sf_transpose_patches(&patches, sheets);
 }
 
 /* Maps are worked out a second time, along each strand, so that they are stored in whole vectors.
@@ -86,7 +71,7 @@ FUNCTION void sf_map_strands(sf_call *call, sf_strands strands, int count)
 {
 #if SF_MAPS
     NO_UNROLL
-    for (int s = 0; s < sf_live_count(strands); s++) {
+    for (int s = 0; s < strands.count; s++) {
         const sf_index output = sf_output_of(strands, s), position = sf_position_of(strands, s);
         for (int across = 0; across < SF_WIDTH; across++) {
             VECTORISE
@@ -96,16 +81,4 @@ FUNCTION void sf_map_strands(sf_call *call, sf_strands strands, int count)
         }
     }
 #endif
-}
-
-FUNCTION sf_state sf_strand_leaf(sf_call *call, sf_strands strands, const sf_sheets *sheets,
-                                 int strand, int down, int across)
-{
-    sf_inputs inputs;
-    sf_outputs mapped;
-    sf_state leaf = sf_hole();
-    SF_READ(SF_GET_ELEMENT)
-    sf_evaluate(call, &inputs, sf_output_of(strands, strand) + across,
-                sf_position_of(strands, strand) + down, &leaf, &mapped);
-    return leaf;
 }

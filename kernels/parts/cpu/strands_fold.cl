@@ -1,77 +1,64 @@
 /* Folds bundles of strands, to a root for each output of each strand. */
 
-//! needs parts/cpu/strands.cl parts/cpu/stack.cl parts/trees/unrolled.cl
-//! settings SF_BUNDLES
+//! needs parts/cpu/strands.cl parts/cpu/stack.cl
+//! settings SF_TAILS SF_LONG_LINES
 
-FUNCTION sf_state sf_fold_strand(sf_call *call, sf_strands strands, const sf_sheets *sheets,
-                                 int strand, int across)
+FUNCTION sf_strands sf_move_strands(sf_strands strands, int down)
 {
-    const sf_index origin = sf_position_of(strands, strand);
-    call->origin = origin;
-    SF_FOLD_UNROLLED(root, SF_HEIGHT, down,
-                     sf_strand_leaf(call, strands, sheets, strand, down, across));
-    call->origin = 0;
-    return sf_rebase(root, origin);
+    strands.position += down;
+    return strands;
 }
 
-/* The entry of an sf_nodes that belongs to one output of one strand. */
-FUNCTION int sf_entry(int bundle, int strand, int across)
+/* A last patch that is cut short goes a leaf at a time. */
+FUNCTION void sf_fold_tails(sf_call *call, sf_strands strands, const sf_sheets *sheets,
+                            sf_nodes *stack, int done, int length)
 {
-    return (bundle * SF_WIDTH + across) * SF_STRANDS + strand;
-}
-
-FUNCTION sf_strands sf_bundle(sf_strands first, int bundle, int done)
-{
-    first.pack += bundle * SF_STRANDS * first.across;
-    first.position += done;
-    first.count -= bundle * SF_STRANDS;
-    return first;
-}
-
-/* Folds `length` positions of each strand of some bundles, and leaves the roots in stack[0]. */
-FUNCTION void sf_fold_strands(sf_call *call, sf_strands first, int bundles, int length,
-                              sf_nodes *stack)
-{
-    const int width = bundles * SF_WIDTH * SF_STRANDS;
-    int done = 0;
-    for (; length - done >= SF_HEIGHT; done += SF_HEIGHT) {
-        sf_nodes *top = sf_stack_top(stack, done);
-        for (int bundle = 0; bundle < bundles; bundle++) {
-            const sf_strands strands = sf_bundle(first, bundle, done);
-            sf_sheets sheets;
-            sf_read_strands(call, strands, SF_HEIGHT, &sheets);
-            sf_map_strands(call, strands, SF_HEIGHT);
-            VECTORISE
-            for (int s = 0; s < SF_STRANDS; s++) {
-                UNROLL
-                for (int across = 0; across < SF_WIDTH; across++)
-                    sf_put_node(top, sf_entry(bundle, s, across),
-                                sf_fold_strand(call, strands, &sheets, s, across));
-            }
-        }
-        sf_settle(stack, width, done, SF_HEIGHT, length);
-    }
-    if (!SF_TAILS || done == length)
-        return;
-
-    /* A last patch that is cut short goes a leaf at a time. */
-    const int count = length - done;
-    sf_sheets sheets[SF_BUNDLES];
-    for (int bundle = 0; bundle < bundles; bundle++) {
-        sf_read_strands(call, sf_bundle(first, bundle, done), count, &sheets[bundle]);
-        sf_map_strands(call, sf_bundle(first, bundle, done), count);
-    }
-    for (int down = 0; down < count; down++) {
+    NO_UNROLL
+    for (int down = 0; down < length - done; down++) {
         sf_nodes *top = sf_stack_top(stack, done + down);
-        for (int bundle = 0; bundle < bundles; bundle++) {
-            for (int across = 0; across < SF_WIDTH; across++) {
-                VECTORISE
-                for (int s = 0; s < SF_STRANDS; s++)
-                    sf_put_node(top, sf_entry(bundle, s, across),
-                                sf_strand_leaf(call, sf_bundle(first, bundle, done),
-                                               &sheets[bundle], s, down, across));
-            }
+        for (int across = 0; across < SF_WIDTH; across++) {
+            VECTORISE
+            for (int s = 0; s < SF_STRANDS; s++)
+                sf_put_node(top, sf_entry(s, across),
+                            sf_strand_leaf(call, strands, sheets, s, down, across));
         }
-        sf_settle(stack, width, done + down, 1, length);
+        sf_settle(stack, SF_NODE_COUNT, done + down, 1, length);
+    }
+}
+
+/* Takes a bundle's strands, which have `length` positions each, on from `done` to `end`. Both are
+ * multiples of SF_HEIGHT, unless `end` is the length. The roots are then in stack[0].
+ *
+ * Only if SF_LONG_LINES are any patches read straight from their lines. */
+FUNCTION void sf_fold_strands(sf_call *call, sf_strands first, sf_nodes *stack, int done, int end,
+                              int length)
+{
+    while (done < end) {
+        const sf_strands strands = sf_move_strands(first, done);
+        int count = end - done;
+        if (SF_REDUCED_RANK > 1)
+            count = SF_LONG_LINES ? (int)sf_min(sf_shortest_rest(call, strands), count) : 0;
+        const bool spliced = count < SF_HEIGHT && (SF_TAILS || SF_REDUCED_RANK > 1);
+        count = spliced ? i32_min(end - done, SF_SPLICE_HEIGHT) : count;
+        sf_splices splices;
+        if (spliced)
+            sf_splice_strands(call, strands, count, &splices);
+
+        int row = 0;
+        NO_UNROLL
+        for (; count - row >= SF_HEIGHT; row += SF_HEIGHT, done += SF_HEIGHT) {
+            sf_sheets sheets;
+            sf_read_strands(call, strands, row, SF_REDUCED_RANK > 1 && spliced, &splices, &sheets);
+            sf_map_strands(call, sf_move_strands(first, done), SF_HEIGHT);
+            sf_fold_patches(call, sf_move_strands(first, done), &sheets, sf_stack_top(stack, done));
+            sf_settle(stack, SF_NODE_COUNT, done, SF_HEIGHT, length);
+        }
+        if (SF_TAILS && spliced && row < count) {
+            sf_sheets sheets;
+            sf_read_strands(call, strands, row, true, &splices, &sheets);
+            sf_map_strands(call, sf_move_strands(first, done), count - row);
+            sf_fold_tails(call, sf_move_strands(first, done), &sheets, stack, done, length);
+            return;
+        }
     }
 }

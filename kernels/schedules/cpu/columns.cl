@@ -2,7 +2,7 @@
  * are wide, and every vector loop runs across a pack. */
 
 //! needs parts/cpu/tile.cl parts/cpu/stack.cl parts/trees/unrolled.cl
-//! settings SF_DEPTH SF_WHOLE_WIDTH SF_PREFETCHED_ROWS
+//! settings SF_DEPTH SF_WHOLE_WIDTH SF_STRIP SF_PREFETCHED_ROWS SF_ONE_RUN SF_READERS
 
 #define SF_SHARES
 typedef struct {
@@ -20,46 +20,97 @@ FUNCTION sf_state sf_fold_column(sf_call *call, sf_window window, int across)
     return root;
 }
 
-/* For rows too short for the processor to see them coming. */
-FUNCTION void sf_prefetch_window(const sf_call *call, sf_window window)
+/* A pack is taken in strips of SF_STRIP outputs, or whole if that is 0. The last strip moves back
+ * to end with the pack, and so repeats some outputs, where a loop would leave them to scalar code.
+ * It still has entries of its own in the stack. */
+typedef struct {
+    int entry, across, width;
+} sf_strip;
+
+FUNCTION sf_strip sf_strip_at(sf_window window, int entry)
 {
-    for (int i = 0; i < SF_PREFETCHED_ROWS; i++)
-        sf_prefetch_across(call, window.output, window.position + i, sf_width(window));
+    const int width = SF_STRIP ? SF_STRIP : sf_width(window);
+    const sf_strip strip = {entry, i32_min(entry, sf_width(window) - width), width};
+    return strip;
+}
+
+FUNCTION bool sf_is_in_pack(sf_strip strip, sf_window window)
+{
+    return SF_STRIP ? strip.entry < sf_width(window) : strip.entry == 0;
+}
+
+#define SF_FOR_EACH_STRIP(strip, window)                                                           \
+    NO_UNROLL                                                                                      \
+    for (sf_strip strip = sf_strip_at(window, 0); sf_is_in_pack(strip, window);                    \
+         strip = sf_strip_at(window, strip.entry + (SF_STRIP ? SF_STRIP : 1)))
+
+/* For rows too short for the processor to see them coming. If SF_ONE_RUN, a window's rows follow
+ * each other in memory, and each strip asks for its share of that run, in order. */
+FUNCTION void sf_prefetch_strip(const sf_call *call, sf_window window, sf_strip strip)
+{
+    const int rows = SF_ONE_RUN ? SF_HEIGHT : 1;
+    UNROLL
+    for (int i = 0; i < SF_PREFETCHED_ROWS; i += rows)
+        sf_prefetch_across(call, window.output, window.position + i, strip.entry * rows,
+                           strip.width * rows);
+}
+
+/* Gives each output its node, over a window of the full height or of one row. */
+FUNCTION void sf_fold_window(sf_call *call, sf_window window, LOCAL sf_nodes *nodes)
+{
+    if (window.height == SF_HEIGHT) {
+        SF_FOR_EACH_STRIP(strip, window)
+        {
+            sf_prefetch_strip(call, window, strip);
+            VECTORISE
+            for (int i = 0; i < strip.width; i++)
+                sf_put_node(nodes, strip.entry + i, sf_fold_column(call, window, strip.across + i));
+        }
+    } else {
+        SF_FOR_EACH_STRIP(strip, window)
+        {
+            VECTORISE
+            for (int i = 0; i < strip.width; i++)
+                sf_put_node(
+                    nodes, strip.entry + i,
+                    sf_leaf_near(call, window.output, window.position, 0, strip.across + i));
+        }
+    }
 }
 
 /* A last window that is cut short goes a row at a time. */
 FUNCTION void sf_fold_pack(sf_call *call, LOCAL sf_nodes *stack, sf_tile tile, sf_window window)
 {
+    const int entries = SF_STRIP ? (sf_width(window) + SF_STRIP - 1) & -SF_STRIP : sf_width(window);
     for (int done = 0; done < tile.length; done += window.height) {
         window.position = tile.position + done;
         window.height = tile.length - done >= SF_HEIGHT ? SF_HEIGHT : 1;
-        LOCAL sf_nodes *top = sf_stack_top(stack, done);
-        if (window.height == SF_HEIGHT) {
-            sf_prefetch_window(call, window);
-            VECTORISE
-            for (int i = 0; i < sf_width(window); i++)
-                sf_put_node(top, i, sf_fold_column(call, window, i));
-        } else {
-            VECTORISE
-            for (int i = 0; i < sf_width(window); i++)
-                sf_put_node(top, i, sf_leaf_near(call, window.output, window.position, 0, i));
-        }
-        sf_settle(stack, sf_width(window), done, window.height, tile.length);
+        sf_fold_window(call, window, sf_stack_top(stack, done));
+        sf_settle(stack, entries, done, window.height, tile.length);
     }
-    VECTORISE
-    for (int i = 0; i < sf_width(window); i++)
-        sf_emit(call, window.output, i, tile.chunk, sf_get_node(stack, i));
+    SF_FOR_EACH_STRIP(strip, window)
+    {
+        VECTORISE
+        for (int i = strip.entry - strip.across; i < strip.width; i++)
+            sf_emit(call, window.output, strip.across + i, tile.chunk,
+                    sf_get_node(stack, strip.entry + i));
+    }
 }
 
+/* The packs are shared among SF_READERS places in memory, which take turns. */
 FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
 {
     const sf_tile tile = sf_enter_tile(call);
-    for (sf_index pack = 0; pack < tile.pack_count; pack++) {
+    const sf_unsigned share = (tile.pack_count + SF_READERS - 1) / SF_READERS;
+    for (sf_unsigned turn = 0; turn < share * SF_READERS; turn++) {
+        const sf_index pack = turn % SF_READERS * share + turn / SF_READERS;
+        if (pack >= tile.pack_count)
+            continue;
         sf_window window;
         sf_move_across(call, &window, tile.first_pack + pack);
 #if SF_DEPTH == 0
         sf_move_down(call, &window, 0);
-        sf_prefetch_window(call, window);
+        sf_prefetch_strip(call, window, sf_strip_at(window, 0));
         VECTORISE
         for (int i = 0; i < sf_width(window); i++)
             sf_emit(call, window.output, i, tile.chunk, sf_fold_column(call, window, i));

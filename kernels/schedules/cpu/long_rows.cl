@@ -49,12 +49,12 @@ FUNCTION void sf_fold_pack(sf_call *call, sf_tile tile, sf_index pack)
         rest &= rest - 1;
         const sf_strands strands = {pack, 0, tile.position + rest, length, SF_STRANDS};
         sf_nodes stack[SF_DEPTH + 1];
-        sf_fold_strands(call, strands, 1, length, stack);
+        sf_fold_strands(call, strands, stack, 0, length, length);
         NO_UNROLL
         for (int across = 0; across < SF_WIDTH; across++) {
             sf_state eighths[SF_STRANDS];
             for (int s = 0; s < SF_STRANDS; s++)
-                eighths[s] = sf_get_node(stack, sf_entry(0, s, across));
+                eighths[s] = sf_get_node(stack, sf_entry(s, across));
             roots[across] = sf_join(sf_fold_block(eighths, SF_STRANDS), roots[across]);
         }
     }

@@ -2,19 +2,40 @@
  * is a strand. */
 
 //! needs parts/cpu/tile.cl parts/cpu/strands_fold.cl
-//! settings SF_DEPTH SF_NEIGHBOURS
+//! settings SF_DEPTH SF_BUNDLES
 
-FUNCTION void sf_fold_rows(sf_call *call, sf_tile tile, sf_strands first, int bundles)
+/* Each strand works through its own eighth of the tile, and so reads memory in order. */
+FUNCTION sf_strands sf_bundle(sf_tile tile, int bundle)
 {
-    sf_nodes stack[SF_DEPTH + 1];
-    sf_fold_strands(call, first, bundles, SF_DEPTH == 0 ? SF_HEIGHT : tile.length, stack);
+    const int packs = (int)tile.pack_count, bundles = (packs + SF_STRANDS - 1) / SF_STRANDS;
+    const sf_strands strands = {tile.first_pack + bundle, bundles, tile.position, 0,
+                                (packs - bundle + bundles - 1) / bundles};
+    return strands;
+}
+
+/* Where the rows' lines interleave in memory, several bundles take turns, a splice at a time. */
+FUNCTION void sf_fold_rows(sf_call *call, sf_tile tile, int first, int bundles)
+{
+    sf_nodes stacks[SF_BUNDLES][SF_DEPTH + 1];
+    const int length = SF_DEPTH == 0 ? SF_HEIGHT : tile.length;
+    const int turn = SF_BUNDLES > 1 ? SF_SPLICE_HEIGHT : length;
+    int done = 0;
+    do {
+        NO_UNROLL
+        for (int bundle = 0; bundle < bundles; bundle++)
+            sf_fold_strands(call, sf_bundle(tile, first + bundle), stacks[bundle], done,
+                            i32_min(done + turn, length), length);
+        done += turn;
+    } while (done < length);
+
+    NO_UNROLL
     for (int bundle = 0; bundle < bundles; bundle++) {
-        const sf_strands strands = sf_bundle(first, bundle, 0);
+        const sf_strands strands = sf_bundle(tile, first + bundle);
         for (int across = 0; across < SF_WIDTH; across++) {
             VECTORISE
-            for (int s = 0; s < sf_live_count(strands); s++)
+            for (int s = 0; s < strands.count; s++)
                 sf_emit(call, (strands.pack + s * strands.across) * SF_WIDTH, across, tile.chunk,
-                        sf_get_node(stack, sf_entry(bundle, s, across)));
+                        sf_get_node(stacks[bundle], sf_entry(s, across)));
         }
     }
 }
@@ -22,22 +43,7 @@ FUNCTION void sf_fold_rows(sf_call *call, sf_tile tile, sf_strands first, int bu
 FUNCTION void sf_main(sf_call *call)
 {
     const sf_tile tile = sf_enter_tile(call);
-    const int packs = (int)tile.pack_count;
-    const int bundles = (packs + SF_STRANDS - 1) / SF_STRANDS;
-#if !SF_NEIGHBOURS
-    /* Each strand works through its own eighth of the tile, which reads its rows straight through.
-     */
-    for (int i = 0; i < bundles; i++) {
-        const sf_strands strands = {tile.first_pack + i, bundles, tile.position, 0,
-                                    (packs - i + bundles - 1) / bundles};
-        sf_fold_rows(call, tile, strands, 1);
-    }
-#else
-    /* The rows' lines are interleaved in memory, so many neighbours go down them together. */
-    for (int i = 0; i < bundles; i += SF_BUNDLES) {
-        const sf_strands first = {tile.first_pack + i * SF_STRANDS, 1, tile.position, 0,
-                                  packs - i * SF_STRANDS};
-        sf_fold_rows(call, tile, first, i32_min(bundles - i, SF_BUNDLES));
-    }
-#endif
+    const int bundles = ((int)tile.pack_count + SF_STRANDS - 1) / SF_STRANDS;
+    for (int first = 0; first < bundles; first += SF_BUNDLES)
+        sf_fold_rows(call, tile, first, i32_min(bundles - first, SF_BUNDLES));
 }

@@ -7,9 +7,10 @@
 //! settings SF_READERS
 //! arguments longest_run
 
-FUNCTION sf_state sf_leaf_in_place(sf_call *call, sf_index output, sf_index position, int place)
+FUNCTION sf_state sf_leaf_in_place(sf_call *call, sf_index output, sf_index position, int down,
+                                   int place)
 {
-    return sf_leaf_near(call, output, SF_ALONG(position) + (SF_WIDTH == 1) * place,
+    return sf_leaf_near(call, output, SF_ALONG(position) + down + (SF_WIDTH == 1) * place,
                         (SF_WIDTH > 1) * place);
 }
 
@@ -26,20 +27,20 @@ FUNCTION void sf_add_line(sf_call *call, sf_nodes *totals, sf_index output, sf_i
     for (int done = 0; done < share; done += SF_HEIGHT) {
         UNROLL
         for (int i = 0; i < SF_READERS; i++)
-            sf_prefetch_down(call, output, position + i * share + done, SF_HEIGHT);
+            sf_prefetch_down(call, output, position, i * share + done, SF_HEIGHT);
         VECTORISE
         for (int place = 0; place < SF_NODE_COUNT; place++) {
             sf_state leaves[8];
             UNROLL
             for (int i = 0; i < SF_READERS; i++)
-                leaves[i] = sf_leaf_in_place(call, output, position + i * share + done, place);
+                leaves[i] = sf_leaf_in_place(call, output, position, i * share + done, place);
             sf_add_node(totals, place, sf_fold_eight(leaves, SF_READERS));
         }
     }
     for (int done = SF_READERS * share; done < length; done += SF_HEIGHT) {
         VECTORISE
         for (int place = 0; place < i32_min(length - done, SF_HEIGHT) * SF_WIDTH; place++)
-            sf_add_node(totals, place, sf_leaf_in_place(call, output, position + done, place));
+            sf_add_node(totals, place, sf_leaf_in_place(call, output, position, done, place));
     }
 }
 

@@ -3,6 +3,9 @@
 enum {
     /* Fewer outputs in a line than this do not fill a vector. */
     NARROW_LINE = 8,
+    /* Shorter lines of positions are spliced only to avoid gathers, and fewer positions never. */
+    SHORTEST_SPLICED_LINE = 4,
+    FEWEST_SPLICED = 64,
     /* Larger nodes for a pack leave the registers, and then vectors gain little. */
     LARGEST_PACK_BYTES = 256
 };
@@ -16,6 +19,15 @@ bool sf_cpu_goes_down(const sf_job *job)
     if (across < NARROW_LINE)
         return down >= across;
     return geometry->reduced.rank > 1 ? down >= NARROW_LINE : down > SF_LONGEST_PATTERN;
+}
+
+bool sf_cpu_splices_lines(const sf_job *job)
+{
+    const sf_geometry *geometry = job->geometry;
+    const sf_axes *positions = &geometry->reduced;
+    const bool gathers = sf_abs(sf_stride_across(geometry, geometry->lead)) > SF_LONGEST_PATTERN;
+    return sf_runs_down(geometry) && positions->rank > 1 && positions->count >= FEWEST_SPLICED &&
+           (positions->axes[0].extent >= SHORTEST_SPLICED_LINE || gathers);
 }
 
 int64_t sf_cpu_channels(const sf_job *job)

@@ -10,11 +10,14 @@ enum { SF_LONGEST_PATTERN = 8 };
 /* Whether a work-item does better to go down the positions than across the outputs. */
 bool sf_cpu_goes_down(const sf_job *job);
 
+/* Whether strands, which put short lines end to end, do better down them than any loop across. */
+bool sf_cpu_splices_lines(const sf_job *job);
+
 /* The outputs that are taken together on the way down: a whole line, if that is a few channels
  * interleaved in memory, or else 1. */
 int64_t sf_cpu_channels(const sf_job *job);
 
-/* Whether the states are small enough for cpu_rows and cpu_long_rows. */
+/* Whether the states are small enough for the schedules that have strands. */
 bool sf_allows_strands(const sf_job *job);
 
 /* Whether they are, and the problem is also large enough to repay compiling vector loops. */

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-enum { VECTOR_BYTES = 64, WIDEST_WORD = 8 };
+enum { SHORTEST_VECTOR = 32, LONGEST_VECTOR = 64, WIDEST_WORD = 8 }; /* In bytes. */
 
 int64_t sf_line_bytes(const sf_job *job)
 {
@@ -13,7 +13,8 @@ int64_t sf_vector_length(const sf_job *job, int64_t longest_loop)
 {
     const sf_folds *folds = job->folds;
     const int64_t word = folds->count > 0 ? folds->alignment : sf_max(sf_lead_reach(job, 1), 2);
-    return sf_floor_power_of_two(sf_min(VECTOR_BYTES / sf_min(word, WIDEST_WORD), longest_loop));
+    const int64_t bytes = sf_clamp(job->device->vector_size, SHORTEST_VECTOR, LONGEST_VECTOR);
+    return sf_floor_power_of_two(sf_min(bytes / sf_min(word, WIDEST_WORD), longest_loop));
 }
 
 sf_cpu_tile sf_tile_down(const sf_job *job, sf_patch patch, int64_t readers, int64_t least_packs)

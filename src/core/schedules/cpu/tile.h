@@ -12,7 +12,9 @@ enum {
     SF_CPU_TILE_ELEMENTS = 1 << SF_CPU_TILE_DEPTH,
     SF_CACHE_LINE = 64,
     /* The bytes asked for ahead of their use, over all of the places that a work-item reads. */
-    SF_BYTES_AHEAD = 2048
+    SF_BYTES_AHEAD = 2048,
+    /* Places that are read in turn where each also writes results: more defeat the prefetchers. */
+    SF_WRITING_READERS = 4
 };
 
 typedef struct sf_cpu_tile {
@@ -28,7 +30,7 @@ typedef struct sf_cpu_tile {
 /* The bytes that the lead goes through along a line of positions. */
 int64_t sf_line_bytes(const sf_job *job);
 
-/* The elements that fill the widest vectors with the folds' words, in loops of `longest_loop`. */
+/* The elements that fill a vector with the folds' words, in loops of `longest_loop`. */
 int64_t sf_vector_length(const sf_job *job, int64_t longest_loop);
 
 /* A tile for going down the positions, in `readers` places at once, with a multiple of

@@ -1,0 +1,79 @@
+#include "core/schedules/cpu/bundles.h"
+
+#include "core/problem/types.h"
+
+enum {
+    /* A strand's patch is unrolled whole. These bound its leaves, their states, and its inputs. */
+    MOST_LEAVES = 32,
+    LEAF_BYTES = 512,
+    INPUT_BYTES = 128,
+    /* A row up to this long is a single patch. */
+    SHORT_ROW = 40,
+    /* A larger state fills the registers, so a bundle is folded one register's width at a time. */
+    SMALL_STATE = 16
+};
+
+int64_t sf_input_bytes(const sf_job *job)
+{
+    const sf_problem *problem = job->problem;
+    int64_t size = 0;
+    for (int i = 0; i < problem->array_count; i++)
+        size += sf_is_input_or_mask(&problem->operands[i])
+                    ? sf_type(problem->operands[i].layout.type)->size
+                    : 0;
+    return sf_max(size, 1);
+}
+
+/* The most positions in a patch, with all its bounds scaled to `leaves` from MOST_LEAVES. */
+static int64_t tallest_patch(const sf_job *job, int64_t leaves)
+{
+    const int64_t room =
+        sf_min(LEAF_BYTES / job->folds->state_size, INPUT_BYTES / sf_input_bytes(job));
+    return sf_divide_up(sf_min(room * leaves / MOST_LEAVES, leaves), sf_cpu_channels(job));
+}
+
+int64_t sf_tallest_patch(const sf_job *job)
+{
+    return tallest_patch(job, MOST_LEAVES);
+}
+
+bool sf_has_one_patch(const sf_job *job)
+{
+    const sf_axes *positions = &job->geometry->reduced;
+    return positions->rank == 1 && positions->count <= tallest_patch(job, SHORT_ROW) &&
+           !sf_is_ranged(job->problem);
+}
+
+/* Narrow elements are shifted out of 32-bit words, except f16, which is converted from a vector of
+ * its own. */
+static int word_bits(samefold_type type)
+{
+    return type == SAMEFOLD_F16 ? 16 : 8 * (int)sf_max(sf_type_alignment(type), 4);
+}
+
+static void add_sheets(sf_draft *draft)
+{
+    const sf_problem *problem = draft->job->problem;
+    for (int i = 0; i < problem->array_count; i++) {
+        if (!sf_is_input_or_mask(&problem->operands[i]))
+            continue;
+        const samefold_type type = problem->operands[i].layout.type;
+        const sf_parameter words[] = {
+            SF_WITH(SF_SIZE, sf_type(type)->size),
+            SF_WITH(SF_WORD_BITS, word_bits(type)),
+        };
+        sf_spec *spec = &draft->pass.spec;
+        sf_spec_instantiate(spec, SF_FILE_PARTS_ELEMENTS_UNPACK, i, words, SF_LENGTH(words));
+        sf_spec_instantiate(spec, SF_FILE_PARTS_CPU_SHEET, i, words, SF_LENGTH(words));
+    }
+}
+
+void sf_begin_bundles(sf_draft *draft, const sf_job *job, sf_cpu_tile *tile)
+{
+    const bool at_once = job->folds->state_size <= SMALL_STATE || tile->whole_height;
+    tile->vector_length = at_once ? SF_BUNDLE_SIZE : sf_vector_length(job, SF_BUNDLE_SIZE);
+    sf_begin_cpu_pass(draft, job, tile);
+    SF_SET(draft, SF_STRANDS, SF_BUNDLE_SIZE);
+    sf_add_nodes(draft, SF_BUNDLE_SIZE * tile->patch.width, SF_PRIVATE_VECTORS);
+    add_sheets(draft);
+}
