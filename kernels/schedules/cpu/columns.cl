@@ -34,15 +34,14 @@ FUNCTION sf_strip sf_strip_at(sf_window window, int entry)
     return strip;
 }
 
-FUNCTION bool sf_is_in_pack(sf_strip strip, sf_window window)
-{
-    return SF_STRIP ? strip.entry < sf_width(window) : strip.entry == 0;
-}
-
+#if SF_STRIP
 #define SF_FOR_EACH_STRIP(strip, window)                                                           \
     NO_UNROLL                                                                                      \
-    for (sf_strip strip = sf_strip_at(window, 0); sf_is_in_pack(strip, window);                    \
-         strip = sf_strip_at(window, strip.entry + (SF_STRIP ? SF_STRIP : 1)))
+    for (sf_strip strip = sf_strip_at(window, 0); strip.entry < sf_width(window);                  \
+         strip = sf_strip_at(window, strip.entry + SF_STRIP))
+#else
+#define SF_FOR_EACH_STRIP(strip, window) const sf_strip strip = sf_strip_at(window, 0);
+#endif
 
 /* For rows too short for the processor to see them coming. If SF_ONE_RUN, a window's rows follow
  * each other in memory, and each strip asks for its share of that run, in order. */
@@ -59,16 +58,14 @@ FUNCTION void sf_prefetch_strip(const sf_call *call, sf_window window, sf_strip 
 FUNCTION void sf_fold_window(sf_call *call, sf_window window, LOCAL sf_nodes *nodes)
 {
     if (window.height == SF_HEIGHT) {
-        SF_FOR_EACH_STRIP(strip, window)
-        {
+        SF_FOR_EACH_STRIP (strip, window) {
             sf_prefetch_strip(call, window, strip);
             VECTORISE
             for (int i = 0; i < strip.width; i++)
                 sf_put_node(nodes, strip.entry + i, sf_fold_column(call, window, strip.across + i));
         }
     } else {
-        SF_FOR_EACH_STRIP(strip, window)
-        {
+        SF_FOR_EACH_STRIP (strip, window) {
             VECTORISE
             for (int i = 0; i < strip.width; i++)
                 sf_put_node(
@@ -88,13 +85,14 @@ FUNCTION void sf_fold_pack(sf_call *call, LOCAL sf_nodes *stack, sf_tile tile, s
         sf_fold_window(call, window, sf_stack_top(stack, done));
         sf_settle(stack, entries, done, window.height, tile.length);
     }
-    SF_FOR_EACH_STRIP(strip, window)
-    {
-        VECTORISE
-        for (int i = strip.entry - strip.across; i < strip.width; i++)
-            sf_emit(call, window.output, strip.across + i, tile.chunk,
-                    sf_get_node(stack, strip.entry + i));
-    }
+    /* The last strip's roots close up, over those that it repeated. */
+    const int width = sf_width(window), repeated = entries - width;
+    NO_UNROLL
+    for (int i = entries - SF_STRIP; i < width && repeated > 0; i++)
+        sf_put_node(stack, i, sf_get_node(stack, i + repeated));
+    VECTORISE
+    for (int i = 0; i < width; i++)
+        sf_emit(call, window.output, i, tile.chunk, sf_get_node(stack, i));
 }
 
 /* The packs are shared among SF_READERS places in memory, which take turns. */
