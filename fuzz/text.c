@@ -27,7 +27,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (sf_problem_read(&problem, SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x), SAMEFOLD_SCALARS(t),
                                                    SAMEFOLD_RESULTS(result), .source = text)) ==
         SAMEFOLD_OK) {
-        sf_find_open_brackets(&problem);
+        sf_check_texts(&problem, sf_check_comments);
+        sf_check_texts(&problem, sf_check_brackets);
         sf_text safe = {0};
         sf_add_value_text(&safe, &problem, 0);
         REQUIRE(count_of(safe.data, '\n') == count_of(text, '\n'));

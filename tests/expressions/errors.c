@@ -96,6 +96,8 @@ static void an_open_bracket_is_blamed_on_its_own_field(void **state)
     expect_refusal(status, "source:1:23: this '{'",
                    SAMEFOLD_PROBLEM(.source = "FUNCTION f32 f(f32 a) { return a;"), NULL);
     expect_refusal(status, "source:1:1: this '/*'", SAMEFOLD_PROBLEM(.source = "/* later"), NULL);
+    expect_refusal(status, "body:1:8: this '/*'", SAMEFOLD_PROBLEM(.body = "f32 a; /* later"),
+                   NULL);
     expect_refusal(status, "body:1:1: this '}' closes nothing", SAMEFOLD_PROBLEM(.body = "}"),
                    NULL);
     expect_refusal(status, "finish:1:5: this '('", NULL, SAMEFOLD_RESULT(.finish = "sqrt(result"));

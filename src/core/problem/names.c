@@ -6,7 +6,6 @@
 
 #include "core/base/numbers.h"
 #include "core/problem/types.h"
-#include "core/text/brackets.h"
 #include "core/text/tokens.h"
 
 #define DIGITS "0123456789"
@@ -116,17 +115,17 @@ sf_field sf_field_name(const char *field, int result)
     return name;
 }
 
-samefold_status sf_find_open_brackets(const sf_problem *problem)
+samefold_status sf_check_texts(const sf_problem *problem, sf_text_check *check)
 {
-    SF_TRY(sf_check_brackets(problem->source, "source"));
-    SF_TRY(sf_check_brackets(problem->where, "where"));
-    SF_TRY(sf_check_brackets(problem->body, "body"));
-    SF_TRY(sf_check_brackets(problem->key, "key"));
+    SF_TRY(check(problem->source, "source"));
+    SF_TRY(check(problem->where, "where"));
+    SF_TRY(check(problem->body, "body"));
+    SF_TRY(check(problem->key, "key"));
     for (int i = 0; i < problem->result_count; i++) {
         const sf_result *result = &problem->results[i];
-        SF_TRY(sf_check_brackets(result->custom_source, sf_field_name("operator", i).text));
-        SF_TRY(sf_check_brackets(result->value, sf_field_name("value", i).text));
-        SF_TRY(sf_check_brackets(result->finish, sf_field_name("finish", i).text));
+        SF_TRY(check(result->custom_source, sf_field_name("operator", i).text));
+        SF_TRY(check(result->value, sf_field_name("value", i).text));
+        SF_TRY(check(result->finish, sf_field_name("finish", i).text));
     }
     return SAMEFOLD_OK;
 }

@@ -3,6 +3,7 @@
 #define SF_NAMES_H
 
 #include "core/problem/problem.h"
+#include "core/text/brackets.h"
 #include "core/text/tokens.h"
 
 /* The first input's name, if it has none. */
@@ -35,7 +36,7 @@ typedef struct sf_field {
 } sf_field;
 sf_field sf_field_name(const char *field, int result);
 
-/* sf_check_brackets() for each of the problem's texts. */
-samefold_status sf_find_open_brackets(const sf_problem *problem);
+/* Checks each of the problem's texts, up to the first that fails. */
+samefold_status sf_check_texts(const sf_problem *problem, sf_text_check *check);
 
 #endif

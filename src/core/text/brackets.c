@@ -19,6 +19,14 @@ static samefold_status blame(const char *text, const char *field, sf_token token
                    (int)(token.start - start) + 1, (int)token.length, token.start, fault);
 }
 
+samefold_status sf_check_comments(const char *text, const char *field)
+{
+    SF_EACH_TOKEN (token, text)
+        if (sf_token_is(token, "/*"))
+            return blame(text, field, token, "is never closed");
+    return SAMEFOLD_OK;
+}
+
 static bool is_pair(sf_token opening, sf_token closing)
 {
     return strstr("() [] {}", (const char[]){*opening.start, *closing.start, '\0'});
@@ -29,8 +37,6 @@ samefold_status sf_check_brackets(const char *text, const char *field)
     sf_token open[DEEPEST];
     int depth = 0;
     SF_EACH_TOKEN (token, text) {
-        if (sf_token_is(token, "/*"))
-            return blame(text, field, token, "is never closed");
         if (sf_token_is(token, "( [ {")) {
             if (depth == DEEPEST)
                 return SAMEFOLD_OK;

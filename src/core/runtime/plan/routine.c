@@ -28,6 +28,7 @@ static samefold_status run_build(void *argument)
 /* Runs the builds side by side, and reports the first failure. */
 static samefold_status run_builds(build *builds, int count, const sf_problem *problem)
 {
+    SF_TRY(sf_check_texts(problem, sf_check_comments));
     size_t stack_size = 0;
     SF_TRY(sf_compiler_stack_size(problem, &stack_size));
     samefold_status status = SAMEFOLD_OK;
@@ -46,7 +47,7 @@ static samefold_status run_builds(build *builds, int count, const sf_problem *pr
         status = built == SAMEFOLD_OK ? status : built;
     }
     if (status == SAMEFOLD_ERROR_EXPRESSION)
-        SF_TRY(sf_find_open_brackets(problem));
+        SF_TRY(sf_check_texts(problem, sf_check_brackets));
     return status;
 }
 
