@@ -133,9 +133,29 @@ static void visit_softmax(survey *self, int64_t rows, int64_t columns, int axis)
 
 static void crews_of_each_kind(survey *self)
 {
+    visit_softmax(self, 50000, 129, 1);
     visit_softmax(self, 500, 100001, 1);
     visit_softmax(self, 500, 1000000, 1);
     visit_softmax(self, 5000, 500, 0);
+}
+
+static void pairs_with_a_long_inner_axis(survey *self)
+{
+    enum { POINTS = 5000, OTHERS = 500, LENGTH = 128 };
+    const samefold_array *x =
+        test_outline(SAMEFOLD_ARRAY(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(POINTS, 1, LENGTH)));
+    const samefold_array *y = test_outline(
+        SAMEFOLD_ARRAY(.name = "y", .type = SAMEFOLD_F32, SAMEFOLD_SHAPE(OTHERS, LENGTH)));
+    const samefold_array *best =
+        test_outline(SAMEFOLD_ARRAY(.type = SAMEFOLD_I32, SAMEFOLD_SHAPE(POINTS)));
+    const samefold_result *product = SAMEFOLD_RESULT(.name = "product", .op = SAMEFOLD_SUM,
+                                                     .axes = SAMEFOLD_AXIS(2), .value = "x * y");
+    const samefold_result *greatest =
+        SAMEFOLD_RESULT(.op = SAMEFOLD_ARGMAX, .axes = SAMEFOLD_AXIS(1), .value = "product",
+                        .output = best);
+    self->problem = "greatest products in 128 dimensions";
+    visit(self, SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x, y), SAMEFOLD_RESULTS(product, greatest)),
+          &(test_setup){0});
 }
 
 static void partial_results(survey *self)
@@ -214,6 +234,7 @@ static void for_large_problems(survey *self)
 {
     several_passes_over_large_arrays(self);
     crews_of_each_kind(self);
+    pairs_with_a_long_inner_axis(self);
     partial_results(self);
     shares(self);
     a_routed_grouping(self);
