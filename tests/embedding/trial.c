@@ -448,6 +448,24 @@ static void the_cause_is_given_if_no_device_is_left_or_memory_is_short(void **st
     assert_int_equal(spy_live_objects(), 0);
 }
 
+/* As OpenCL's CL_INVALID_KERNEL_ARGS and CUDA's CUDA_ERROR_INVALID_VALUE are reported. */
+static samefold_status reject_launch(void *device, void *stream, const sf_program *program,
+                                     const sf_launch *launch)
+{
+    return opened == SUSPECT ? SF_REFUSE("the launch is invalid")
+                             : spy->launch(device, stream, program, launch);
+}
+
+static void a_driver_that_rejects_the_trials_arguments_is_at_fault_itself(void **state)
+{
+    (void)state;
+    install((suspect){0});
+    backend.launch = reject_launch;
+    samefold_context *context;
+    assert_refused(open_suspect(0, &context), SAMEFOLD_ERROR_DEVICE, "the launch is invalid");
+    assert_int_equal(choice_of_auto(0), SOUND);
+}
+
 static void subgroups_are_not_blamed_for_good_for_a_failing_call(void **state)
 {
     (void)state;
@@ -511,6 +529,7 @@ int main(void)
         cmocka_unit_test(each_failing_call_leaves_no_verdict_and_no_leak),
         cmocka_unit_test(a_driver_that_fails_in_its_trial_is_passed_over_only_that_once),
         cmocka_unit_test(the_cause_is_given_if_no_device_is_left_or_memory_is_short),
+        cmocka_unit_test(a_driver_that_rejects_the_trials_arguments_is_at_fault_itself),
         cmocka_unit_test(subgroups_are_not_blamed_for_good_for_a_failing_call),
         cmocka_unit_test(a_kernel_that_was_compiled_ahead_is_only_loaded),
     };

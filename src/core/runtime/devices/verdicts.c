@@ -177,6 +177,14 @@ static void note_complaint(verdict *self)
     sf_log("trial: %s", message);
 }
 
+/* No argument in the trial is the caller's, so a call that rejects one is the driver's failure. */
+static samefold_status give_up(const samefold_context *context, samefold_status status)
+{
+    return SF_FAIL(status == SAMEFOLD_ERROR_MEMORY ? status : SAMEFOLD_ERROR_DEVICE,
+                   "%s:%d: cannot try its driver: %s", context->backend->name,
+                   context->device_number, samefold_error_message());
+}
+
 samefold_status sf_verdict_reach(samefold_context *context, const char *cache_option)
 {
     verdict reached = {0};
@@ -186,8 +194,7 @@ samefold_status sf_verdict_reach(samefold_context *context, const char *cache_op
     if (status == SAMEFOLD_ERROR_EXPRESSION)
         note_complaint(&reached);
     else if (status != SAMEFOLD_OK)
-        return SF_FAIL(status, "%s:%d: cannot try its driver: %s", context->backend->name,
-                       context->device_number, samefold_error_message());
+        return give_up(context, status);
     else if (firm)
         keep_on_disk(cache_option, &reached);
     for (sf_question question = 0; question < SF_QUESTIONS; question++)
