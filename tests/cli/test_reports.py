@@ -55,7 +55,7 @@ class Reports(ProgramTest):
         self.assertEqual((refused["driver"], refused["tried"]), (device["driver"], True))
         self.assertIn("miscompiles", refused["problem"])
 
-    def test_devices_gives_the_cause_of_a_trial_that_cannot_be_held(self):
+    def test_reports_give_the_cause_of_a_trial_that_cannot_be_held(self):
         device = self.chosen_device()
         if "Portable Computing Language 3" not in device["driver"]:
             self.skipTest("another driver may not mind, or not start at all")
@@ -64,9 +64,16 @@ class Reports(ProgramTest):
             "SAMEFOLD_CACHE_DIR": "",
             "POCL_CACHE_DIR": str(self.folder / "file"),
             "SAMEFOLD_TRUST_DRIVER": "",
+            "SAMEFOLD_BACKEND": device["id"],
         }
-        output, _ = self.run_program("devices", 1, env=env | {"SAMEFOLD_BACKEND": device["id"]})
-        self.assertRegex(output.decode(), "unavailable: .*cannot try its driver: PoCL cannot write")
+        cause = "cannot try its driver: PoCL cannot write"
+        output, _ = self.run_program("devices", 1, env=env)
+        self.assertIn(f"unavailable: {cause}", output.decode())
+
+        report = json.loads(self.run_program("check --json", 1, env=env)[0])
+        (failed,) = (each for each in report["unusable"] if each["id"] == device["id"])
+        self.assertEqual((failed["driver"], failed["tried"]), (device["driver"], False))
+        self.assertIn(cause, failed["problem"])
 
     def test_pocl_reads_its_header_only_for_a_kernel_that_needs_it(self):
         if "Portable Computing Language" not in self.chosen_device()["driver"]:

@@ -92,7 +92,8 @@ static void print_report(const self_test *self, bool with_speeds)
         print_json_string(failure_message());
     }
     fputs(",\n\"unusable\": ", stdout);
-    print_json_unusable_devices();
+    /* A trial that could not be held leaves no verdict, so only another finds out which it was. */
+    print_json_unusable_devices(!self->context);
     fputs(",\n", stdout);
     report_print_json(self->reports, CASE_COUNT);
     if (with_speeds) {

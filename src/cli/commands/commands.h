@@ -12,7 +12,7 @@ outcome run_bench_cases(const cli_request *request);
 
 /* Parts of check's report: an object, and two arrays. None ends its line. */
 void print_json_device(const samefold_device_info *device, bool chosen);
-void print_json_unusable_devices(void);
+void print_json_unusable_devices(bool try_each);
 void print_json_speeds(samefold_context *context);
 
 /* These three work on the request's job. */

@@ -75,6 +75,15 @@ static outcome describe_chosen(samefold_device_info *device)
     return result;
 }
 
+/* The library's last message, from after the device's id if it gives that. */
+static const char *cause_for(const samefold_device_info *device)
+{
+    char label[sizeof device->id + 2];
+    snprintf(label, sizeof label, "%s: ", device->id);
+    const char *found = strstr(samefold_error_message(), label);
+    return found ? found + strlen(label) : samefold_error_message();
+}
+
 /* Opening a device has its driver tried. A verdict is in its next description, but a failure that
  * may pass is not. */
 static samefold_status describe_tried(uint32_t position, samefold_device_info *device)
@@ -87,7 +96,7 @@ static samefold_status describe_tried(uint32_t position, samefold_device_info *d
         SAMEFOLD_STRUCT(samefold_context_options, .device = device->id), &context);
     char cause[sizeof device->problem] = "";
     if (opened != SAMEFOLD_OK)
-        snprintf(cause, sizeof cause, "%s", samefold_error_message());
+        snprintf(cause, sizeof cause, "%s", cause_for(device));
     samefold_context_destroy(context);
     status = samefold_device_describe(position, device);
     if (!device->problem[0])
@@ -95,13 +104,14 @@ static samefold_status describe_tried(uint32_t position, samefold_device_info *d
     return status;
 }
 
-void print_json_unusable_devices(void)
+void print_json_unusable_devices(bool try_each)
 {
+    samefold_status (*const describe)(uint32_t, samefold_device_info *) =
+        try_each ? describe_tried : samefold_device_describe;
     samefold_device_info device = {.struct_size = sizeof device};
     const char *separator = "";
     putchar('[');
-    for (uint32_t position = 0; samefold_device_describe(position, &device) == SAMEFOLD_OK;
-         position++) {
+    for (uint32_t position = 0; describe(position, &device) == SAMEFOLD_OK; position++) {
         if (device.problem[0] && device.name[0]) {
             fputs(separator, stdout);
             print_json_device(&device, false);
