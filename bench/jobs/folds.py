@@ -2,7 +2,7 @@
 
 import samefold as sf
 import torch
-from peers.base import Array
+from peers.base import Array, Function
 
 from jobs.job import Job, Task, beside_pytorch
 
@@ -29,6 +29,10 @@ def nanvar(axis: int) -> Task:
 
     ways = beside_pytorch(lambda x: sf.nanvar(x, axis), with_pytorch)
     return Task(f"nanvar-axis{axis}", with_gaps, ways)
+
+
+def transposed_sum(name: str, total: Function) -> Task:
+    return Task(name, matrix, {"samefold": lambda x: total(x.T), "torch": lambda x: x.T.sum()})
 
 
 def days_and_months(job: Job) -> tuple[Array, ...]:
@@ -62,9 +66,8 @@ PLUS_TRANSPOSE = Task(
     lambda job: (job.normal(job.shape[0], job.shape[0]),),
     beside_pytorch(lambda x: sf.map("x + y", x=x, y=x.T), lambda x: x + x.T),
 )
-TRANSPOSED_SUM = Task(
-    "transposed-sum", matrix, {"samefold": lambda x: sf.sum(x.T), "torch": lambda x: x.T.sum()}
-)
+TRANSPOSED_SUM = transposed_sum("transposed-sum", sf.sum)
+TRANSPOSED_EXACT_SUM = transposed_sum("transposed-exact-sum", sf.exact_sum)
 LOGSUMEXP = Task(
     "logsumexp", matrix, beside_pytorch(lambda x: sf.logsumexp(x, 1), lambda x: x.logsumexp(1))
 )

@@ -92,7 +92,7 @@ JOBS = [
     *(Job(task(axis), "f32", SQUARE) for axis in (0, 1) for task in (folds.nanmean, folds.nanvar)),
     Job(folds.MASKED_SUM, "f32", SQUARE),
     Job(folds.PLUS_TRANSPOSE, "f32", SQUARE[:1]),
-    Job(folds.TRANSPOSED_SUM, "f32", SQUARE),
+    *(Job(task, "f32", SQUARE) for task in (folds.TRANSPOSED_SUM, folds.TRANSPOSED_EXACT_SUM)),
     Job(folds.LOGSUMEXP, "bf16", (2048, 131072)),
     Job(folds.ARGMAX, "bf16", (131072,)),
 ]
