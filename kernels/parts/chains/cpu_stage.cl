@@ -9,6 +9,7 @@
 //! includes parts/chains/stage.cl
 
 #define SF_GET_ROW_VALUE(array) inputs.array = row->values.array;
+#define SF_PREFETCH_RUN(array) SF_PREFETCH(array, 0, 0, stride_down)
 #define SF_ELEMENT(array) *array##_near(call, output, 0, position + down, 0)
 #define SF_GET_INPUT(array) inputs.array = SF_ELEMENT(array);
 #define SF_GET_KEPT(array) inputs.array = shared->array[position + down];
@@ -27,8 +28,8 @@ FUNCTION void THIS(take_run)(sf_call *call, LOCAL sf_shared *shared, const sf_he
                              sf_index position, int done, int count)
 {
     const sf_index output = row->output;
-    SF_FRESH(SF_PREFETCH_DOWN)
-    SF_MAP_OUTPUTS(SF_PREFETCH_DOWN)
+    SF_FRESH(SF_PREFETCH_RUN)
+    SF_MAP_OUTPUTS(SF_PREFETCH_RUN)
     VECTORISE
     for (int down = 0; down < count; down++) {
         sf_inputs inputs;
