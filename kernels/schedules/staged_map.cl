@@ -24,10 +24,11 @@ typedef struct {
 
 FUNCTION sf_element sf_find_element(const sf_call *call, int along, int aside)
 {
-    const sf_index strip = sf_divide(sf_group(), call->args.tiles_along);
-    const sf_index tile = sf_group() - strip * call->args.tiles_along.size;
-    const sf_index output = SF_LANES_RUN_DOWN ? strip * SF_SIDE + aside : tile * SF_SIDE + along;
-    const sf_index position = SF_LANES_RUN_DOWN ? tile * SF_SIDE + along : strip * SF_SIDE + aside;
+    const sf_index tile_row = sf_divide(sf_group(), call->args.tiles_along);
+    const sf_index tile = sf_group() - tile_row * call->args.tiles_along.size;
+    const sf_index output = SF_LANES_RUN_DOWN ? tile_row * SF_SIDE + aside : tile * SF_SIDE + along;
+    const sf_index position =
+        SF_LANES_RUN_DOWN ? tile * SF_SIDE + along : tile_row * SF_SIDE + aside;
     const sf_element element = {
         sf_min(output, sf_output_count(call) - 1), sf_min(position, sf_position_count(call) - 1),
         output < sf_output_count(call) && position < sf_position_count(call)};

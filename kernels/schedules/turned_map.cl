@@ -11,10 +11,10 @@
 FUNCTION void sf_main(sf_call *call)
 {
     const u32 lane = sf_lane();
-    const sf_index strip = sf_divide(sf_group(), call->args.tiles_along);
-    const sf_index tile = sf_group() - strip * call->args.tiles_along.size;
+    const sf_index tile_row = sf_divide(sf_group(), call->args.tiles_along);
+    const sf_index tile = sf_group() - tile_row * call->args.tiles_along.size;
     const sf_index along = tile * 16 + (int)(lane % 8 + lane / 32 % 2 * 8);
-    const sf_index aside = strip * 16 + (int)(lane / 8 % 4 + lane / 64 * 4);
+    const sf_index aside = tile_row * 16 + (int)(lane / 8 % 4 + lane / 64 * 4);
     const sf_index pack = SF_LANES_RUN_DOWN ? aside : along;
     const sf_index number = SF_LANES_RUN_DOWN ? along : aside;
     if (pack >= call->args.pack_count || number >= sf_patch_count(call))

@@ -105,8 +105,8 @@ static void rows_of_one_patch(void **state)
     }
 }
 
-/* A last strip repeats outputs, even those of the pack before, but must store each only once. */
-static void strips_overlap(void **state)
+/* A last swath repeats outputs, even those of the pack before, but must store each only once. */
+static void swaths_overlap(void **state)
 {
     (void)state;
     for (int line = 33; line < 40; line++)
@@ -149,7 +149,7 @@ int main(void)
         cmocka_unit_test(lines_are_spliced),
         cmocka_unit_test(spliced_lines_are_mapped_in_place),
         cmocka_unit_test(rows_of_one_patch),
-        cmocka_unit_test(strips_overlap),
+        cmocka_unit_test(swaths_overlap),
         cmocka_unit_test(short_rows_and_channels),
         cmocka_unit_test(any_order),
     };

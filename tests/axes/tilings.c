@@ -38,13 +38,13 @@ static void check_with(const char *setting, const char *line)
 }
 
 /* Lines of odd length are cut at every place in a patch. */
-static void patches_that_cross_lines_are_spliced(void **state)
+static void patches_that_cross_lines_are_stitched(void **state)
 {
     (void)state;
-    check_with("SF_SPLICES", "sum:f32 f16 251x263 strides=263,-1 tight style=gpu");
-    check_with("SF_SPLICES",
+    check_with("SF_STITCHES", "sum:f32 f16 251x263 strides=263,-1 tight style=gpu");
+    check_with("SF_STITCHES",
                "sum:f32 bf16 131x23x27 axes=0,2 strides=-621,27,1 offset=1 tight style=gpu");
-    check_with("SF_SPLICES", "var f32 5101x13 strides=15,1 tight style=gpu");
+    check_with("SF_STITCHES", "var f32 5101x13 strides=15,1 tight style=gpu");
 }
 
 static void a_lane_emits_a_narrow_pack_itself(void **state)
@@ -184,7 +184,7 @@ int main(void)
         cmocka_unit_test(reversed_axes),
         cmocka_unit_test(packed_indices),
         cmocka_unit_test(forced_tiles),
-        cmocka_unit_test(patches_that_cross_lines_are_spliced),
+        cmocka_unit_test(patches_that_cross_lines_are_stitched),
         cmocka_unit_test(a_lane_emits_a_narrow_pack_itself),
         cmocka_unit_test(slots_need_not_be_a_power_of_two),
         cmocka_unit_test(fewer_capabilities),

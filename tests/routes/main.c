@@ -59,7 +59,7 @@ static void shortcuts(void **state)
     check_lines(
         (const char *[]){/* These have a smaller state in a plan than in a partial. */
                          "norm2:f32,mean:f32,std:f32,argmax f16 2x2503 axes=1",
-                         /* On a CPU: rows of one patch, and strips that overlap. */
+                         /* On a CPU: rows of one patch, and swaths that overlap. */
                          "sum,argmin f32 19x13 axes=1 schedule=cpu_short_rows",
                          "sum f32 7001x21 axes=0 schedule=cpu_columns",
                          /* Brackets, also for a long segment or bin, and slices of the best k. */

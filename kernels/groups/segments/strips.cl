@@ -40,8 +40,8 @@ FUNCTION void sf_fold_rows(sf_call *call, const sf_index *outputs, sf_index firs
     }
 }
 
-FUNCTION void sf_fold_run(sf_call *call, const sf_index *outputs, sf_index first, int count,
-                          sf_state *roots)
+FUNCTION void sf_fold_strip_run(sf_call *call, const sf_index *outputs, sf_index first, int count,
+                                sf_state *roots)
 {
     sf_begin_guessing(call);
     if (count <= SF_FEW_ROWS)
@@ -82,7 +82,8 @@ FUNCTION void sf_fold_piece(sf_call *call, sf_piece piece, const sf_index *outpu
         roots[i] = sf_hole();
     NO_UNROLL
     for (int run = 0, left = piece.length; left > 0; run++, left -= SF_HEIGHT) {
-        sf_fold_run(call, outputs, piece.start + run * SF_HEIGHT, i32_min(left, SF_HEIGHT), roots);
+        sf_fold_strip_run(call, outputs, piece.start + run * SF_HEIGHT, i32_min(left, SF_HEIGHT),
+                          roots);
         if (piece.length > SF_HEIGHT)
             sf_push_strip(stack, run, roots, left <= SF_HEIGHT);
     }

@@ -8,7 +8,8 @@
 //! needs parts/patches/window.cl parts/patches/words.cl parts/elements/unpack.cl
 //! template sf_array
 //! parameters SF_WRITTEN SF_SIZE SF_ALIGNMENT SF_BLOCK_HEIGHT SF_BLOCK_WIDTH SF_FIRST
-//! parameters SF_BLOCK_STRIDE_DOWN SF_BLOCK_STRIDE_ACROSS SF_SPAN_SIZE SF_UNIT SF_SHIFTS SF_SPLICES
+//! parameters SF_BLOCK_STRIDE_DOWN SF_BLOCK_STRIDE_ACROSS SF_SPAN_SIZE SF_UNIT SF_SHIFTS
+//! parameters SF_STITCHES
 //! arguments first_safe safe_count
 
 #define SF_BLOCKS_DOWN (SF_HEIGHT / SF_BLOCK_HEIGHT)
@@ -104,9 +105,9 @@ FUNCTION bool THIS(moves_whole)(const sf_call *call, sf_window window)
     bool whole = SF_SHIFTS || (size_t)THIS(address)(call, window, 0, 0) % SF_UNIT == 0;
     if (SF_BLOCK_HEIGHT > 1 && SF_CROSSES_LINES) {
         const sf_unsigned jump = THIS(jump)(call, window);
-        const bool splices = SF_SPLICES & (SF_SHIFTS || jump * SF_SIZE % SF_UNIT == 0) &
-                             THIS(is_safe)(call, THIS(span)(call, window, 0, 0) + jump);
-        whole &= splices | (window.height <= sf_rest_of_line(call, window.position));
+        const bool stitches = SF_STITCHES & (SF_SHIFTS || jump * SF_SIZE % SF_UNIT == 0) &
+                              THIS(is_safe)(call, THIS(span)(call, window, 0, 0) + jump);
+        whole &= stitches | (window.height <= sf_rest_of_line(call, window.position));
     }
     if (SF_STAYS_INSIDE)
         return whole & (window.height == SF_HEIGHT) & (window.width == SF_WIDTH);
@@ -156,10 +157,10 @@ FUNCTION void THIS(load_span)(GLOBAL const u8 *address, u32 *words)
 FUNCTION bool THIS(moves_whole)(const sf_call *call, sf_window window) { return true; }
 #endif
 
-#if SF_SPLICES
+#if SF_STITCHES
 /* For a patch that is one block, and may run on into the next line of positions. It is then read
  * as two spans, one in each line, and each gives the bytes on its own side of the cut. */
-FUNCTION void THIS(load_spliced)(const sf_call *call, sf_window window, u32 *words)
+FUNCTION void THIS(load_stitched)(const sf_call *call, sf_window window, u32 *words)
 {
     const sf_index rest = sf_rest_of_line(call, window.position);
     GLOBAL const u8 *address = THIS(address)(call, window, 0, 0);
@@ -202,8 +203,8 @@ FUNCTION void THIS(load_as)(const sf_call *call, sf_window window, bool whole, T
         UNROLL
         for (int block = 0; block < SF_BLOCKS_DOWN * SF_BLOCKS_ACROSS; block++) {
             const int row = block / SF_BLOCKS_ACROSS, column = block % SF_BLOCKS_ACROSS;
-#if SF_SPLICES
-            THIS(load_spliced)(call, window, blocks->words[row][column]);
+#if SF_STITCHES
+            THIS(load_stitched)(call, window, blocks->words[row][column]);
 #else
             THIS(load_span)(THIS(address)(call, window, row, column), blocks->words[row][column]);
 #endif

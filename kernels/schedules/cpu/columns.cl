@@ -2,7 +2,7 @@
  * are wide, and every vector loop runs across a pack. */
 
 //! needs parts/cpu/tile.cl parts/cpu/stack.cl parts/trees/unrolled.cl
-//! settings SF_DEPTH SF_WHOLE_WIDTH SF_STRIP SF_PREFETCHED_ROWS SF_ONE_RUN SF_READERS
+//! settings SF_DEPTH SF_WHOLE_WIDTH SF_SWATH SF_PREFETCHED_ROWS SF_ONE_RUN SF_READERS
 
 #define SF_SHARES
 typedef struct {
@@ -20,57 +20,57 @@ FUNCTION sf_state sf_fold_column(sf_call *call, sf_window window, int across)
     return root;
 }
 
-/* A pack is taken in strips of SF_STRIP outputs, or whole if that is 0. The last strip moves back
+/* A pack is taken in swaths of SF_SWATH outputs, or whole if that is 0. The last swath moves back
  * to end with the pack, and so repeats some outputs, where a loop would leave them to scalar code.
  * It still has entries of its own in the stack. */
 typedef struct {
     int entry, across, width;
-} sf_strip;
+} sf_swath;
 
-FUNCTION sf_strip sf_strip_at(sf_window window, int entry)
+FUNCTION sf_swath sf_swath_at(sf_window window, int entry)
 {
-    const int width = SF_STRIP ? SF_STRIP : sf_width(window);
-    const sf_strip strip = {entry, i32_min(entry, sf_width(window) - width), width};
-    return strip;
+    const int width = SF_SWATH ? SF_SWATH : sf_width(window);
+    const sf_swath swath = {entry, i32_min(entry, sf_width(window) - width), width};
+    return swath;
 }
 
-#if SF_STRIP
-#define SF_FOR_EACH_STRIP(strip, window)                                                           \
+#if SF_SWATH
+#define SF_FOR_EACH_SWATH(swath, window)                                                           \
     NO_UNROLL                                                                                      \
-    for (sf_strip strip = sf_strip_at(window, 0); strip.entry < sf_width(window);                  \
-         strip = sf_strip_at(window, strip.entry + SF_STRIP))
+    for (sf_swath swath = sf_swath_at(window, 0); swath.entry < sf_width(window);                  \
+         swath = sf_swath_at(window, swath.entry + SF_SWATH))
 #else
-#define SF_FOR_EACH_STRIP(strip, window) const sf_strip strip = sf_strip_at(window, 0);
+#define SF_FOR_EACH_SWATH(swath, window) const sf_swath swath = sf_swath_at(window, 0);
 #endif
 
 /* For rows too short for the processor to see them coming. If SF_ONE_RUN, a window's rows follow
- * each other in memory, and each strip asks for its share of that run, in order. */
-FUNCTION void sf_prefetch_strip(const sf_call *call, sf_window window, sf_strip strip)
+ * each other in memory, and each swath asks for its share of that run, in order. */
+FUNCTION void sf_prefetch_swath(const sf_call *call, sf_window window, sf_swath swath)
 {
     const int rows = SF_ONE_RUN ? SF_HEIGHT : 1;
     UNROLL
     for (int i = 0; i < SF_PREFETCHED_ROWS; i += rows)
-        sf_prefetch_across(call, window.output, window.position + i, strip.entry * rows,
-                           strip.width * rows);
+        sf_prefetch_across(call, window.output, window.position + i, swath.entry * rows,
+                           swath.width * rows);
 }
 
 /* Gives each output its node, over a window of the full height or of one row. */
 FUNCTION void sf_fold_window(sf_call *call, sf_window window, LOCAL sf_nodes *nodes)
 {
     if (window.height == SF_HEIGHT) {
-        SF_FOR_EACH_STRIP (strip, window) {
-            sf_prefetch_strip(call, window, strip);
+        SF_FOR_EACH_SWATH (swath, window) {
+            sf_prefetch_swath(call, window, swath);
             VECTORISE
-            for (int i = 0; i < strip.width; i++)
-                sf_put_node(nodes, strip.entry + i, sf_fold_column(call, window, strip.across + i));
+            for (int i = 0; i < swath.width; i++)
+                sf_put_node(nodes, swath.entry + i, sf_fold_column(call, window, swath.across + i));
         }
     } else {
-        SF_FOR_EACH_STRIP (strip, window) {
+        SF_FOR_EACH_SWATH (swath, window) {
             VECTORISE
-            for (int i = 0; i < strip.width; i++)
+            for (int i = 0; i < swath.width; i++)
                 sf_put_node(
-                    nodes, strip.entry + i,
-                    sf_leaf_near(call, window.output, window.position, 0, strip.across + i));
+                    nodes, swath.entry + i,
+                    sf_leaf_near(call, window.output, window.position, 0, swath.across + i));
         }
     }
 }
@@ -78,17 +78,17 @@ FUNCTION void sf_fold_window(sf_call *call, sf_window window, LOCAL sf_nodes *no
 /* A last window that is cut short goes a row at a time. */
 FUNCTION void sf_fold_pack(sf_call *call, LOCAL sf_nodes *stack, sf_tile tile, sf_window window)
 {
-    const int entries = SF_STRIP ? (sf_width(window) + SF_STRIP - 1) & -SF_STRIP : sf_width(window);
+    const int entries = SF_SWATH ? (sf_width(window) + SF_SWATH - 1) & -SF_SWATH : sf_width(window);
     for (int done = 0; done < tile.length; done += window.height) {
         window.position = tile.position + done;
         window.height = tile.length - done >= SF_HEIGHT ? SF_HEIGHT : 1;
         sf_fold_window(call, window, sf_stack_top(stack, done));
         sf_settle(stack, entries, done, window.height, tile.length);
     }
-    /* The last strip's roots close up, over those that it repeated. */
+    /* The last swath's roots close up, over those that it repeated. */
     const int width = sf_width(window), repeated = entries - width;
     NO_UNROLL
-    for (int i = entries - SF_STRIP; i < width && repeated > 0; i++)
+    for (int i = entries - SF_SWATH; i < width && repeated > 0; i++)
         sf_put_node(stack, i, sf_get_node(stack, i + repeated));
     VECTORISE
     for (int i = 0; i < width; i++)
@@ -108,7 +108,7 @@ FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
         sf_move_across(call, &window, tile.first_pack + pack);
 #if SF_DEPTH == 0
         sf_move_down(call, &window, 0);
-        sf_prefetch_strip(call, window, sf_strip_at(window, 0));
+        sf_prefetch_swath(call, window, sf_swath_at(window, 0));
         VECTORISE
         for (int i = 0; i < sf_width(window); i++)
             sf_emit(call, window.output, i, tile.chunk, sf_fold_column(call, window, i));

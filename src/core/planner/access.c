@@ -99,8 +99,8 @@ sf_access sf_choose_access(const sf_job *job, sf_patch patch, int operand)
     const int64_t size = sf_type(array->layout.type)->size;
     const bool crosses = sf_crosses_lines(geometry, patch);
     const bool inside = sf_stays_inside(job->problem);
-    const bool splices = patch.splices && crosses && patch.width == 1 && !inside;
-    const int64_t shortest_line = (splices ? 1 : SF_LONG_LINE_PATCHES) * patch.height;
+    const bool stitches = patch.stitches && crosses && patch.width == 1 && !inside;
+    const int64_t shortest_line = (stitches ? 1 : SF_LONG_LINE_PATCHES) * patch.height;
     const bool tall_blocks = !crosses || (sf_stride_down(geometry, operand) != 0 &&
                                           geometry->reduced.axes[0].extent >= shortest_line);
 
@@ -128,7 +128,7 @@ sf_access sf_choose_access(const sf_job *job, sf_patch patch, int operand)
             align_along(alignment, &geometry->kept, operand, size, access.block_width, false);
         alignment = align_along(alignment, &geometry->reduced, operand, size,
                                 patch.floats ? 1 : access.block_height, crosses);
-        access.splices = splices && access.block_height > 1;
+        access.stitches = stitches && access.block_height > 1;
         if (choose_unit(&access, alignment, array->layout.type, inside))
             return access;
     }

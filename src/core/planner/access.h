@@ -8,7 +8,7 @@
 /* The most positions in a patch, and the most elements in one that is written. */
 enum { SF_MAX_PATCH = 64 };
 
-/* A patch that crosses lines and is not spliced falls back to single elements, and holds up its
+/* A patch that crosses lines and is not stitched falls back to single elements, and holds up its
  * whole warp. Spans then pay only where lines are at least this many patches long. */
 enum { SF_LONG_LINE_PATCHES = 8 };
 
@@ -18,7 +18,7 @@ typedef struct sf_patch {
     int64_t height; /* Positions: a power of two, or all of them, unless the folds are exact. */
     bool restarts;  /* Each line of positions starts a new patch. Exact folds only. */
     bool floats;    /* It may start at any position, as a segment does. */
-    bool splices;   /* If it crosses the end of a line, it is best read as a span in each. */
+    bool stitches;  /* If it crosses the end of a line, it is best read as a span in each. */
 } sf_patch;
 
 typedef struct sf_access {
@@ -28,7 +28,7 @@ typedef struct sf_access {
     int64_t span_size;                  /* In bytes. */
     int64_t unit;                       /* Bytes in each access; 0 for single elements. */
     bool shifts;                        /* The span need not start at a multiple of `unit`. */
-    bool splices;                       /* The block may be two spans, in neighbouring lines. */
+    bool stitches;                      /* The block may be two spans, in neighbouring lines. */
 } sf_access;
 
 int64_t sf_pack_count(const sf_geometry *geometry, sf_patch patch);

@@ -53,7 +53,7 @@ void sf_add_blocks(sf_draft *draft, int operand, sf_access access)
                    SF_WITH(SF_SPAN_SIZE, access.span_size),
                    SF_WITH(SF_UNIT, access.unit),
                    SF_WITH(SF_SHIFTS, access.shifts),
-                   SF_WITH(SF_SPLICES, access.splices));
+                   SF_WITH(SF_STITCHES, access.stitches));
     // clang-format on
 }
 

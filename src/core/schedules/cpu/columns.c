@@ -5,12 +5,12 @@
 enum {
     /* Strides up to this many elements enter the text. */
     CONSTANT_STRIDE = 32,
-    /* A line up to this long that has no strips is one pack, with its width in the kernel's text.
+    /* A line up to this long that has no swaths is one pack, with its width in the kernel's text.
      */
     SHORT_LINE = 32,
     /* A shorter line does not fill a vector. */
-    SHORTEST_STRIP = 8,
-    /* A last strip may repeat one in this many of a pack's outputs. */
+    SHORTEST_SWATH = 8,
+    /* A last swath may repeat one in this many of a pack's outputs. */
     REPEATED_PART = 8,
     /* Rows that are read side by side: more than this defeat the prefetchers. */
     HEIGHT = 8,
@@ -55,23 +55,23 @@ static int64_t widest_pack(const sf_job *job, int64_t depth, bool tiny_rows)
 
 /* Whether the kernel may take some outputs twice, and would gain by it. A vector loop over elements
  * with gaps between them must end in scalar code anyway. */
-static bool allows_strips(const sf_job *job)
+static bool allows_swaths(const sf_job *job)
 {
     const sf_problem *problem = job->problem;
     bool dense = !sf_stays_inside(problem);
     for (int i = 0; i < problem->array_count; i++)
         if (sf_is_per_element(problem, &problem->operands[i]))
             dense &= sf_abs(sf_stride_across(job->geometry, i)) <= 1;
-    return dense && job->geometry->kept.axes[0].extent >= SHORTEST_STRIP;
+    return dense && job->geometry->kept.axes[0].extent >= SHORTEST_SWATH;
 }
 
-/* A cache line of outputs, or fewer where the last strip would repeat too many. */
-static int64_t choose_strip(const sf_job *job, int64_t width, int64_t vector_length)
+/* A cache line of outputs, or fewer where the last swath would repeat too many. */
+static int64_t choose_swath(const sf_job *job, int64_t width, int64_t vector_length)
 {
-    int64_t strip = sf_floor_power_of_two(sf_min(SF_CACHE_LINE / sf_lead_reach(job, 1), width));
-    while (strip > 1 && sf_round_up(width, strip) - width > width / REPEATED_PART)
-        strip /= 2;
-    return sf_max(strip, vector_length);
+    int64_t swath = sf_floor_power_of_two(sf_min(SF_CACHE_LINE / sf_lead_reach(job, 1), width));
+    while (swath > 1 && sf_round_up(width, swath) - width > width / REPEATED_PART)
+        swath /= 2;
+    return sf_max(swath, vector_length);
 }
 
 /* Whether each row starts about where the last one's `width` outputs end. */
@@ -87,7 +87,7 @@ static bool rows_follow(const sf_job *job, int64_t width)
 typedef struct packing {
     sf_patch patch;
     int64_t depth; /* Of the stack. With none, a patch has all of the positions. */
-    bool tiny_rows, strips, whole_line;
+    bool tiny_rows, swaths, whole_line;
 } packing;
 
 static packing choose_packing(const sf_job *job)
@@ -100,15 +100,15 @@ static packing choose_packing(const sf_job *job)
 
     packing way = {.depth = one_patch ? 0 : DEPTH};
     way.tiny_rows = has_tiny_rows(job, way.depth);
-    way.strips = has_vectors(job) && !one_patch && allows_strips(job);
+    way.swaths = has_vectors(job) && !one_patch && allows_swaths(job);
     const int64_t widest = widest_pack(job, way.depth, way.tiny_rows);
-    way.whole_line = tailored && !way.strips && line <= sf_min(SHORT_LINE, widest) && !forced;
+    way.whole_line = tailored && !way.swaths && line <= sf_min(SHORT_LINE, widest) && !forced;
     way.patch.width =
         way.whole_line ? line : sf_floor_power_of_two(sf_min(sf_override(forced, widest), widest));
 
     const bool costly_stack =
         line * sf_lead_reach(job, 1) <= SHORT_LINE_BYTES || job->folds->state_size >= COSTLY_STATE;
-    const bool tall = way.whole_line || (way.strips && costly_stack && positions >= MANY_ROWS);
+    const bool tall = way.whole_line || (way.swaths && costly_stack && positions >= MANY_ROWS);
     way.patch.height = one_patch ? positions : tall ? TALL_HEIGHT : HEIGHT;
     return way;
 }
@@ -145,18 +145,18 @@ static samefold_status plan(const sf_job *job)
         .vector_length = has_vectors(job) ? choose_vector_length(job, width) : 1,
         .constants = {.down = constant, .across = constant},
     };
-    const int64_t strip = way.strips ? choose_strip(job, width, tile.vector_length) : 0;
+    const int64_t swath = way.swaths ? choose_swath(job, width, tile.vector_length) : 0;
     const bool prefetches = has_vectors(job) && way.depth > 0 && pack_bytes < LONG_PACK_BYTES;
 
     sf_draft draft;
     sf_begin_cpu_pass(&draft, job, &tile);
     SF_SET(&draft, SF_DEPTH, way.depth);
     SF_SET(&draft, SF_WHOLE_WIDTH, way.whole_line);
-    SF_SET(&draft, SF_STRIP, strip);
+    SF_SET(&draft, SF_SWATH, swath);
     SF_SET(&draft, SF_READERS, readers);
     SF_SET(&draft, SF_PREFETCHED_ROWS, prefetches ? height : way.tiny_rows);
     SF_SET(&draft, SF_ONE_RUN,
-           prefetches && way.strips && rows_follow(job, sf_round_up(width, strip)));
+           prefetches && way.swaths && rows_follow(job, sf_round_up(width, swath)));
     sf_add_nodes(&draft, way.depth == 0 ? 1 : way.patch.width, SF_LOCAL_VECTORS);
     return sf_finish_cpu_pass(&draft, &tile, SF_FILE_SCHEDULES_CPU_COLUMNS);
 }

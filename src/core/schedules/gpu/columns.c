@@ -80,8 +80,8 @@ static sf_patch choose_lines(const sf_job *job)
     const int64_t line = job->geometry->reduced.axes[0].extent;
     /* So short a line would not be worth a large node. */
     const bool too_short = line <= 2 && sf_has_large_state(job) && !job->folds->exact;
-    if (sf_splices_across(job))
-        return sf_spliced_patch(job);
+    if (sf_stitches_across(job))
+        return sf_stitched_patch(job);
     if (too_short || !sf_takes_whole_lines(job))
         return (sf_patch){.width = 1,
                           .height = sf_lead_reach(job, 1) <= 2 ? ELEMENT_HEIGHT : SPAN_HEIGHT};

@@ -4,7 +4,7 @@ enum {
     NODE_BYTES = 64, /* Registers for a lane's nodes. */
     /* A patch has so few elements of more bytes than this that they are quicker read singly. Twice
      * as many will do where the taller patch also saves passing large nodes between lanes. */
-    WIDEST_SPLICED = 2
+    WIDEST_STITCHED = 2
 };
 
 bool sf_has_large_state(const sf_job *job)
@@ -30,27 +30,27 @@ bool sf_takes_whole_lines(const sf_job *job)
     return line <= SF_MAX_PATCH && (job->folds->exact || line == sf_floor_power_of_two(line));
 }
 
-bool sf_can_splice(const sf_job *job)
+bool sf_can_stitch(const sf_job *job)
 {
     const int64_t reach = sf_total_reach(job, true);
-    const int64_t widest = sf_has_large_state(job) ? 2 * WIDEST_SPLICED : WIDEST_SPLICED;
+    const int64_t widest = sf_has_large_state(job) ? 2 * WIDEST_STITCHED : WIDEST_STITCHED;
     return reach <= widest && sf_row_bytes(job) <= widest &&
            job->geometry->reduced.axes[0].extent * reach >= SF_PATCH_BYTES / 2 &&
            !job->folds->exact && !sf_stays_inside(job->problem);
 }
 
-bool sf_splices_across(const sf_job *job)
+bool sf_stitches_across(const sf_job *job)
 {
     const int64_t row = sf_row_bytes(job);
-    return sf_can_splice(job) && row <= WIDEST_SPLICED && !sf_takes_whole_lines(job) &&
+    return sf_can_stitch(job) && row <= WIDEST_STITCHED && !sf_takes_whole_lines(job) &&
            job->geometry->reduced.axes[0].extent * row > SF_SHORT_LINE_BYTES;
 }
 
-sf_patch sf_spliced_patch(const sf_job *job)
+sf_patch sf_stitched_patch(const sf_job *job)
 {
     const int64_t height =
         sf_min(job->geometry->reduced.axes[0].extent, SF_PATCH_BYTES / sf_total_reach(job, true));
-    return (sf_patch){.width = 1, .height = sf_floor_power_of_two(height), .splices = true};
+    return (sf_patch){.width = 1, .height = sf_floor_power_of_two(height), .stitches = true};
 }
 
 int64_t sf_fill_width(const sf_job *job, int64_t column_bytes)

@@ -26,14 +26,14 @@ bool sf_takes_whole_lines(const sf_job *job);
 enum { SF_SHORT_LINE_BYTES = 40 };
 
 /* Whether a line of positions is long enough, and its elements so narrow, that a patch which
- * crosses its end is better spliced from two spans than read an element at a time. */
-bool sf_can_splice(const sf_job *job);
+ * crosses its end is better stitched from two spans than read an element at a time. */
+bool sf_can_stitch(const sf_job *job);
 
 /* The same where lanes run across, which take short lines in other ways. */
-bool sf_splices_across(const sf_job *job);
+bool sf_stitches_across(const sf_job *job);
 
 /* The patch for such lines: of the usual size, but no taller than a line. */
-sf_patch sf_spliced_patch(const sf_job *job);
+sf_patch sf_stitched_patch(const sf_job *job);
 
 /* Enough neighbouring outputs to bring a patch of short columns up to its size. */
 int64_t sf_fill_width(const sf_job *job, int64_t column_bytes);

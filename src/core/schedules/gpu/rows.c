@@ -11,8 +11,8 @@ enum {
     FEWEST_LINES = 8,
     WIDE_LINE_BYTES = 64,   /* The same limit for elements wider than a register, */
     SHORT_SPAN_BYTES = 112, /* and for lines that are read as spans. */
-    /* In lines of this many patches, too few warps meet the end of one for splicing to pay. */
-    UNSPLICED_LINE_PATCHES = 128,
+    /* In lines of this many patches, too few warps meet the end of one for stitching to pay. */
+    UNSTITCHED_LINE_PATCHES = 128,
     /* Elements that are read singly: few enough in a row that a warp stays on a few cache lines,
      * and enough side by side that they share the arithmetic of their offsets. */
     GATHER_HEIGHT = 4,
@@ -55,7 +55,7 @@ static bool suits(const sf_job *job)
     if (reduced->rank == 1 || neighbouring_outputs(geometry) < FEWEST_LINES ||
         sf_lead_reach(job, reduced->axes[1].strides[lead]) < across)
         return true;
-    if (sf_takes_whole_lines(job) || (sf_splices_across(job) && sf_deserves_own_kernel(job)))
+    if (sf_takes_whole_lines(job) || (sf_stitches_across(job) && sf_deserves_own_kernel(job)))
         return across > SHORT_SPAN_BYTES;
     const bool wide = sf_lead_reach(job, 1) > REGISTER_BYTES;
     return across > (wide ? WIDE_LINE_BYTES : SF_SHORT_LINE_BYTES);
@@ -94,8 +94,8 @@ static sf_patch choose_for_crossing(const sf_job *job, int64_t line, int64_t rea
         return (sf_patch){.width = sf_fill_width(job, factor * reach), .height = factor};
 
     /* Passing a large node to other lanes costs more than reading a few elements badly. */
-    if (job->folds->state_size > REGISTER_BYTES && sf_can_splice(job))
-        return sf_spliced_patch(job);
+    if (job->folds->state_size > REGISTER_BYTES && sf_can_stitch(job))
+        return sf_stitched_patch(job);
     if (sf_has_bulky_state(job) && reach < SF_VECTOR_SIZE)
         return gathered_patch(reach);
 
@@ -140,7 +140,7 @@ static sf_patch choose_patch(const sf_job *job)
     } else if (line < SF_LONG_LINE_PATCHES * patch.height && line % patch.height != 0) {
         return choose_for_crossing(job, line, reach);
     } else {
-        patch.splices = reach <= NARROW_BYTES && line < UNSPLICED_LINE_PATCHES * patch.height;
+        patch.stitches = reach <= NARROW_BYTES && line < UNSTITCHED_LINE_PATCHES * patch.height;
     }
     if (patch.height == line)
         patch.width = sf_fill_width(job, patch.height * reach);
