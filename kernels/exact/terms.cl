@@ -37,9 +37,9 @@ FUNCTION sf_term sf_integer_term(u64 bits, bool negative, int place)
 }
 
 /* For an operator's file, which sums the real and imaginary parts of a `result` apart. */
-#define SF_PARTS (int)(sizeof(result) / sizeof(real))
+#define SF_RESULT_PARTS (int)(sizeof(result) / sizeof(real))
 #define SF_IN_PARTS                                                                                \
     union {                                                                                        \
         result whole;                                                                              \
-        real parts[SF_PARTS];                                                                      \
+        real parts[SF_RESULT_PARTS];                                                               \
     }

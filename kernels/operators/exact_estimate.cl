@@ -15,7 +15,7 @@ typedef struct {
     u32 finest; /* The least rank of any element. */
 } THIS(part);
 typedef struct {
-    THIS(part) parts[SF_PARTS];
+    THIS(part) parts[SF_RESULT_PARTS];
 } state;
 
 /* Ranks rise with the magnitude, except that 0 has the highest. They start with the exponent. */
@@ -95,7 +95,7 @@ FUNCTION state identity(void)
 {
     state nothing;
     UNROLL
-    for (int i = 0; i < SF_PARTS; i++)
+    for (int i = 0; i < SF_RESULT_PARTS; i++)
         nothing.parts[i] = THIS(single)(-0.0, ~0u);
     return nothing;
 }
@@ -106,7 +106,7 @@ FUNCTION state THIS(resume)(result old)
     const SF_IN_PARTS number = {old};
     state one;
     UNROLL
-    for (int i = 0; i < SF_PARTS; i++)
+    for (int i = 0; i < SF_RESULT_PARTS; i++)
         one.parts[i] = THIS(single)(number.parts[i], THIS(rank)(number.parts[i]));
     return one;
 }
@@ -128,7 +128,7 @@ FUNCTION state lift(value x, ordinal position)
 FUNCTION state combine(state left, state right)
 {
     UNROLL
-    for (int i = 0; i < SF_PARTS; i++)
+    for (int i = 0; i < SF_RESULT_PARTS; i++)
         left.parts[i] = THIS(add)(left.parts[i], right.parts[i]);
     return left;
 }
@@ -169,7 +169,7 @@ FUNCTION result finish(state total, ordinal count)
 {
     SF_IN_PARTS number;
     UNROLL
-    for (int i = 0; i < SF_PARTS; i++)
+    for (int i = 0; i < SF_RESULT_PARTS; i++)
         number.parts[i] = THIS(finish_part)(total.parts[i], count);
     return number.whole;
 }
@@ -177,5 +177,6 @@ FUNCTION result finish(state total, ordinal count)
 FUNCTION bool THIS(is_doubt)(result x)
 {
     const SF_IN_PARTS number = {x};
-    return ~REAL(to_bits)(number.parts[0]) == 0 || ~REAL(to_bits)(number.parts[SF_PARTS - 1]) == 0;
+    return ~REAL(to_bits)(number.parts[0]) == 0 ||
+           ~REAL(to_bits)(number.parts[SF_RESULT_PARTS - 1]) == 0;
 }

@@ -5,13 +5,13 @@
 
 typedef SF_RESULT_TYPE result;
 typedef struct {
-    u32 parts[SF_PARTS][SF_LIMBS(sizeof(real)) + 1];
+    u32 parts[SF_RESULT_PARTS][SF_LIMBS(sizeof(real)) + 1];
 } state;
 
 FUNCTION state identity(void)
 {
     state nothing;
-    for (int i = 0; i < SF_PARTS; i++)
+    for (int i = 0; i < SF_RESULT_PARTS; i++)
         sf_clear_limbs(nothing.parts[i], SF_LIMBS(sizeof(real)));
     return nothing;
 }
@@ -20,7 +20,7 @@ FUNCTION void THIS(add_floating)(state *total, result x)
 {
     const SF_IN_PARTS number = {x};
     UNROLL
-    for (int i = 0; i < SF_PARTS; i++)
+    for (int i = 0; i < SF_RESULT_PARTS; i++)
         sf_add_term(total->parts[i], SF_LIMBS(sizeof(real)),
                     sf_real_term(REAL(to_bits)(number.parts[i]), sizeof(real)));
 }
@@ -52,7 +52,7 @@ FUNCTION state THIS(resume)(result old)
 
 FUNCTION state combine(state left, state right)
 {
-    for (int i = 0; i < SF_PARTS; i++)
+    for (int i = 0; i < SF_RESULT_PARTS; i++)
         sf_add_limbs(left.parts[i], SF_LIMBS(sizeof(real)), right.parts[i]);
     return left;
 }
@@ -60,7 +60,7 @@ FUNCTION state combine(state left, state right)
 FUNCTION result finish(state total, ordinal count)
 {
     SF_IN_PARTS number;
-    for (int i = 0; i < SF_PARTS; i++)
+    for (int i = 0; i < SF_RESULT_PARTS; i++)
         number.parts[i] =
             REAL(from_bits)(sf_round_limbs(total.parts[i], SF_LIMBS(sizeof(real)), 0, sizeof(real),
                                            SF_VARIANT ? count : 1, SF_NARROWS));

@@ -35,7 +35,7 @@ FUNCTION state combine(state resumed, state total)
 FUNCTION result finish(state total, ordinal count)
 {
     SF_IN_PARTS number = {total.old};
-    for (int i = 0; i < SF_PARTS; i++) {
+    for (int i = 0; i < SF_RESULT_PARTS; i++) {
         const sf_term old = sf_real_term(REAL(to_bits)(number.parts[i]), sizeof(real));
         number.parts[i] =
             REAL(from_bits)(sf_round_cell(total.cell, i, old, SF_VARIANT ? count : 1, SF_NARROWS));

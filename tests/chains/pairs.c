@@ -188,6 +188,30 @@ static void what_pairs_cannot_take_is_stored(void **state)
           false);
 }
 
+/* In each sum, two terms that dwarf the others cancel. */
+static void exact_sums_of_pairs_and_nests(void **state)
+{
+    (void)state;
+    const samefold_array *b = RANDOM("b", F32, 1001);
+    test_put(b, 0, 0x1p90);
+    test_put(b, 700, -0x1p90);
+    check_in_style(SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(RANDOM("a", F32, 531, 1), b),
+                                    SAMEFOLD_RESULTS(FOLD(NULL, EXACT_SUM, ALONG, "a * b",
+                                                          .output = FLOATS(531)))),
+                   TEST_GPU_STYLE, true);
+
+    const samefold_array *c = RANDOM("c", F32, 11, 3);
+    for (int i = 0; i < 3; i++) {
+        test_put(c, i, 0x1p90);
+        test_put(c, 3 + i, -0x1p90);
+    }
+    check_in_style(
+        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(RANDOM("x", F32, 40, 1, 3), c),
+                         SAMEFOLD_RESULTS(FOLD("s", SUM, INNER, "x * c"),
+                                          FOLD(NULL, EXACT_SUM, ALONG, "s", .output = FLOATS(40)))),
+        TEST_CPU_STYLE, true);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -199,6 +223,7 @@ int main(void)
         cmocka_unit_test(inner_folds_with_masks_counts_and_positions),
         cmocka_unit_test(pairs_and_nests_stream),
         cmocka_unit_test(what_pairs_cannot_take_is_stored),
+        cmocka_unit_test(exact_sums_of_pairs_and_nests),
     };
     return TEST_ON_DEVICES(tests);
 }
