@@ -18,9 +18,7 @@ int64_t sf_input_bytes(const sf_job *job)
     const sf_problem *problem = job->problem;
     int64_t size = 0;
     for (int i = 0; i < problem->array_count; i++)
-        size += sf_is_input_or_mask(&problem->operands[i])
-                    ? sf_type(problem->operands[i].layout.type)->size
-                    : 0;
+        size += sf_is_input_or_mask(&problem->operands[i]) ? sf_element_size(job, i) : 0;
     return sf_max(size, 1);
 }
 
