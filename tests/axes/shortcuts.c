@@ -100,6 +100,48 @@ static void whole_distances(void **state)
     test_check_problem(problem);
 }
 
+/* These schedules reach the runs, or the states of small integers, by code of their own. */
+static void in_segments_bins_and_scans(void **state)
+{
+    (void)state;
+    static const char *const cases[] = {
+        "norm2,prod f32 301 segments=20 spread=skewed data=factors mask style=gpu",
+        "norminf:f32 i16 3001 bins=50 data=extremes schedule=atomics",
+        "logsumexp i8 3x301 axes=1 scan exclusive mask data=ties",
+    };
+    TEST_CHECK_CASES(cases);
+}
+
+/* A step's values are small integers, although no array holds them. The other logsumexp has no
+ * output to hide the errors of the short exponential. */
+static void in_a_chain(void **state)
+{
+    (void)state;
+    enum { ROWS = 50, LENGTH = 7, ALONG = SAMEFOLD_AXIS(1) };
+    const samefold_array *x = TEST_RANDOM(.type = SAMEFOLD_U8, SAMEFOLD_SHAPE(ROWS, LENGTH));
+    const samefold_array *halves =
+        TEST_ARRAY(.name = "h", .type = SAMEFOLD_F16, SAMEFOLD_SHAPE(ROWS, LENGTH));
+    const samefold_array *inverted = test_copy(x);
+    for (int flat = 0; flat < ROWS * LENGTH; flat++) {
+        test_put(inverted, flat, 255 - test_get_float(x, flat));
+        test_put(halves, flat, test_get_float(x, flat) / 64 - 4);
+    }
+    const samefold_array *variances = TEST_ARRAY(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(ROWS, 1));
+    const samefold_array *logarithms = test_copy(variances);
+    const samefold_result *variance =
+        SAMEFOLD_RESULT(.op = SAMEFOLD_VAR, .axes = ALONG, .value = "t", .output = variances);
+    const samefold_result *in_f32 =
+        SAMEFOLD_RESULT(.op = SAMEFOLD_LOGSUMEXP, .axes = ALONG, .output = logarithms);
+    const samefold_problem *chain = SAMEFOLD_PROBLEM(
+        SAMEFOLD_INPUTS(x, halves),
+        SAMEFOLD_RESULTS(
+            SAMEFOLD_RESULT(.name = "t", .value = "255 - x", .value_type = SAMEFOLD_U8), variance,
+            SAMEFOLD_RESULT(.name = "full", .op = SAMEFOLD_LOGSUMEXP, .axes = ALONG, .value = "h"),
+            SAMEFOLD_RESULT(.value = "full", .output = logarithms)));
+    assert_styles_give(chain, NULL, test_folded(variance, inverted, NULL), NULL,
+                       test_folded(in_f32, halves, NULL));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -107,6 +149,8 @@ int main(void)
         cmocka_unit_test(runs_of_every_magnitude_in_f64),
         cmocka_unit_test(small_integers_at_their_limits),
         cmocka_unit_test(whole_distances),
+        cmocka_unit_test(in_segments_bins_and_scans),
+        cmocka_unit_test(in_a_chain),
     };
     return TEST_ON_DEVICES(tests);
 }

@@ -105,15 +105,18 @@ static void more_partials_than_one_launch_takes(void **state)
         check_ranges(problem, expected, 3001, count, &random);
 }
 
-/* Small tiles, so that ragged ends come off in more than one pass. */
+/* Small tiles, so that ragged ends come off in more than one pass. Ranges also start inside short
+ * lines, which are stitched or spliced. */
 static void check_schedules(int length, int trials)
 {
     const char *const lines[] = {
         test_format("2x%d axes=1 offset=1 schedule=rows group=8 rounds=1", length),
+        test_format("%dx13 strides=15,1 schedule=rows group=8 rounds=1", length / 8),
         test_format("%dx20 axes=0 schedule=columns group=8 steps=2", length / 8),
         test_format("%dx3 axes=0 schedule=channels group=8 rounds=1", length / 2),
         test_format("2x%d axes=1 schedule=cpu_long_rows height=4 steps=4", length),
         test_format("9x%d axes=1 schedule=cpu_rows height=4 steps=4", length / 4),
+        test_format("%dx9x7 axes=0,2 schedule=cpu_rows height=4 steps=4", length / 32),
         test_format("%dx20 axes=0 schedule=cpu_columns steps=2", length / 8),
         test_format("%d schedule=general", length * 4),
     };
@@ -123,8 +126,9 @@ static void check_schedules(int length, int trials)
         const samefold_problem *problem = test_case_problem(parsed);
         const samefold_problem *expected = test_expected(problem);
         test_apply(&parsed->setup);
+        const int64_t positions = sf_element_count(parsed->shape, parsed->rank, parsed->axes);
         for (int trial = 0; trial < trials; trial++)
-            check_ranges(problem, expected, parsed->shape[__builtin_ctz(parsed->axes)], 3, &random);
+            check_ranges(problem, expected, positions, 3, &random);
     }
 }
 

@@ -25,7 +25,8 @@ const char *const sample_cases[] = {
     "max i64 37x9 axes=0 strides=0,2 tight schedule=columns group-limit=1",
     "sum f32 301x33 axes=0 tight schedule=columns group=32 lanes=16 steps=2",
     "sum i32 301x33 axes=0 tight schedule=columns group=32 lanes=16 steps=4",
-    "sum f32 19x71 strides=1,19 offset=1 tight schedule=skewed",
+    "sum:f32 f16 5x263 strides=263,-1 tight schedule=rows",
+    "norm2 f32 19x71 strides=1,19 offset=1 tight schedule=skewed",
 
     "sum f32 3x301 axes=1 scan offset=1 tight schedule=general",
     "sum f32 3x131 axes=1 scan in-place tight schedule=cpu_rows steps=2",

@@ -93,6 +93,7 @@ static void add_cells(sf_draft *draft, const cells *table)
     SF_PASS(draft, cell_count, table->count);
     for (int i = 0; i < folds->count; i++) {
         const sf_fold *fold = &folds->folds[i];
+        /* norminf's state for small integers is coded as an f32, which holds it exactly. */
         SF_INSTANTIATE(&draft->pass.spec, SF_FILE_GROUPS_ATOMICS_ENCODE, i,
                        SF_WITH(SF_FIRST_WORD, table->first_words[i]),
                        SF_WITH(SF_TOTAL_WORDS, total_words(fold)),
