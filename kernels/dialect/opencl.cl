@@ -23,9 +23,10 @@ typedef uint2 sf_u32x2;
 typedef uint4 sf_u32x4;
 
 /* x86-64's usual convention packs a small struct into one register. Traces of that outlive the
- * inlining, and keep a loop from being vectorised. */
+ * inlining, and keep a loop from being vectorised. And for Intel's processors, Clang splits each
+ * vector of 512 bits in two, unless a function asks for that width. */
 #if defined(__clang__) && defined(__x86_64__) && SF_VECTOR_LENGTH > 1
-#define FUNCTION static inline __attribute__((always_inline, regcall))
+#define FUNCTION static inline __attribute__((always_inline, regcall, min_vector_width(512)))
 #else
 #define FUNCTION static inline __attribute__((always_inline))
 #endif
