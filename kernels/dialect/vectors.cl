@@ -1,7 +1,8 @@
 /* Data movement that a CPU's compiler does not find by itself, with portable twins.
  *
  * A transposition takes SF_UNIT_BYTES from each of eight rows, which start `pitch` words apart, and
- * writes each of those words' columns as eight neighbours. */
+ * writes each of those words' columns as eight neighbours. sf_abut() puts two such columns end to
+ * end. */
 
 #define SF_UNIT_BYTES(word_bits) ((word_bits) == 16 ? 32 : 16)
 
@@ -70,10 +71,21 @@ FUNCTION void sf_transpose64(const u64 *rows, int pitch, u64 *columns)
     ((ulong8 *)columns)[0] = __builtin_shufflevector(even, odd, 0, 8, 2, 10, 4, 12, 6, 14);
     ((ulong8 *)columns)[1] = __builtin_shufflevector(even, odd, 1, 9, 3, 11, 5, 13, 7, 15);
 }
+
+/* One store, so that a load of all sixteen need not wait for two to reach the cache. */
+#define sf_abut(to, first, second)                                                                 \
+    {                                                                                              \
+        typedef __typeof__(*(to)) __attribute__((ext_vector_type(8))) eight;                       \
+        typedef __typeof__(*(to)) __attribute__((ext_vector_type(16), aligned(32))) sixteen;       \
+        *(sixteen *)(to) = (sixteen)(*(const eight *)(first), *(const eight *)(second));           \
+    }
 #else
 #define sf_copy(to, from, count)                                                                   \
     for (int copied = 0; copied < (count); copied++)                                               \
     (to)[copied] = (from)[copied]
+#define sf_abut(to, first, second)                                                                 \
+    for (int copied = 0; copied < 16; copied++)                                                    \
+    (to)[copied] = (copied < 8 ? (first) : (second))[copied % 8]
 
 /* The rows were stored as elements of any type, so they are read through a union. */
 #define SF_DEFINE_TRANSPOSE(bits)                                                                  \

@@ -42,6 +42,17 @@ static void elements_of_every_size(void **state)
             test_check_case("%s tight offset=%d data=%s", cases[i], data, test_data_names[data]);
 }
 
+static void bundles_are_doubled(void **state)
+{
+    (void)state;
+    for (int rows = 1; rows < 40; rows += 7) {
+        test_check_case("logsumexp f16 %dx203 axes=1 lanes=16 tight schedule=cpu_rows", rows + 1);
+        test_check_case("sum f64 %dx67x2 axes=0,1 strides=150,2,1 height=2 lanes=16 tight "
+                        "schedule=cpu_long_rows",
+                        rows + 1);
+    }
+}
+
 /* A patch may end one line and start the next, at any row of it. */
 static void patches_cross_lines(void **state)
 {
@@ -145,6 +156,7 @@ int main(void)
         cmocka_unit_test(rows_of_any_length),
         cmocka_unit_test(long_rows_of_any_length),
         cmocka_unit_test(elements_of_every_size),
+        cmocka_unit_test(bundles_are_doubled),
         cmocka_unit_test(patches_cross_lines),
         cmocka_unit_test(lines_are_spliced),
         cmocka_unit_test(spliced_lines_are_mapped_in_place),

@@ -7,7 +7,7 @@ const char *const sample_cases[] = {
     "sum f32 3x301 axes=1 offset=1 tight schedule=general",
     "argmin,mean:f32 i16 4x9x11 axes=0,2 strides=1,-4,36 mask scatter tight schedule=general",
 
-    "sum f32 3x1031 axes=1 offset=3 tight schedule=cpu_long_rows",
+    "sum f32 3x1031 axes=1 offset=3 tight schedule=cpu_long_rows lanes=16",
     "argmax,var f16 4x3x67 axes=0,2 offset=1 mask tight schedule=cpu_rows height=4",
     "sum f16 2x11x13 axes=2 strides=150,13,1 offset=1 tight schedule=cpu_short_rows",
     "max u8 1367x3 axes=0 offset=5 tight schedule=cpu_unordered",

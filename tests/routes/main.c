@@ -56,15 +56,16 @@ static void check_gathered_rows(void)
 static void shortcuts(void **state)
 {
     (void)state;
-    check_lines(
-        (const char *[]){/* These have a smaller state in a plan than in a partial. */
-                         "norm2:f32,mean:f32,std:f32,argmax f16 2x2503 axes=1",
-                         /* On a CPU: rows of one patch, and swaths that overlap. */
-                         "sum,argmin f32 19x13 axes=1 schedule=cpu_short_rows",
-                         "sum f32 7001x21 axes=0 schedule=cpu_columns",
-                         /* Brackets, also for a long segment or bin, and slices of the best k. */
-                         "median f32 2x20011 axes=1 schedule=brackets steps=1024",
-                         "top,argtop f32 2x301 axes=1 k=301 mask schedule=slices lanes=64", NULL});
+    check_lines((const char *[]){
+        /* These have a smaller state in a plan than in a partial. */
+        "norm2:f32,mean:f32,std:f32,argmax f16 2x2503 axes=1",
+        /* On a CPU: rows of one patch, a doubled bundle, and swaths that overlap. */
+        "sum,argmin f32 19x13 axes=1 schedule=cpu_short_rows",
+        "sum f32 7001 lanes=16 schedule=cpu_long_rows",
+        "sum f32 7001x21 axes=0 schedule=cpu_columns",
+        /* Brackets, also for a long segment or bin, and slices of the best k. */
+        "median f32 2x20011 axes=1 schedule=brackets steps=1024",
+        "top,argtop f32 2x301 axes=1 k=301 mask schedule=slices lanes=64", NULL});
     check_gathered_rows();
     if (test_effort() > 1)
         check_lines((const char *[]){

@@ -1,6 +1,6 @@
-/* A strand is a run of positions of one pack of SF_WIDTH outputs, and a bundle is eight strands,
- * one to each element of a vector. A bundle is read a patch of SF_HEIGHT positions at a time, and
- * transposed. So every join is between whole vectors, whatever the operator's state. */
+/* A strand is a run of positions of one pack of SF_WIDTH outputs, and a bundle is eight or sixteen
+ * strands, one to each element of a vector. A bundle is read a patch of SF_HEIGHT positions at a
+ * time, and transposed. So every join is between whole vectors, whatever the operator's state. */
 
 //! needs parts/cpu/sheet.cl parts/elements/element.cl parts/trees/nodes.cl parts/trees/unrolled.cl
 

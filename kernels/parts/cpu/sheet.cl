@@ -8,6 +8,7 @@
 
 #define SF_WORD_SIZE (SF_WORD_BITS / 8)
 #define SF_UNIT_WORDS (SF_UNIT_BYTES(SF_WORD_BITS) / SF_WORD_SIZE)
+#define SF_TRANSPOSE_EIGHT SF_JOIN(sf_transpose, SF_WORD_BITS)
 #define SF_ELEMENTS (SF_HEIGHT * SF_WIDTH)
 #define SF_BYTES (SF_ELEMENTS * SF_SIZE)
 #define SF_PATCH_WORDS (((SF_BYTES - 1) / SF_UNIT_BYTES(SF_WORD_BITS) + 1) * SF_UNIT_WORDS)
@@ -61,9 +62,20 @@ FUNCTION void THIS(read_patch)(const sf_call *call, GLOBAL const THIS(stored) *f
 FUNCTION void THIS(transpose)(const THIS(patches) *patches, THIS(sheet) *sheet)
 {
     UNROLL
-    for (int word = 0; word < SF_PATCH_WORDS; word += SF_UNIT_WORDS)
-        SF_JOIN(sf_transpose, SF_WORD_BITS)(patches->words + word, SF_PATCH_WORDS,
-                                            sheet->words + word * SF_STRANDS);
+    for (int word = 0; word < SF_PATCH_WORDS; word += SF_UNIT_WORDS) {
+        const THIS(word) *rows = patches->words + word;
+        THIS(word) *columns = sheet->words + word * SF_STRANDS;
+#if SF_STRANDS == 8
+        SF_TRANSPOSE_EIGHT(rows, SF_PATCH_WORDS, columns);
+#else
+        THIS(word) halves[2][8 * SF_UNIT_WORDS] __attribute__((aligned(64)));
+        SF_TRANSPOSE_EIGHT(rows, SF_PATCH_WORDS, halves[0]);
+        SF_TRANSPOSE_EIGHT(rows + 8 * SF_PATCH_WORDS, SF_PATCH_WORDS, halves[1]);
+        UNROLL
+        for (int i = 0; i < 8 * SF_UNIT_WORDS; i += 8)
+            sf_abut(columns + 2 * i, halves[0] + i, halves[1] + i);
+#endif
+    }
 }
 
 FUNCTION THIS(stored) THIS(get)(const THIS(sheet) *sheet, int strand, int down, int across)

@@ -1,4 +1,4 @@
-/* Reads a bundle of strands that may be of any length. Memory is read in eight places at once,
+/* Reads a bundle of strands that may be of any length. Memory is read in that many places at once,
  * which it serves faster than one. */
 
 //! needs parts/cpu/bundle.cl parts/cpu/splice.cl

@@ -1,5 +1,5 @@
 /* The CPU schedule for a few long rows. Each set bit of a chunk's length is a subtree, whose
- * eighths are strands. Subtrees too short for that are walked without vectors, as are all in
+ * equal parts are strands. Subtrees too short for that are walked without vectors, as are all in
  * cpu_walk, which is this with SF_STRANDS at 0. */
 
 //! needs parts/cpu/tile.cl
@@ -52,10 +52,10 @@ FUNCTION void sf_fold_pack(sf_call *call, sf_tile tile, sf_index pack)
         sf_fold_strands(call, strands, stack, 0, length, length);
         NO_UNROLL
         for (int across = 0; across < SF_WIDTH; across++) {
-            sf_state eighths[SF_STRANDS];
+            sf_state parts[SF_STRANDS];
             for (int s = 0; s < SF_STRANDS; s++)
-                eighths[s] = sf_get_node(stack, sf_entry(s, across));
-            roots[across] = sf_join(sf_fold_block(eighths, SF_STRANDS), roots[across]);
+                parts[s] = sf_get_node(stack, sf_entry(s, across));
+            roots[across] = sf_join(sf_fold_block(parts, SF_STRANDS), roots[across]);
         }
     }
 #endif

@@ -4,7 +4,7 @@
 //! needs parts/cpu/tile.cl parts/cpu/strands_fold.cl
 //! settings SF_DEPTH SF_BUNDLES
 
-/* Each strand works through its own eighth of the tile, and so reads memory in order. */
+/* Each strand works through its own share of the tile, and so reads memory in order. */
 FUNCTION sf_strands sf_bundle(sf_tile tile, int bundle)
 {
     const int packs = (int)tile.pack_count, bundles = (packs + SF_STRANDS - 1) / SF_STRANDS;

@@ -66,12 +66,12 @@ static void add_sheets(sf_draft *draft)
     }
 }
 
-void sf_begin_bundles(sf_draft *draft, const sf_job *job, sf_cpu_tile *tile)
+void sf_begin_bundles(sf_draft *draft, const sf_job *job, sf_cpu_tile *tile, int64_t strands)
 {
     const bool at_once = job->folds->state_size <= SMALL_STATE || tile->whole_height;
-    tile->vector_length = at_once ? SF_BUNDLE_SIZE : sf_vector_length(job, SF_BUNDLE_SIZE);
+    tile->vector_length = at_once ? strands : sf_vector_length(job, strands);
     sf_begin_cpu_pass(draft, job, tile);
-    SF_SET(draft, SF_STRANDS, SF_BUNDLE_SIZE);
-    sf_add_nodes(draft, SF_BUNDLE_SIZE * tile->patch.width, SF_PRIVATE_VECTORS);
+    SF_SET(draft, SF_STRANDS, strands);
+    sf_add_nodes(draft, strands * tile->patch.width, SF_PRIVATE_VECTORS);
     add_sheets(draft);
 }

@@ -4,7 +4,7 @@
 
 #include "core/schedules/cpu/tile.h"
 
-enum { SF_BUNDLE_SIZE = 8 }; /* In strands. */
+enum { SF_BUNDLE_SIZE = 8 }; /* In strands, unless it is doubled. */
 
 /* The bytes of one element of each input and of the mask, or 1 if there are none. */
 int64_t sf_input_bytes(const sf_job *job);
@@ -16,6 +16,6 @@ int64_t sf_tallest_patch(const sf_job *job);
 bool sf_has_one_patch(const sf_job *job);
 
 /* As sf_begin_cpu_pass(), with bundle.cl. It chooses the tile's vector length. */
-void sf_begin_bundles(sf_draft *draft, const sf_job *job, sf_cpu_tile *tile);
+void sf_begin_bundles(sf_draft *draft, const sf_job *job, sf_cpu_tile *tile, int64_t strands);
 
 #endif

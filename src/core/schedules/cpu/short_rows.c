@@ -34,7 +34,7 @@ static samefold_status plan(const sf_job *job)
     };
 
     sf_draft draft;
-    sf_begin_bundles(&draft, job, &tile);
+    sf_begin_bundles(&draft, job, &tile, SF_BUNDLE_SIZE);
     SF_SET(&draft, SF_READERS, SF_WRITING_READERS);
     SF_SET(&draft, SF_ROWS_PER_PREFETCH,
            sf_floor_power_of_two(sf_clamp(SF_CACHE_LINE / reach, 1, SF_BUNDLE_SIZE)));

@@ -3,6 +3,9 @@
 #include "core/schedules/cpu/bundles.h"
 
 enum {
+    DOUBLE_BUNDLE = 2 * SF_BUNDLE_SIZE,
+    /* Its reads come in bursts between long stretches of arithmetic, so it looks further ahead. */
+    DOUBLE_BUNDLE_FORESIGHT = 4,
     /* From this many rows, a last bundle's idle strands hardly count. */
     MANY_ROWS = 128,
     /* From this many positions, the small subtrees that end a row, which are slow, hardly count. */
@@ -35,14 +38,28 @@ static bool lines_interleave(const sf_job *job)
                sf_abs(geometry->reduced.axes[1].strides[geometry->lead]);
 }
 
+/* A bundle is doubled where its arithmetic outlasts its reads, and would only half fill a vector.
+ */
+static int64_t count_strands(const sf_job *job)
+{
+    bool is_laborious = false;
+    for (int i = 0; i < job->folds->count; i++)
+        is_laborious |= job->folds->folds[i].form.is_laborious;
+    const bool pays = is_laborious && sf_vector_length(job, DOUBLE_BUNDLE) == DOUBLE_BUNDLE &&
+                      !lines_interleave(job);
+    const int64_t wanted = sf_override(job->overrides->lanes, pays ? DOUBLE_BUNDLE : 0);
+    return wanted >= DOUBLE_BUNDLE ? DOUBLE_BUNDLE : SF_BUNDLE_SIZE;
+}
+
 /* Whether rows are too few to be a strand each. */
 static bool has_few_rows(const sf_job *job)
 {
     const int64_t packs = job->geometry->kept.count / sf_cpu_channels(job);
     if (lines_interleave(job) && sf_line_bytes(job) < SHORT_LINE_BYTES)
         return packs < FEWEST_NEIGHBOURS;
-    const bool idles = packs % SF_BUNDLE_SIZE != 0 && packs < MANY_ROWS;
-    return packs < SF_BUNDLE_SIZE || (idles && job->geometry->reduced.count >= LONG_ROW);
+    const int64_t strands = count_strands(job);
+    const bool idles = packs % strands != 0 && packs < MANY_ROWS;
+    return packs < strands || (idles && job->geometry->reduced.count >= LONG_ROW);
 }
 
 static sf_patch choose_patch(const sf_job *job)
@@ -85,13 +102,16 @@ static void begin(sf_draft *draft, const sf_job *job, sf_cpu_tile *tile, bool ab
 {
     const sf_problem *problem = job->problem;
     const splicing splices = choose_splicing(job, tile->patch, abreast);
+    const int64_t strands = count_strands(job);
+    if (strands == DOUBLE_BUNDLE)
+        tile->ahead *= DOUBLE_BUNDLE_FORESIGHT;
     /* Whole lines ahead, so that one distance serves every copy. */
     if (!splices.long_lines)
         tile->ahead = sf_round_up(splices.height, job->geometry->reduced.axes[0].extent);
 
-    sf_begin_bundles(draft, job, tile);
+    sf_begin_bundles(draft, job, tile, strands);
     SF_SET(draft, SF_DEPTH, tile->whole_height ? 0 : SF_CPU_TILE_DEPTH);
-    SF_SET(draft, SF_ABREAST, abreast ? SF_BUNDLE_SIZE : 1);
+    SF_SET(draft, SF_ABREAST, abreast ? strands : 1);
     SF_SET(draft, SF_TAILS, abreast && !tile->whole_height);
     /* Outside a scan, only maps write as they read. */
     SF_SET(draft, SF_MAPS, sf_stays_inside(problem));
@@ -107,15 +127,15 @@ static void begin(sf_draft *draft, const sf_job *job, sf_cpu_tile *tile, bool ab
 /* The bundles that give each strand a run, when neighbouring rows' lines lie side by side. */
 static int64_t count_bundles(const sf_job *job)
 {
-    const int64_t level = SF_BUNDLE_SIZE * sf_cpu_channels(job) * job->folds->state_size;
+    const int64_t level = count_strands(job) * sf_cpu_channels(job) * job->folds->state_size;
     return sf_floor_power_of_two(sf_min(RUN_BYTES / sf_line_bytes(job), LEVEL_BYTES / level));
 }
 
 static samefold_status plan_rows(const sf_job *job)
 {
     const int64_t bundles = lines_interleave(job) ? count_bundles(job) : 1;
-    sf_cpu_tile tile =
-        sf_tile_down(job, choose_patch(job), SF_BUNDLE_SIZE, bundles * SF_BUNDLE_SIZE);
+    const int64_t strands = count_strands(job);
+    sf_cpu_tile tile = sf_tile_down(job, choose_patch(job), strands, bundles * strands);
     tile.whole_height =
         sf_has_one_patch(job) && sf_deserves_own_kernel(job) && !job->overrides->height;
     if (tile.whole_height)
@@ -129,7 +149,7 @@ static samefold_status plan_rows(const sf_job *job)
 
 static samefold_status plan_long_rows(const sf_job *job)
 {
-    sf_cpu_tile tile = sf_tile_down(job, choose_patch(job), SF_BUNDLE_SIZE, 1);
+    sf_cpu_tile tile = sf_tile_down(job, choose_patch(job), count_strands(job), 1);
     sf_draft draft;
     begin(&draft, job, &tile, false);
     return sf_finish_cpu_pass(&draft, &tile, SF_FILE_SCHEDULES_CPU_LONG_ROWS);
