@@ -32,7 +32,7 @@ FUNCTION f32 sf_load_f16(u16 x)
 enum { sf_nan_f16 = 0x7e00, sf_nan_bf16 = 0x7fc0 };
 
 #if SF_PTX >= 80
-FUNCTION u16 sf_settle(u16 stored, u16 nan)
+FUNCTION u16 sf_settle_nan(u16 stored, u16 nan)
 {
     if (!SF_SETTLES_PAIRS)
         asm("min.s16 %0, %0, %1;" : "+h"(stored) : "h"(nan));
@@ -60,7 +60,7 @@ FUNCTION u16 sf_store_f16(f32 x)
 #if SF_PTX >= 80
     u16 stored;
     asm("cvt.rn.f16.f32 %0, %1;" : "=h"(stored) : "f"(x));
-    return sf_settle(stored, sf_nan_f16);
+    return sf_settle_nan(stored, sf_nan_f16);
 #else
     const u32 magnitude = f32_to_bits(x) & 0x7fffffff;
     /* Adding 1/2 leaves a small number's multiple of 2^-24, rounded, in the low bits. */
@@ -78,7 +78,7 @@ FUNCTION u16 sf_store_bf16(f32 x)
 #if SF_PTX >= 80
     u16 stored;
     asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(stored) : "f"(x));
-    return sf_settle(stored, sf_nan_bf16);
+    return sf_settle_nan(stored, sf_nan_bf16);
 #else
     const u32 bits = f32_to_bits(x);
     return (u16)(x != x ? sf_nan_bf16 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16);

@@ -1,5 +1,6 @@
 #include "portability/kernels.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "core/problem/functions.h"
@@ -280,4 +281,13 @@ void sample_trial(const sf_capabilities *device, kernel_check *check)
     sf_text_free(&text);
     assert_ok(status);
     check(kept, "none\tthe driver's trial");
+}
+
+bool sample_is_accepted(const char *command, const char *text)
+{
+    /* NOLINTNEXTLINE(cert-env33-c): every command is a constant. */
+    FILE *input = popen(command, "w");
+    assert_non_null(input);
+    const bool written = fputs(text, input) >= 0;
+    return pclose(input) == 0 && written;
 }

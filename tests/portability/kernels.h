@@ -16,4 +16,7 @@ void sample_planned_kernels(const sf_capabilities *device, kernel_check *check);
 /* Calls it for the kernel of the device's trial. */
 void sample_trial(const sf_capabilities *device, kernel_check *check);
 
+/* Whether a shell command succeeds with `text` as its input. */
+bool sample_is_accepted(const char *command, const char *text);
+
 #endif

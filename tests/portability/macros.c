@@ -1,6 +1,5 @@
 /* No kernel tests a macro that nothing defines. The preprocessor would take it for 0, and a setting
  * that a schedule forgot would then change results without a word. */
-#include <stdio.h>
 #include <string.h>
 
 #include "portability/kernels.h"
@@ -9,11 +8,7 @@ static bool seen[SF_FILES];
 
 static bool preprocesses(const char *text)
 {
-    /* NOLINTNEXTLINE(cert-env33-c): the command is a constant. */
-    FILE *input = popen(TEST_COMPILER " -E -Werror=undef -x c -o /dev/null -", "w");
-    assert_non_null(input);
-    const bool written = fputs(text, input) >= 0;
-    return pclose(input) == 0 && written;
+    return sample_is_accepted(TEST_COMPILER " -E -Werror=undef -x c -o /dev/null -", text);
 }
 
 static void check(const char *text, const char *origin)

@@ -49,6 +49,21 @@ test(
   timeout: 300,
 )
 
+clang = find_program('clang', required: false)
+if clang.found()
+  test(
+    'portability_nvidia_opencl',
+    executable(
+      'portability_nvidia_opencl',
+      'nvidia_opencl.c',
+      c_args: '-DTEST_CLANG="@0@"'.format(clang.full_path()),
+      dependencies: samples_dep,
+    ),
+    suite: ['structure'] + slow,
+    timeout: 300,
+  )
+endif
+
 if have_cuda
   test(
     'portability_nvrtc',
