@@ -200,7 +200,8 @@ static void crews_of_every_size_give_the_plain_bits(void **state)
     check_tiling(LAYER_NORM, SAMEFOLD_BF16, 5, 9001,
                  (test_setup){.subgroup_size = 32,
                               .overrides = {.height = 2, .rounds = 2, .group_size = 128}});
-    static const int64_t lengths[] = {128, 1000, 4096, 20000, 32768, 50256, 262144, 300000};
+    static const int64_t lengths[] = {128,   1000,   4096,   20000, 32768,
+                                      50256, 262144, 300000, 1025,  2047};
     for (size_t i = 0; i < SF_LENGTH(lengths) && is_gpu(); i++)
         check_tiling((norm)(i % NORM_COUNT), i % 2 ? SAMEFOLD_F32 : SAMEFOLD_BF16,
                      (1 << 22) / lengths[i], lengths[i], (test_setup){0});
@@ -232,7 +233,7 @@ static void misaligned_rows_share_trays(void **state)
         "trayed");
     check_rows(LAYER_NORM, SAMEFOLD_BF16, 67, 45,
                (test_setup){.overrides = {.width = 4, .height = 8, .rounds = 1}}, "trayed");
-    static const int64_t lengths[] = {3, 10, 49, 129, 197, 333, 777, 1025, 2047};
+    static const int64_t lengths[] = {3, 10, 49, 129, 197, 333, 777, 1001, 1023};
     for (size_t i = 0; i < SF_LENGTH(lengths) && is_gpu(); i++)
         check_rows((norm)(i % NORM_COUNT), i % 3 ? SAMEFOLD_BF16 : SAMEFOLD_F32,
                    (1 << 22) / lengths[i], lengths[i], (test_setup){0}, "trayed");
