@@ -200,13 +200,13 @@ def draw_chart(results: Results) -> str:
     return chart.draw(f"Share of the read ceiling: {results.device}", legend, shares)
 
 
-def sections(results: Results, chart_name: str, with_turns: bool) -> Iterator[str]:
+def sections(results: Results, chart_name: str) -> Iterator[str]:
     yield from (f"## {results.device}", *setting(results), losses(results))
     if problems := results.problems():
         yield from ("### Failures", "\n".join(f"- {problem}" for problem in problems))
     if rows := results.rows("workloads"):
         yield from ("### Axis reductions", f"![Share of the read ceiling]({chart_name})")
-        yield from (summary(rows), *(in_turns(rows) if with_turns else ()), comparison(rows))
+        yield from (summary(rows), *in_turns(rows), comparison(rows))
     if rows := results.rows("fused", "scans", "groups"):
         yield from ("### Expressions, scans, selection, keys and segments", comparison(rows))
     if results.rows(*SWEEPS):
@@ -273,7 +273,7 @@ def headline(runs: Sequence[Results], jobs: str) -> str:
 def write(raw: Path) -> int:
     """Gives an exit status, which is 1 if anything failed or disagreed."""
     results = Results(raw)
-    text = "\n\n".join(sections(results, "chart.svg", with_turns=True)) + "\n"
+    text = "\n\n".join(sections(results, "chart.svg")) + "\n"
     raw.with_name("report.md").write_text(text)
     if results.rows("workloads"):
         raw.with_name("chart.svg").write_text(draw_chart(results))
@@ -292,7 +292,7 @@ def manual() -> dict[Path, str]:
     for raw, results in runs:
         chart_path = page.with_name(f"performance_{raw.stem}.svg")
         files[chart_path] = draw_chart(results)
-        parts += sections(results, chart_path.name, with_turns=False)
+        parts += sections(results, chart_path.name)
         parts += costs(raw.parent / "costs" / raw.name)
     files[page] = "\n\n".join(parts) + "\n"
 

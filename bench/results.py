@@ -27,8 +27,9 @@ def read_records(path: Path) -> list[Record]:
 
 
 def plain_name(run: Record) -> str:
-    """The device's name, without PoCL's prefix of its driver and target, trade marks or sizes."""
-    name = re.sub(r"^([a-z0-9_]+-)+|\((R|TM)\)| Processor| \d+GB\b.*", "", run["device"]).strip()
+    """The device's name, without PoCL's prefix of its driver and target, trade marks or figures."""
+    extras = r"^([a-z0-9_]+-)+|\((R|TM)\)| Processor| (\d+GB\b|@).*"
+    name = re.sub(extras, "", run["device"]).strip()
     return name if run["gpu"] else f"{name}, {run['compute_units']} cores"
 
 

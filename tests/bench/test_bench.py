@@ -128,7 +128,7 @@ class Manual(unittest.TestCase):
         for device, gpu, name in (
             ("NVIDIA H100 80GB HBM3", True, "NVIDIA H100"),
             ("pthread-skylake-avx512-AMD EPYC", False, "AMD EPYC, 2 cores"),
-            ("cpu-haswell-Intel(R) Xeon(R) Processor", False, "Intel Xeon, 2 cores"),
+            ("cpu-haswell-Intel(R) Xeon(R) Processor @ 2.60GHz", False, "Intel Xeon, 2 cores"),
         ):
             self.assertEqual(plain_name({"device": device, "gpu": gpu, "compute_units": 2}), name)
 
