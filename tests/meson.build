@@ -54,12 +54,13 @@ test_parts = {
   'axes/types': ['general', 'cpu_walk', 'cpu_columns', 'outputs'],
 }
 
-# The suite 'slow' compiles too much for scripts/test's five minutes. CI runs it, but leaves
+# The suite 'slow' compiles too much for scripts/test's six minutes. CI runs it, but leaves
 # 'thorough' to a higher effort. The 'slowest' start first.
 slow = ['slow']
 slowest = ['slow', 'slowest']
 thorough = slowest + 'thorough'
 extra_suites = {
+  'axes/cpu': slow,
   'axes/large': thorough,
   'axes/layouts': slow,
   'axes/schedules': slow,
