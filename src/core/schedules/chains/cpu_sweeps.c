@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "core/problem/types.h"
 #include "core/schedules/chains/rows.h"
 #include "core/schedules/cpu/tile.h"
 
@@ -59,7 +58,7 @@ static bool choose_tiling(const sf_job *job, tiling *chosen)
     int64_t bytes = 0;
     for (int i = 0; i < job->problem->array_count; i++)
         if (kept >> i & 1)
-            bytes += sf_type(job->problem->operands[i].layout.type)->size;
+            bytes += sf_element_size(job, i);
     if (bytes > sf_min(room, LARGEST_HELD_BYTES) / length)
         return can_inline;
     chosen->stages = keeping;

@@ -293,9 +293,7 @@ static bool holds_rows_abreast(const sf_job *job, const sf_crew_tiling *tiling)
     for (int i = 0; i < job->problem->array_count; i++)
         if ((tiling->trayed >> i & 1) && !sf_can_tray(job, i))
             return false;
-    return tiling->groups == 1 && tiling->steps == 1 &&
-           sf_transit_vectors(job, tiling) * SF_VECTOR_SIZE <=
-               job->device->local_memory_size * 3 / 4;
+    return tiling->groups == 1 && tiling->steps == 1 && sf_room_beside_transit(job, tiling) >= 0;
 }
 
 static bool fills_device_abreast(const sf_job *job, const sf_crew_tiling *tiling)

@@ -57,3 +57,10 @@ int64_t sf_transit_vectors(const sf_job *job, const sf_crew_tiling *tiling)
                                  sf_end_of_trays(job, tiling, true, arrays));
     return sf_max(trays + sf_crews_group_size(tiling) * sf_relay_vectors(job, tiling), 1);
 }
+
+/* A quarter is for padding, for mailboxes, and for the exchanges of emulated sub-groups. */
+int64_t sf_room_beside_transit(const sf_job *job, const sf_crew_tiling *tiling)
+{
+    return job->device->local_memory_size * 3 / 4 -
+           sf_transit_vectors(job, tiling) * SF_VECTOR_SIZE;
+}

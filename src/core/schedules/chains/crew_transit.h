@@ -17,4 +17,7 @@ int64_t sf_end_of_trays(const sf_job *job, const sf_crew_tiling *tiling, bool wr
 /* All the vectors that a group needs; at least 1. */
 int64_t sf_transit_vectors(const sf_job *job, const sf_crew_tiling *tiling);
 
+/* The bytes of local memory that those leave for nodes, which is negative if they do not fit. */
+int64_t sf_room_beside_transit(const sf_job *job, const sf_crew_tiling *tiling);
+
 #endif

@@ -4,7 +4,6 @@
 
 #include "core/planner/patches.h"
 #include "core/problem/text_traits.h"
-#include "core/problem/types.h"
 #include "core/schedules/chains/crew_transit.h"
 #include "core/schedules/common/traits.h"
 
@@ -13,7 +12,7 @@ enum { LARGEST_STATE = 128 };
 
 static sf_access choose_access(const sf_job *job, const sf_crew_tiling *tiles, int operand)
 {
-    const int size = sf_type(job->problem->operands[operand].layout.type)->size;
+    const int64_t size = sf_element_size(job, operand);
     if ((tiles->relayed | tiles->trayed) >> operand & 1)
         return (sf_access){.block_height = tiles->height,
                            .block_width = 1,
@@ -48,25 +47,24 @@ static bool settles_pairs(const sf_job *job, const sf_crew_tiling *tiles)
            !sf_can_tell_nans_apart(job->problem);
 }
 
-static void add_array(sf_draft *draft, const sf_crew_tiling *tiles, int operand)
+static void add_array(sf_draft *draft, const sf_crew_tiling *tiles, int operand, bool settles)
 {
     const sf_operand *array = &draft->job->problem->operands[operand];
     sf_add_blocks(draft, operand, choose_access(draft->job, tiles, operand));
     const bool written = array->role == SF_OUTPUT;
+    const int64_t size = sf_element_size(draft->job, operand);
     if (tiles->trayed >> operand & 1)
         SF_INSTANTIATE(&draft->pass.spec, SF_FILE_PARTS_CHAINS_CREW_TRAY, operand,
                        SF_WITH(SF_TRAY, sf_end_of_trays(draft->job, tiles, written, operand)),
                        SF_WITH(SF_PREFETCHED, tiles->prefetched >> operand & 1),
-                       SF_WITH(SF_WRITTEN, written),
-                       SF_WITH(SF_SIZE, sf_type(array->layout.type)->size));
-    SF_INSTANTIATE(
-        &draft->pass.spec, SF_FILE_PARTS_CHAINS_CREW_ARRAY, operand,
-        SF_WITH(SF_TYPE, array->layout.type),
-        SF_WITH(SF_UNSETTLED, written && is_half(array) && settles_pairs(draft->job, tiles)),
-        SF_WITH(SF_TRAYED, tiles->trayed >> operand & 1),
-        SF_WITH(SF_RELAYED, tiles->relayed >> operand & 1),
-        SF_WITH(SF_PREFETCHED, tiles->prefetched >> operand & 1), SF_WITH(SF_WRITTEN, written),
-        SF_WITH(SF_SIZE, sf_type(array->layout.type)->size));
+                       SF_WITH(SF_WRITTEN, written), SF_WITH(SF_SIZE, size));
+    SF_INSTANTIATE(&draft->pass.spec, SF_FILE_PARTS_CHAINS_CREW_ARRAY, operand,
+                   SF_WITH(SF_TYPE, array->layout.type),
+                   SF_WITH(SF_UNSETTLED, written && is_half(array) && settles),
+                   SF_WITH(SF_TRAYED, tiles->trayed >> operand & 1),
+                   SF_WITH(SF_RELAYED, tiles->relayed >> operand & 1),
+                   SF_WITH(SF_PREFETCHED, tiles->prefetched >> operand & 1),
+                   SF_WITH(SF_WRITTEN, written), SF_WITH(SF_SIZE, size));
 }
 
 static void add_arrays_and_folds(sf_draft *draft, const sf_crew_tiling *tiles)
@@ -74,10 +72,12 @@ static void add_arrays_and_folds(sf_draft *draft, const sf_crew_tiling *tiles)
     const sf_job *job = draft->job;
     const sf_problem *chain = job->problem;
     const uint64_t element_steps = sf_element_steps(job);
+    const bool settles = settles_pairs(job, tiles);
+    SF_SET(draft, SF_SETTLES_PAIRS, settles);
     for (int i = 0; i < chain->array_count; i++)
         if (sf_is_input_or_mask(&chain->operands[i]) ||
             (chain->operands[i].role == SF_OUTPUT && (element_steps >> i & 1)))
-            add_array(draft, tiles, i);
+            add_array(draft, tiles, i, settles);
     for (int i = 0; i < chain->result_count; i++) {
         const int fold = job->folds->of_result[i];
         if (fold < 0)
@@ -126,7 +126,6 @@ static samefold_status plan(const sf_job *job)
     SF_SET(&draft, SF_TRANSIT_VECTORS, sf_transit_vectors(job, &tiles));
     SF_SET(&draft, SF_TAIL, tiles.tail);
     SF_SET(&draft, SF_LONE_TAIL, tiles.has_lone_tail);
-    SF_SET(&draft, SF_SETTLES_PAIRS, settles_pairs(job, &tiles));
     SF_SET(&draft, SF_DEPTH, sf_round_up(sf_ceil_log2(tiles.steps), 8));
     SF_PASS(&draft, steps, tiles.steps);
     SF_PASS(&draft, ahead, tiles.ahead);
@@ -148,9 +147,7 @@ static bool can_serve(const sf_job *job)
     for (int i = 0; i < job->folds->count; i++)
         nodes += tiles.crews * (tiles.teams + tiles.groups) *
                  sf_stored_words(&job->folds->folds[i]) * (int64_t)sizeof(uint32_t);
-    const int64_t transit = sf_transit_vectors(job, &tiles) * SF_VECTOR_SIZE;
-    /* The rest is for padding, for mailboxes, and for the exchanges of emulated sub-groups. */
-    return nodes + transit <= job->device->local_memory_size * 3 / 4;
+    return nodes <= sf_room_beside_transit(job, &tiles);
 }
 
 static bool suits(const sf_job *job)
