@@ -5,5 +5,5 @@ executable('planning', 'planning.c', c_args: '-DTIME_ENQUEUE', dependencies: sam
 executable('first_results', 'first_results.c', dependencies: samefold_dep)
 opencl_loader_dep = dependency('OpenCL', required: false)
 if have_opencl and opencl_loader_dep.found()
-  executable('small_call', 'small_call.c', dependencies: [samefold_dep, opencl_loader_dep])
+  executable('small_call', 'small_call.c', dependencies: [samefold_private_dep, opencl_loader_dep])
 endif

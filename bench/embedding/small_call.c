@@ -6,7 +6,9 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
+
+#include "core/base/clock.h"
+#include "core/measure/meter.h"
 
 enum { LENGTH = 1000, ROUNDS = 101, CALLS = 100 };
 
@@ -61,26 +63,10 @@ static void sum(void)
 
 static double microseconds_each(void (*call)(void))
 {
-    struct timespec start, end;
-    clock_gettime(CLOCK_MONOTONIC, &start);
+    const double start = sf_seconds();
     for (int i = 0; i < CALLS; i++)
         call();
-    clock_gettime(CLOCK_MONOTONIC, &end);
-    return (1e6 * (double)(end.tv_sec - start.tv_sec) +
-            1e-3 * (double)(end.tv_nsec - start.tv_nsec)) /
-           CALLS;
-}
-
-static int compare_times(const void *left, const void *right)
-{
-    const double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
-static double median(double *times)
-{
-    qsort(times, ROUNDS, sizeof *times, compare_times);
-    return times[ROUNDS / 2];
+    return 1e6 * (sf_seconds() - start) / CALLS;
 }
 
 int main(void)
@@ -91,7 +77,7 @@ int main(void)
         launches[round] = microseconds_each(launch_and_wait);
         sums[round] = microseconds_each(sum);
     }
-    const double least = median(launches), ours = median(sums);
+    const double least = sf_quantile(launches, ROUNDS, 0.5), ours = sf_quantile(sums, ROUNDS, 0.5);
     printf("a sum of %d host floats: %.1f us, or %.2f times an empty kernel's %.1f us\n", LENGTH,
            ours, ours / least, least);
     samefold_context_destroy(context);
