@@ -40,7 +40,7 @@ ENTRIES = [
     *([f"{fold}-axis{axis} f32 {SQUARE}"] for axis in (0, 1) for fold in ("nanmean", "nanvar")),
     [f"masked-sum f32 {SQUARE}"],
     ["plus-transpose f32 16384"],
-    [f"transposed-sum f32 {SQUARE}"],
+    [f"transposed-sum f32 {SQUARE}", f"transposed-exact-sum f32 {SQUARE}"],
     ["logsumexp bf16 2048x131072"],
     ["argmax bf16 131072"],
 ]
