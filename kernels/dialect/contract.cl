@@ -1,8 +1,8 @@
 /* What a device tells every kernel. Its dialect, which follows, defines the rest of the common
  * language: the types, FUNCTION, KERNEL, GLOBAL and LOCAL, the loop hints, sf_lane(), sf_group(),
- * sf_barrier() for local memory, sf_full_barrier() for global memory too, the bit casts and the
- * atomics. LOOKUP_TABLE declares a constant array, which lanes should not index apart if
- * SF_SLOW_LOOKUPS. dialect/opencl.cl and cuda.cl are the two.
+ * sf_barrier() for local memory, sf_full_barrier() for global memory too, sf_align_down() for
+ * global addresses, the bit casts and the atomics. LOOKUP_TABLE declares a constant array, which
+ * lanes should not index apart if SF_SLOW_LOOKUPS. dialect/opencl.cl and cuda.cl are the two.
  *
  * - SF_PTX is 90 for sm_90, if the compiler takes inline PTX; else 0.
  * - SF_SUBGROUP_SIZE counts the lanes that can exchange registers, or is 0.

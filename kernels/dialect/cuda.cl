@@ -60,6 +60,12 @@ typedef uint4 sf_u32x4;
 #define sf_leading_zeros(x) __clz((int)(x))
 #define sf_count_ones(x) __popc(x)
 
+/* With a plain cast the compiler would forget that the address is global, and use slower loads. */
+FUNCTION const u8 *sf_align_down(const u8 *address, size_t unit)
+{
+    return (const u8 *)__cvta_global_to_generic(__cvta_generic_to_global(address) & -unit);
+}
+
 /* On 32-bit integers, in global or local memory. Each returns the old value. */
 #define sf_atomic_add(address, x) atomicAdd(address, x)
 #define sf_atomic_min(address, x) atomicMin(address, x)

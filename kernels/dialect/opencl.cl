@@ -89,6 +89,8 @@ typedef uint4 sf_u32x4;
 #define f64_to_bits(x) as_ulong((f64)(x))
 #define f64_from_bits(x) as_double((u64)(x))
 
+#define sf_align_down(address, unit) ((GLOBAL const u8 *)((size_t)(address) & -(size_t)(unit)))
+
 #define sf_multiply_high32(a, b) ((u32)((u64)(a) * (u64)(b) >> 32))
 #define sf_multiply_high64(a, b) mul_hi((u64)(a), (u64)(b))
 #define sf_leading_zeros(x) ((int)clz((u32)(x)))

@@ -4,10 +4,11 @@
  *
  * So neighbouring lanes walk neighbouring rows, in step. Each folds the chunks that begin in its
  * stretch of its row. Those begin at a different column in each row, so a lane idles until its
- * first and runs on to the end of its last. */
+ * first and runs on to the end of its last. If a few outputs share their sectors, args.abreast
+ * neighbouring lanes take the same row of each. */
 
 //! needs parts/patches/patch_fold.cl parts/patches/stack.cl parts/trees/emit.cl
-//! arguments row_count row_length stretch_count stretch_length
+//! arguments abreast row_count row_length stretch_count stretch_length
 
 #define SF_CHUNK_LENGTH (SF_HEIGHT << SF_DEPTH)
 
@@ -18,13 +19,14 @@ FUNCTION sf_index sf_next_chunk(sf_index position)
 
 FUNCTION void sf_main(sf_call *call)
 {
-    const i64 task = sf_launch_lane();
+    const i64 task = sf_launch_lane() / call->args.abreast;
     const sf_index row = (sf_index)(task % call->args.row_count);
     const i64 rest = task / call->args.row_count;
     const sf_index column = (sf_index)(rest % call->args.stretch_count) * call->args.stretch_length;
-    if (rest / call->args.stretch_count >= sf_output_count(call))
+    const i64 first_output = rest / call->args.stretch_count * call->args.abreast;
+    if (first_output >= sf_output_count(call))
         return;
-    const sf_index output = (sf_index)(rest / call->args.stretch_count);
+    const sf_index output = (sf_index)(first_output + sf_launch_lane() % call->args.abreast);
 
     const sf_index begin = row * call->args.row_length + column;
     const sf_index length = sf_min(call->args.stretch_length, call->args.row_length - column);

@@ -64,6 +64,34 @@ static void slots_need_not_be_a_power_of_two(void **state)
     TEST_CHECK_CASES(cases);
 }
 
+/* The first pass's summary must have the words. */
+static void check_planned(const char *words, const char *line)
+{
+    const test_case *parsed = test_parse_case(line);
+    test_apply(&parsed->setup);
+    assert_non_null(strstr(test_recipe(test_case_outline(parsed))->passes->summary.data, words));
+    test_check_case("%s", line);
+}
+
+static void patches_fit_short_lines(void **state)
+{
+    (void)state;
+    check_planned("patch of 8 by 3,", "argmax i16 9x7301 axes=0 data=ties style=gpu");
+    check_planned("patch of 4 by 19,", "prod:f32 f16 19x3501 axes=0 data=factors style=gpu");
+    check_planned("patch of 3 by 6,", "max u8 1301x3x3x6 axes=0,3 strides=57,19,6,1 style=gpu");
+}
+
+/* Five packs of 32 slots fill five of a group's eight warps. */
+static void a_group_has_no_idle_warps(void **state)
+{
+    (void)state;
+    const char *line = "sum f32 30011x5 axes=0 strides=11,2 style=gpu units=1";
+    const test_case *parsed = test_parse_case(line);
+    test_apply(&parsed->setup);
+    assert_int_equal(test_recipe(test_case_outline(parsed))->passes->group_size, 160);
+    test_check_case("%s", line);
+}
+
 /* Chunks cross the ends of rows, unless a row is a multiple of their length. */
 static void an_order_that_runs_against_memory(void **state)
 {
@@ -75,6 +103,7 @@ static void an_order_that_runs_against_memory(void **state)
         "sum f32 3x511 strides=1,3 schedule=skewed",
         "argmax,var f16 5x7x33x31 axes=1,2,3 strides=7161,1,7,-231 mask data=ties schedule=skewed",
         "prod c64 999x17 strides=1,999 schedule=skewed",
+        "sum f32 3x13x5x71 axes=1,3 strides=1,3,2769,39 scatter tight schedule=skewed",
     };
     TEST_CHECK_CASES(cases);
 }
@@ -187,6 +216,8 @@ int main(void)
         cmocka_unit_test(patches_that_cross_lines_are_stitched),
         cmocka_unit_test(a_lane_emits_a_narrow_pack_itself),
         cmocka_unit_test(slots_need_not_be_a_power_of_two),
+        cmocka_unit_test(patches_fit_short_lines),
+        cmocka_unit_test(a_group_has_no_idle_warps),
         cmocka_unit_test(fewer_capabilities),
         cmocka_unit_test(inputs_larger_than_the_cache),
     };

@@ -237,6 +237,16 @@ static void misaligned_rows_share_trays(void **state)
     for (size_t i = 0; i < SF_LENGTH(lengths) && is_gpu(); i++)
         check_rows((norm)(i % NORM_COUNT), i % 3 ? SAMEFOLD_BF16 : SAMEFOLD_F32,
                    (1 << 22) / lengths[i], lengths[i], (test_setup){0}, "trayed");
+    if (is_gpu())
+        check_rows(SOFTMAX, SAMEFOLD_BF16, 3001, 1301, (test_setup){0}, "4 rows abreast");
+}
+
+static void short_narrow_rows_have_small_teams(void **state)
+{
+    (void)state;
+    const test_setup setup = {.subgroup_size = 32, .compute_units = 1};
+    check_rows(LAYER_NORM, SAMEFOLD_BF16, 67, 136, setup, "16 rows abreast");
+    check_rows(SOFTMAX, SAMEFOLD_BF16, 67, 264, setup, "8 rows abreast");
 }
 
 #define ROWS_AT(offset_, name_, type_)                                                             \
@@ -369,6 +379,7 @@ int main(void)
         cmocka_unit_test(crews_of_every_size_give_the_plain_bits),
         cmocka_unit_test(misaligned_rows_are_relayed),
         cmocka_unit_test(misaligned_rows_share_trays),
+        cmocka_unit_test(short_narrow_rows_have_small_teams),
         cmocka_unit_test(misaligned_arrays_of_every_size_have_trays),
         cmocka_unit_test(large_problems_are_tailored_to_their_tails),
         cmocka_unit_test(narrow_results_have_the_usual_nan),

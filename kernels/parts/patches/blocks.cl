@@ -126,10 +126,10 @@ FUNCTION bool THIS(moves_whole)(const sf_call *call, sf_window window)
 /* A span that SF_SHIFTS may start anywhere: it is fetched in aligned units, and slid into place. */
 FUNCTION void THIS(fetch_span)(GLOBAL const u8 *address, u32 *loaded)
 {
-    const size_t shift = SF_SHIFTS ? (size_t)address % SF_UNIT : 0;
+    GLOBAL const u8 *first = SF_SHIFTS ? sf_align_down(address, SF_UNIT) : address;
     UNROLL
     for (int byte = 0; byte < SF_SPAN_SIZE + SF_SHIFTS * (SF_UNIT - SF_ALIGNMENT); byte += SF_UNIT)
-        SF_JOIN(sf_load_bytes, SF_UNIT)(address - shift + byte, loaded + byte / 4);
+        SF_JOIN(sf_load_bytes, SF_UNIT)(first + byte, loaded + byte / 4);
 }
 
 FUNCTION void THIS(slide_span)(GLOBAL const u8 *address, u32 *loaded, u32 *words)

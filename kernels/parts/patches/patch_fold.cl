@@ -39,7 +39,7 @@ FUNCTION void sf_fold_leaves(sf_call *call, sf_window window, sf_patch *patch, b
             runs[first / 8] = sf_hole();
             if (whole || (SF_RAGGED == 2 && first + 8 <= window.height))
                 runs[first / 8] = sf_run_of_patch(call, window, patch, first, across, true);
-            else if (SF_RAGGED != 2 || first < window.height)
+            else if (SF_RAGGED == 1 || first == 0 || first < window.height)
                 runs[first / 8] = sf_run_of_patch(call, window, patch, first, across, false);
         }
         nodes[across] = sf_rebase(sf_fold_eight(runs, (SF_HEIGHT + 7) / 8), call->origin);

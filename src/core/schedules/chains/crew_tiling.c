@@ -24,6 +24,7 @@ enum {
 
     TALLEST_PATCH = 16,
     MOST_ROUNDS = 8,
+    FEW_ARRAYS = 3,
     /* What a lane of the largest group can keep between stages, in half of its 64 registers. */
     HELD_BYTES = 128,
     HELD_ELEMENTS = 32,
@@ -35,10 +36,11 @@ enum {
 
     /* With fewer rows on trays, a sub-group's accesses would meet in the banks. */
     FEWEST_TRAYED_ROWS = 8,
+    /* Narrow rows of so many lanes take half as many even so, since their relays are slower. */
+    LONG_TRAYED_ROW = 41,
+    LONGEST_TRAYED_ROW = 64,
     /* Rows go abreast in groups of up to this size. Larger ones overlap too little. */
-    LARGEST_GROUP_OF_ROWS = 352,
-    /* With elements of up to this size, idle lanes make the memory wait for the arithmetic. */
-    NARROW_BYTES = 2
+    LARGEST_GROUP_OF_ROWS = 352
 };
 
 /* The bytes of registers that one element of each of these arrays fills. Dense elements of an input
@@ -90,12 +92,17 @@ static int64_t aligned_height(const sf_job *job, int64_t elements)
     return sf_floor_power_of_two(height);
 }
 
-/* Whether an array in memory has a row of its own for each output. */
-static bool has_rows(const sf_job *job, int array)
+/* Whether an array is in memory, and varies along a row. */
+static bool moves_down(const sf_job *job, int array)
 {
     return sf_stride_down(job->geometry, array) != 0 &&
-           sf_stride_across(job->geometry, array) != 0 &&
            job->problem->operands[array].role != SF_TEMPORARY;
+}
+
+/* Whether it also has a row of its own for each output. */
+static bool has_rows(const sf_job *job, int array)
+{
+    return moves_down(job, array) && sf_stride_across(job->geometry, array) != 0;
 }
 
 /* The arrays, with a row for each output, whose patches cannot move in the widest accesses. */
@@ -110,22 +117,27 @@ static uint64_t misaligned_arrays(const sf_job *job, int64_t height)
     return arrays;
 }
 
-/* Whether the row fills a cluster of large groups. Such a group keeps its place on the compute unit
- * until its writes have drained, and they do so sooner if each fills its sectors. */
-static bool needs_large_groups(const sf_job *job, int64_t elements)
-{
-    const int64_t groups = job->device->cluster_size;
-    return groups > 0 && job->geometry->reduced.count > elements * CLUSTERED_GROUP * groups;
-}
-
 /* The least height at which every array's patch fills a vector. */
 static int64_t one_vector_height(const sf_job *job)
 {
     int64_t height = 1;
     for (int i = 0; i < job->problem->array_count; i++)
-        if (sf_stride_down(job->geometry, i) != 0 && job->problem->operands[i].role != SF_TEMPORARY)
+        if (moves_down(job, i))
             height = sf_max(height, SF_VECTOR_SIZE / sf_element_size(job, i));
     return height;
+}
+
+/* A row may fill a cluster of large groups. Such a group keeps its place on the compute unit until
+ * its writes have drained, and they do so sooner if each fills its sectors. That takes more rounds,
+ * for which there are registers only with few arrays. */
+static bool wants_single_vectors(const sf_job *job, int64_t elements)
+{
+    const int64_t groups = job->device->cluster_size;
+    int arrays = 0;
+    for (int i = 0; i < job->problem->array_count; i++)
+        arrays += moves_down(job, i);
+    return groups > 0 && job->geometry->reduced.count > elements * CLUSTERED_GROUP * groups &&
+           (arrays <= FEW_ARRAYS || elements / one_vector_height(job) < MOST_ROUNDS);
 }
 
 /* Misaligned rows that are not abreast are relayed if all of them can be, and otherwise take short
@@ -151,7 +163,7 @@ static void choose_patch(const sf_job *job, int64_t elements, int64_t subgroup,
     if (forced || chosen->abreast > 1)
         return;
     if (!chosen->relayed)
-        chosen->height = needs_large_groups(job, elements)
+        chosen->height = wants_single_vectors(job, elements)
                              ? sf_min(short_height, one_vector_height(job))
                              : short_height;
     else if (job->geometry->reduced.count <= SHORT_ROW)
@@ -308,21 +320,26 @@ static int64_t rows_on_trays(const sf_job *job, limits most)
 {
     const int64_t lanes = sf_divide_up(job->geometry->reduced.count, most.elements);
     const bool is_short = lanes * most.subgroup < LARGEST_GROUP_OF_ROWS;
+    if (lanes >= LONG_TRAYED_ROW && lanes <= LONGEST_TRAYED_ROW && sf_is_narrow(job))
+        return FEWEST_TRAYED_ROWS / 2;
     int64_t rows = FEWEST_TRAYED_ROWS;
     while (rows < most.subgroup && (is_short || is_wasteful(lanes, most.subgroup / rows)))
         rows *= 2;
     return rows;
 }
 
-/* Misaligned rows go abreast, on trays. So do narrow ones that would leave a large team's lanes
- * idle. */
+/* Misaligned rows go abreast, on trays. So do narrow ones that would leave a team's lanes idle.
+ * Each then has more than two teams, of at least the two lanes that fill a sector. */
 static int64_t choose_rows_abreast(const sf_job *job, limits most, const sf_crew_tiling *alone)
 {
     if (misaligned_arrays(job, aligned_height(job, most.elements)))
         return rows_on_trays(job, most);
-    const bool idles = alone->team_size > FEWEST_LANES &&
-                       is_wasteful(job->geometry->reduced.count, alone->team_size * alone->height);
-    return idles && sf_lead_reach(job, 1) <= NARROW_BYTES ? most.subgroup / FEWEST_LANES : 1;
+    const int64_t length = job->geometry->reduced.count;
+    const int64_t lanes = sf_divide_up(length, most.elements);
+    const int64_t team = sf_min(sf_floor_power_of_two((lanes - 1) / 2), FEWEST_LANES);
+    const bool idles = team >= 2 && team < alone->team_size &&
+                       is_wasteful(length, alone->team_size * alone->height);
+    return idles && sf_is_narrow(job) ? most.subgroup / team : 1;
 }
 
 static void tile_rows(const sf_job *job, limits most, sf_crew_tiling *chosen)

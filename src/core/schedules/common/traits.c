@@ -27,6 +27,11 @@ int64_t sf_lead_reach(const sf_job *job, int64_t stride)
     return sf_max(sf_abs(stride), 1) * sf_element_size(job, job->geometry->lead);
 }
 
+bool sf_is_narrow(const sf_job *job)
+{
+    return sf_lead_reach(job, 1) <= SF_NARROW_BYTES;
+}
+
 int64_t sf_row_bytes(const sf_job *job)
 {
     return sf_lead_reach(job, sf_stride_down(job->geometry, job->geometry->lead));

@@ -29,6 +29,10 @@ int64_t sf_element_size(const sf_job *job, int array);
 /* The bytes from one of the lead's elements to the next, but at least one element's size. */
 int64_t sf_lead_reach(const sf_job *job, int64_t stride);
 
+/* Whether its elements are so small that a GPU's memory waits for the arithmetic. */
+enum { SF_NARROW_BYTES = 2 };
+bool sf_is_narrow(const sf_job *job);
+
 /* Its reach from one position to the next. */
 int64_t sf_row_bytes(const sf_job *job);
 

@@ -13,8 +13,20 @@ enum {
     NARROW_ROW_BYTES = 512,
     /* Channels whose rows are closer than this are read as one span, rows and all. */
     CHANNEL_ROW_BYTES = 32,
-    LONG_LINE_OF_ROWS = 64
+    LONG_LINE_OF_ROWS = 64,
+    /* Fewer rows of narrow elements than this are one patch, since a cut one would be dear. */
+    FEW_NARROW_ROWS = 32,
+    /* With fewer patches than this, those of an exact operator share the rows evenly. */
+    FEW_PATCHES = 8
 };
+
+/* Whether a line of positions is followed in memory by the next outputs' line. */
+static bool is_followed_across(const sf_geometry *geometry)
+{
+    return geometry->reduced.rank > 1 && geometry->kept.rank > 1 &&
+           sf_abs(geometry->kept.axes[1].strides[geometry->lead]) <
+               sf_abs(geometry->reduced.axes[1].strides[geometry->lead]);
+}
 
 /* Whether the outputs are a few channels, interleaved in memory. */
 static bool has_channels(const sf_job *job)
@@ -26,6 +38,8 @@ static bool has_channels(const sf_job *job)
     const bool unbroken =
         geometry->reduced.rank == 1 || geometry->reduced.axes[0].extent >= LONG_LINE_OF_ROWS;
     const int64_t most = sf_widest_patch(job) / (unbroken && !job->folds->commute ? 1 : 2);
+    if (!unbroken && !job->folds->exact && is_followed_across(geometry))
+        return false;
     return !sf_runs_down(geometry) && !geometry->gathers_rows && sf_deserves_own_kernel(job) &&
            row <= CHANNEL_ROW_BYTES && geometry->kept.axes[0].extent <= most;
 }
@@ -47,10 +61,7 @@ static samefold_status plan_channels(const sf_job *job)
         patch.restarts ? geometry->reduced.axes[0].extent : geometry->reduced.count;
     if (line < 2 * patch.height)
         patch.height = line;
-    /* After a whole line, what comes next in memory may be the next outputs' line. */
-    const bool runs_across = patch.restarts && patch.height == line && geometry->kept.rank > 1 &&
-                             sf_abs(geometry->kept.axes[1].strides[geometry->lead]) <
-                                 sf_abs(geometry->reduced.axes[1].strides[geometry->lead]);
+    const bool runs_across = patch.restarts && patch.height == line && is_followed_across(geometry);
     return sf_plan_tiles(job, patch, !runs_across);
 }
 
@@ -78,16 +89,35 @@ static int64_t choose_width(const sf_job *job)
 static sf_patch choose_lines(const sf_job *job)
 {
     const int64_t line = job->geometry->reduced.axes[0].extent;
-    /* So short a line would not be worth a large node. */
-    const bool too_short = line <= 2 && sf_has_large_state(job) && !job->folds->exact;
+    /* So short a line would not be worth a node. */
+    const bool too_short = line <= 2 && sf_has_dear_joins(job);
     if (sf_stitches_across(job))
         return sf_stitched_patch(job);
     if (too_short || !sf_takes_whole_lines(job))
-        return (sf_patch){.width = 1,
-                          .height = sf_lead_reach(job, 1) <= 2 ? ELEMENT_HEIGHT : SPAN_HEIGHT};
+        return (sf_patch){.width = 1, .height = sf_is_narrow(job) ? ELEMENT_HEIGHT : SPAN_HEIGHT};
     return (sf_patch){.width = sf_fill_width(job, line * sf_total_reach(job, true)),
                       .height = line,
                       .restarts = job->folds->exact};
+}
+
+/* For a problem that deserves its own kernel. */
+static int64_t tailor_height(const sf_job *job, int64_t height, int64_t row_bytes, bool aligned)
+{
+    const sf_folds *folds = job->folds;
+    const int64_t rows = job->geometry->reduced.count;
+    /* Such nodes leave room for few warps, so each needs more loads in flight. */
+    if (rows >= LONG_LINE_OF_ROWS && folds->state_size >= 2 * SF_LARGE_STATE &&
+        (row_bytes < SF_VECTOR_SIZE || folds->state_size > SF_HUGE_STATE))
+        height = aligned && row_bytes < SF_VECTOR_SIZE ? 2 * height : ELEMENT_HEIGHT;
+
+    if (rows < 2 * sf_max(height, row_bytes < SF_VECTOR_SIZE ? SPAN_HEIGHT : 0))
+        return rows;
+    if (!sf_is_narrow(job))
+        return height;
+    if (folds->exact)
+        return rows < FEW_PATCHES * height ? sf_divide_up(rows, sf_divide_up(rows, height))
+                                           : height;
+    return rows < FEW_NARROW_ROWS && rows % height != 0 && sf_has_dear_joins(job) ? rows : height;
 }
 
 static samefold_status plan_columns(const sf_job *job)
@@ -110,14 +140,8 @@ static samefold_status plan_columns(const sf_job *job)
         patch.height = ELEMENT_HEIGHT;
     else if (row_bytes >= SF_VECTOR_SIZE && !aligned)
         patch.height = SHIFTED_HEIGHT;
-    /* Such nodes leave room for few warps, so each needs more loads in flight. */
-    if (tailored && aligned && job->folds->state_size >= 2 * SF_LARGE_STATE &&
-        row_bytes < SF_VECTOR_SIZE && geometry->reduced.count >= LONG_LINE_OF_ROWS)
-        patch.height *= 2;
-    if (geometry->reduced.count <
-            2 * sf_max(patch.height, row_bytes < SF_VECTOR_SIZE ? SPAN_HEIGHT : 0) &&
-        tailored)
-        patch.height = geometry->reduced.count;
+    if (tailored)
+        patch.height = tailor_height(job, patch.height, row_bytes, aligned);
     return sf_plan_tiles(job, patch, false);
 }
 

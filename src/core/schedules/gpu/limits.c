@@ -19,6 +19,12 @@ bool sf_has_bulky_state(const sf_job *job)
     return folds->state_size >= 2 * SF_LARGE_STATE || (dwarfs && sf_has_large_state(job));
 }
 
+bool sf_has_dear_joins(const sf_job *job)
+{
+    const int64_t element = sf_max(sf_lead_reach(job, 1), sizeof(int32_t));
+    return !job->folds->exact && (job->folds->state_size > element || sf_has_large_state(job));
+}
+
 int64_t sf_widest_patch(const sf_job *job)
 {
     return sf_max(NODE_BYTES / sf_node_registers(job), 1);
@@ -56,5 +62,6 @@ sf_patch sf_stitched_patch(const sf_job *job)
 int64_t sf_fill_width(const sf_job *job, int64_t column_bytes)
 {
     const int64_t wanted = sf_min(SF_PATCH_BYTES / column_bytes, sf_widest_patch(job));
-    return sf_floor_power_of_two(sf_min(wanted, job->geometry->kept.axes[0].extent));
+    const int64_t line = job->geometry->kept.axes[0].extent;
+    return line <= wanted ? sf_max(line, 1) : sf_floor_power_of_two(wanted);
 }

@@ -12,6 +12,10 @@ bool sf_has_large_state(const sf_job *job);
 /* Whether they are larger still, in themselves or beside the elements that they stand for. */
 bool sf_has_bulky_state(const sf_job *job);
 
+/* Whether a join takes many instructions, as it does for a rounded result with a state of several
+ * parts. The joins of holes are then worth avoiding. */
+bool sf_has_dear_joins(const sf_job *job);
+
 /* From this size, a few nodes fill 64 registers. */
 enum { SF_HUGE_STATE = 32 };
 

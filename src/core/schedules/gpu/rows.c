@@ -8,7 +8,8 @@ enum {
     WHOLE_LINE_BYTES = 80,
     /* If an output has several lines, and those of this many outputs lie side by side, each at most
      * SF_SHORT_LINE_BYTES from the last, lanes are better placed across the outputs. */
-    FEWEST_LINES = 8,
+    FEWEST_LINES = 4,
+    FEWEST_WIDE_LINES = 8,  /* Where elements wider than a register have dear joins. */
     WIDE_LINE_BYTES = 64,   /* The same limit for elements wider than a register, */
     SHORT_SPAN_BYTES = 112, /* and for lines that are read as spans. */
     /* In lines of this many patches, too few warps meet the end of one for stitching to pay. */
@@ -17,9 +18,10 @@ enum {
      * and enough side by side that they share the arithmetic of their offsets. */
     GATHER_HEIGHT = 4,
     GATHER_WIDTH = 4,
-    /* An element fills at least a register. Narrow ones would leave it half empty, or more. */
-    REGISTER_BYTES = 4,
-    NARROW_BYTES = 2,
+    REGISTER_BYTES = 4, /* Even a narrower element fills one. */
+    /* A patch this tall leaves few huge nodes to fold between lanes, and still fits in registers.
+     */
+    HUGE_STATE_HEIGHT = 16,
     TINY_PROBLEM = 1024, /* In elements: a short patch for each lane of one group. */
     /* A later pass's patch of roots, when lanes run down and when they run across. */
     ROOTS_BYTES = 32,
@@ -51,20 +53,24 @@ static bool suits(const sf_job *job)
         const sf_axis *closest = &reduced->axes[sf_closest_axis(reduced, 0, lead)];
         return across > SF_SHORT_LINE_BYTES && sf_lead_reach(job, closest->strides[lead]) < across;
     }
+    const bool wide = sf_lead_reach(job, 1) > REGISTER_BYTES;
+    const int64_t fewest = wide && sf_has_dear_joins(job) ? FEWEST_WIDE_LINES : FEWEST_LINES;
     /* An output's next line may be closer than the next output's. */
-    if (reduced->rank == 1 || neighbouring_outputs(geometry) < FEWEST_LINES ||
+    if (reduced->rank == 1 || neighbouring_outputs(geometry) < fewest ||
         sf_lead_reach(job, reduced->axes[1].strides[lead]) < across)
         return true;
     if (sf_takes_whole_lines(job) || (sf_stitches_across(job) && sf_deserves_own_kernel(job)))
         return across > SHORT_SPAN_BYTES;
-    const bool wide = sf_lead_reach(job, 1) > REGISTER_BYTES;
     return across > (wide ? WIDE_LINE_BYTES : SF_SHORT_LINE_BYTES);
 }
 
-/* Halves a height that would leave more than a third of the patches' places empty. */
-static int64_t fit_height(int64_t height, int64_t line)
+/* Halves a height that would leave more than a third of the patches' places empty, or a fifth of a
+ * tall patch's where joins are dear. */
+static int64_t fit_height(const sf_job *job, int64_t height, int64_t line)
 {
-    return height > 2 && 3 * line < 2 * sf_round_up(line, height) ? height / 2 : height;
+    const int64_t places = sf_round_up(line, height);
+    const int64_t part = height >= SF_MAX_PATCH / 2 && sf_has_dear_joins(job) ? 5 : 3;
+    return height > 2 && part * (places - line) > places ? height / 2 : height;
 }
 
 /* Elements with wide gaps between them are read singly. Unless nodes are large, a patch should then
@@ -96,16 +102,30 @@ static sf_patch choose_for_crossing(const sf_job *job, int64_t line, int64_t rea
     /* Passing a large node to other lanes costs more than reading a few elements badly. */
     if (job->folds->state_size > REGISTER_BYTES && sf_can_stitch(job))
         return sf_stitched_patch(job);
+    if (job->folds->state_size > SF_HUGE_STATE && reach > REGISTER_BYTES && line > 2)
+        return (sf_patch){.width = 1, .height = HUGE_STATE_HEIGHT};
     if (sf_has_bulky_state(job) && reach < SF_VECTOR_SIZE)
         return gathered_patch(reach);
 
     const bool several = job->geometry->kept.axes[0].extent >= GATHER_WIDTH;
-    /* Narrow elements fill a taller patch, if it crosses the end of one line at most. */
-    const bool tall = reach <= NARROW_BYTES && line >= 4 * GATHER_HEIGHT &&
-                      (!several || job->folds->state_size <= REGISTER_BYTES);
+    /* Narrow elements fill a taller patch, if it crosses the end of one line at most, or if that
+     * saves passing dear nodes between lanes. */
+    const bool crosses_once =
+        line >= 4 * GATHER_HEIGHT && (!several || job->folds->state_size <= REGISTER_BYTES);
+    const bool tall = reach <= SF_NARROW_BYTES && (crosses_once || sf_has_dear_joins(job));
     const int64_t height = reach <= REGISTER_BYTES && !several ? 2 * GATHER_HEIGHT : GATHER_HEIGHT;
     return (sf_patch){.width = sf_fill_width(job, height * sf_max(reach, REGISTER_BYTES)),
                       .height = tall ? 2 * height : height};
+}
+
+/* For huge nodes: up to twice as tall, or HUGE_STATE_HEIGHT if dense, while few patches are cut. */
+static int64_t heighten(const sf_job *job, int64_t height, int64_t line)
+{
+    const bool dense = sf_row_bytes(job) == sf_lead_reach(job, 1);
+    int64_t taller = sf_max(2 * height, dense ? HUGE_STATE_HEIGHT : 0);
+    while (taller > height && line % taller != 0 && line < SF_LONG_LINE_PATCHES * taller)
+        taller /= 2;
+    return taller;
 }
 
 static sf_patch choose_patch(const sf_job *job)
@@ -122,28 +142,28 @@ static sf_patch choose_patch(const sf_job *job)
         patch.height = GATHER_HEIGHT;
     if (!sf_deserves_own_kernel(job))
         return patch;
-    /* A taller patch leaves fewer of these nodes to fold between lanes. */
-    if (job->folds->state_size > SF_HUGE_STATE && reach >= REGISTER_BYTES &&
-        line >= SF_LONG_LINE_PATCHES * 2 * patch.height)
-        patch.height *= 2;
+    if (job->folds->state_size > SF_HUGE_STATE && reach >= REGISTER_BYTES)
+        patch.height = heighten(job, patch.height, line);
 
     if (line >= SF_LONG_LINE_PATCHES * patch.height)
         patch.height = sf_min(patch.height, tallest_over_gaps(job));
     /* A line of a few narrow elements, with no other output's beside it, is not worth a patch. */
-    if (patch.restarts && reach <= NARROW_BYTES && line <= GATHER_HEIGHT &&
+    if (patch.restarts && reach <= SF_NARROW_BYTES && line <= GATHER_HEIGHT &&
         job->geometry->kept.axes[0].extent == 1)
         return gathered_patch(reach);
 
     if (reduced->rank == 1 || patch.restarts) {
         const bool whole = line * reach <= WHOLE_LINE_BYTES && line <= SF_MAX_PATCH;
-        patch.height = whole ? line : fit_height(patch.height, line);
+        patch.height = whole ? line : fit_height(job, patch.height, line);
     } else if (line < SF_LONG_LINE_PATCHES * patch.height && line % patch.height != 0) {
         return choose_for_crossing(job, line, reach);
     } else {
-        patch.stitches = reach <= NARROW_BYTES && line < UNSTITCHED_LINE_PATCHES * patch.height;
+        patch.stitches = reach <= SF_NARROW_BYTES && line < UNSTITCHED_LINE_PATCHES * patch.height;
     }
+    /* The gaps between elements count, since they spread a warp's loads over more cache lines. */
+    const int64_t stepped = sf_row_bytes(job) <= SF_PATCH_BYTES ? sf_row_bytes(job) : 0;
     if (patch.height == line)
-        patch.width = sf_fill_width(job, patch.height * reach);
+        patch.width = sf_fill_width(job, patch.height * sf_max(reach, stepped));
     return patch;
 }
 

@@ -10,6 +10,7 @@ enum {
     GROUP_SIZE = 128,
     /* Shorter rows are served well enough by the rows schedule, whose warps span several. */
     SHORTEST_ROW = 16,
+    SHORTEST_ROW_BYTES = 64, /* The roots of less would be nearly as large as the input. */
     /* Unless rows are a multiple of this, a warp's lanes are at as many different columns. */
     HEIGHT = 8,
     MOST_DEPTH = 4,
@@ -35,17 +36,26 @@ static bool can_serve(const sf_job *job)
     return !sf_is_ranged(job->problem);
 }
 
-/* Whether only an outer reduced axis runs through memory. */
+/* The outputs that share their sectors, and so go to neighbouring lanes. */
+static int64_t outputs_abreast(const sf_job *job)
+{
+    const sf_axis *line = &job->geometry->kept.axes[0];
+    return sf_lead_reach(job, line->strides[job->geometry->lead]) < SF_GPU_SECTOR ? line->extent
+                                                                                  : 1;
+}
+
+/* Whether only an outer reduced axis runs through memory, or that and too few outputs to fill half
+ * a sector. */
 static bool suits(const sf_job *job)
 {
     const sf_geometry *geometry = job->geometry;
     const int lead = geometry->lead, closest = closest_axis(geometry);
     const sf_axis *beside = &geometry->reduced.axes[closest];
     const int64_t reach = sf_lead_reach(job, beside->strides[lead]);
+    const int64_t size = sf_lead_reach(job, 1), abreast = outputs_abreast(job);
     return closest != 0 && beside->strides[lead] != 0 && reach < SF_GPU_SECTOR &&
-           row_length(geometry) >= SHORTEST_ROW && sf_row_bytes(job) >= 2 * reach &&
-           (geometry->kept.count == 1 ||
-            sf_lead_reach(job, sf_stride_across(geometry, lead)) >= SF_GPU_SECTOR) &&
+           row_length(geometry) >= sf_max(SHORTEST_ROW, SHORTEST_ROW_BYTES / size) &&
+           sf_row_bytes(job) >= 2 * reach && (abreast == 1 || 2 * abreast * size < SF_GPU_SECTOR) &&
            sf_deserves_own_kernel(job);
 }
 
@@ -67,6 +77,7 @@ static samefold_status plan(const sf_job *given)
     sf_draft_begin(&draft, job, group_size);
     SF_SET(&draft, SF_DEPTH, depth);
     SF_SET(&draft, SF_RAGGED, 0);
+    SF_PASS(&draft, abreast, outputs_abreast(job));
     SF_PASS(&draft, row_count, rows);
     SF_PASS(&draft, row_length, length);
     SF_PASS(&draft, stretch_count, sf_divide_up(length, stretch));

@@ -22,7 +22,7 @@ enum {
     SOME_LANES = 768,
     FEW_LANES = 512,
     /* Smaller groups count as this size, since a multiprocessor also limits its groups. */
-    SMALLEST_RESIDENT_GROUP = 128,
+    SMALLEST_RESIDENT_GROUP = 64,
     /* The nodes that a lane joins between barriers, and fewer where they are large. */
     RADIX = 8,
     LARGE_STATE_RADIX = 4
@@ -59,9 +59,9 @@ static int64_t resident_lanes(const sf_job *job, sf_patch patch, bool lanes_run_
         return state_size > SF_HUGE_STATE    ? FEW_LANES
                : state_size == SF_HUGE_STATE ? SOME_LANES
                                              : MANY_LANES;
-    return patch.width >= SF_VECTOR_SIZE      ? 0
-           : state_size >= 2 * SF_LARGE_STATE ? FEW_LANES
-                                              : SOME_LANES;
+    if (patch.width >= SF_VECTOR_SIZE)
+        return 0;
+    return state_size >= 2 * SF_LARGE_STATE && !job->folds->exact ? FEW_LANES : SOME_LANES;
 }
 
 /* See kernels/parts/patches/patch_fold.cl. Unless lines are long, most warps meet the end of one.

@@ -4,6 +4,7 @@ enum {
     GROUP_SIZE = 256,
     /* Where folding a tile's nodes takes long, smaller groups leave fewer lanes idle meanwhile. */
     BULKY_GROUP_SIZE = 128,
+    SHORT_CHUNK = 16, /* Positions too few for that to take long, where lanes run across. */
     /* A later pass has few groups, and its time is that of one lane's work. */
     ROOTS_GROUP_SIZE = 1024,
     /* Lanes do more than one patch each only once there are this many groups for each
@@ -47,11 +48,6 @@ static bool fills_device(const sf_job *job, int64_t groups)
     return groups >= FILLING_GROUPS * job->device->compute_units;
 }
 
-static bool is_narrow(const sf_job *job)
-{
-    return sf_lead_reach(job, 1) <= 2;
-}
-
 static bool is_large(const sf_job *job, work todo, const sf_tiling *tile)
 {
     return fills_device(job, todo.packs * todo.patches / tile->group_size);
@@ -81,7 +77,7 @@ static void tile_down(const sf_job *job, work todo, sf_tiling *tile)
 static int64_t lanes_across(const sf_job *job, int64_t packs)
 {
     int64_t lanes = SF_LANES_ACROSS;
-    if (sf_reads_inputs(job) && is_narrow(job) && packs > lanes)
+    if (sf_reads_inputs(job) && sf_is_narrow(job) && packs > lanes)
         while (lanes > FEWEST_LANES_ACROSS && 5 * packs < 4 * sf_round_up(packs, lanes))
             lanes /= 2;
     return lanes;
@@ -163,7 +159,7 @@ static int64_t groups_per_unit(const sf_job *job, bool lanes_run_down)
 {
     const sf_folds *folds = job->folds;
     const int64_t element = sf_lead_reach(job, 1);
-    const bool narrow = is_narrow(job);
+    const bool narrow = sf_is_narrow(job);
     if (!lanes_run_down)
         return GROUPS_PER_UNIT_ACROSS;
     if (folds->state_size >= 2 * SF_LARGE_STATE ||
@@ -194,14 +190,33 @@ static bool shuffles_pay(const sf_job *job, sf_patch patch, work todo, const sf_
     return fills_subgroups && (cheap || !is_large(job, todo, tile));
 }
 
+static int64_t wanted_group_size(const sf_job *job, bool lanes_run_down)
+{
+    if (!sf_reads_inputs(job))
+        return lanes_run_down && job->folds->state_size < 2 * SF_LARGE_STATE ? ROOTS_GROUP_SIZE
+                                                                             : GROUP_SIZE;
+    const bool bulky = lanes_run_down ? sf_has_bulky_state(job)
+                                      : sf_has_large_state(job) && sf_deserves_own_kernel(job) &&
+                                            job->geometry->reduced.count > SHORT_CHUNK;
+    return bulky ? BULKY_GROUP_SIZE : GROUP_SIZE;
+}
+
+/* Shedding the spare rounds leaves a large problem more cache, and a tiny one less code. Shedding
+ * the spare warps leaves their registers to other groups. */
+static void shed_spares(sf_tiling *tile, bool lanes_run_down)
+{
+    const int64_t tasks = tile->packs * tile->slots;
+    tile->rounds = sf_ceil_power_of_two(sf_divide_up(tasks, tile->group_size));
+    if (!lanes_run_down && !tile->alone)
+        tile->group_size = sf_min(tile->group_size, sf_round_up(tasks, SF_WARP_SIZE));
+}
+
 sf_tiling sf_choose_tiling(const sf_job *job, sf_patch patch, bool lanes_run_down)
 {
     const bool few_groups = !sf_reads_inputs(job) && lanes_run_down;
-    const bool roomy = few_groups && job->folds->state_size < 2 * SF_LARGE_STATE;
-    const bool bulky = sf_reads_inputs(job) && lanes_run_down && sf_has_bulky_state(job);
-    const int64_t wanted = roomy ? ROOTS_GROUP_SIZE : bulky ? BULKY_GROUP_SIZE : GROUP_SIZE;
     sf_tiling tile = {.steps = 1};
-    tile.group_size = sf_min(sf_group_size(job, wanted), slots_within(job, patch, INT32_MAX));
+    tile.group_size = sf_min(sf_group_size(job, wanted_group_size(job, lanes_run_down)),
+                             slots_within(job, patch, INT32_MAX));
     const sf_geometry *geometry = job->geometry;
     work todo = {
         .packs = sf_pack_count(geometry, patch),
@@ -228,9 +243,8 @@ sf_tiling sf_choose_tiling(const sf_job *job, sf_patch patch, bool lanes_run_dow
     tile.packs = sf_min(tile.packs, todo.packs);
     tile.alone =
         todo.packs == 1 && tile.steps * tile.slots >= todo.patches && !sf_is_ranged(job->problem);
-    /* Shedding the spare rounds leaves a large problem more cache, and a tiny one less code. */
     if (sf_reads_inputs(job) && !job->overrides->rounds &&
         (tile.alone || is_large(job, todo, &tile)))
-        tile.rounds = sf_ceil_power_of_two(sf_divide_up(tile.packs * tile.slots, tile.group_size));
+        shed_spares(&tile, lanes_run_down);
     return tile;
 }
