@@ -122,10 +122,11 @@ static sf_patch choose_for_crossing(const sf_job *job, int64_t line, int64_t rea
 static int64_t heighten(const sf_job *job, int64_t height, int64_t line)
 {
     const bool dense = sf_row_bytes(job) == sf_lead_reach(job, 1);
-    int64_t taller = sf_max(2 * height, dense ? HUGE_STATE_HEIGHT : 0);
-    while (taller > height && line % taller != 0 && line < SF_LONG_LINE_PATCHES * taller)
-        taller /= 2;
-    return taller;
+    const int64_t tallest = sf_max(2 * height, dense ? HUGE_STATE_HEIGHT : 0);
+    while (height < tallest &&
+           (line % (2 * height) == 0 || line >= SF_LONG_LINE_PATCHES * 2 * height))
+        height *= 2;
+    return height;
 }
 
 static sf_patch choose_patch(const sf_job *job)
