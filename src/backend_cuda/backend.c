@@ -61,9 +61,8 @@ static samefold_status compile(void *device, const char *source, const char *ent
 static samefold_status compile_ahead(const sf_description *description, const char *source,
                                      sf_text *binary)
 {
-    int driver = 0;
-    SF_TRY(sf_cuda_check(sf_cuda.cuDriverGetVersion(&driver), "query the CUDA driver"));
-    const sf_cuda_target target = {description->capabilities.ptx_architecture, driver / 1000};
+    sf_cuda_target target;
+    SF_TRY(sf_cuda_make_target(description->capabilities.ptx_architecture, &target));
     return sf_cuda_compile_for(target, source, binary);
 }
 

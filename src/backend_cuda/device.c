@@ -35,18 +35,23 @@ static samefold_status check_query(CUresult result)
     return sf_cuda_check(result, "query the CUDA device");
 }
 
+samefold_status sf_cuda_make_target(int architecture, sf_cuda_target *target)
+{
+    int driver = 0;
+    SF_TRY(check_query(sf_cuda.cuDriverGetVersion(&driver)));
+    *target = (sf_cuda_target){.architecture = architecture, .driver_major = driver / 1000};
+    return SAMEFOLD_OK;
+}
+
 static samefold_status read_target(CUdevice id, sf_cuda_target *target)
 {
     int major = 0;
     int minor = 0;
-    int driver = 0;
     SF_TRY(check_query(
         sf_cuda.cuDeviceGetAttribute(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, id)));
     SF_TRY(check_query(
         sf_cuda.cuDeviceGetAttribute(&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, id)));
-    SF_TRY(check_query(sf_cuda.cuDriverGetVersion(&driver)));
-    *target = (sf_cuda_target){.architecture = 10 * major + minor, .driver_major = driver / 1000};
-    return SAMEFOLD_OK;
+    return sf_cuda_make_target(10 * major + minor, target);
 }
 
 static samefold_status read_limits(CUdevice id, sf_capabilities *capabilities)

@@ -20,6 +20,9 @@ typedef struct sf_cuda_device {
     sf_arena arena; /* For the small ones. Its memory is allocated when the first is needed. */
 } sf_cuda_device;
 
+/* What to compile for, on such a GPU under the installed driver. */
+samefold_status sf_cuda_make_target(int architecture, sf_cuda_target *target);
+
 samefold_status sf_cuda_count(int *count);
 samefold_status sf_cuda_describe(int number, sf_description *description);
 samefold_status sf_cuda_open(int number, void **device);

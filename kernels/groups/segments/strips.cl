@@ -2,8 +2,8 @@
  * of outputs, and fold its pieces one after another in registers. Each lane has SF_WIDTH outputs,
  * which lie that many lanes apart, so the lanes load and store neighbours at any alignment. */
 
-//! needs groups/segments/roots.cl groups/segments/guesses.cl
-//! settings SF_LANES_ACROSS SF_WIDTH SF_HEIGHT SF_DEPTH
+//! needs groups/segments/roots.cl groups/segments/guesses.cl parts/patches/stack.cl
+//! settings SF_LANES_ACROSS SF_WIDTH SF_HEIGHT
 //! arguments tiles_across:divisor
 
 /* Where most bins are empty, most of the others have no more rows than this. */
@@ -55,28 +55,9 @@ FUNCTION void sf_fold_strip_run(sf_call *call, const sf_index *outputs, sf_index
         roots[i] = sf_checked_root(call, outputs[i], first, count);
 }
 
-/* As sf_push(), for each of a lane's outputs, and unrolled so that the stack stays in registers. */
-FUNCTION void sf_push_strip(sf_state (*stack)[SF_WIDTH], int number, sf_state *nodes, bool last)
-{
-    bool rising = true;
-    UNROLL
-    for (int level = 0; level < SF_DEPTH; level++) {
-        if (rising && (number >> level & 1)) {
-            UNROLL
-            for (int i = 0; i < SF_WIDTH; i++)
-                nodes[i] = sf_join(stack[level][i], nodes[i]);
-        } else if (rising && !last) {
-            UNROLL
-            for (int i = 0; i < SF_WIDTH; i++)
-                stack[level][i] = nodes[i];
-            rising = false;
-        }
-    }
-}
-
 FUNCTION void sf_fold_piece(sf_call *call, sf_piece piece, const sf_index *outputs, sf_state *roots)
 {
-    sf_state stack[SF_DEPTH][SF_WIDTH];
+    sf_stack stack;
     UNROLL
     for (int i = 0; i < SF_WIDTH; i++)
         roots[i] = sf_hole();
@@ -85,7 +66,7 @@ FUNCTION void sf_fold_piece(sf_call *call, sf_piece piece, const sf_index *outpu
         sf_fold_strip_run(call, outputs, piece.start + run * SF_HEIGHT, i32_min(left, SF_HEIGHT),
                           roots);
         if (piece.length > SF_HEIGHT)
-            sf_push_strip(stack, run, roots, left <= SF_HEIGHT);
+            sf_stack_patch(&stack, run, left <= SF_HEIGHT, roots);
     }
 }
 

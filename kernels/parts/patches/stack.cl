@@ -1,8 +1,8 @@
 /* The tree over a run of up to 2^SF_DEPTH patches, for each output of a pack. It is sf_push(),
  * unrolled so that the stack stays in registers. An exact operator needs only a running total. */
 
-//! needs parts/trees/state.cl parts/patches/window.cl
-//! settings SF_DEPTH
+//! needs parts/trees/state.cl
+//! settings SF_WIDTH SF_DEPTH
 
 #define SF_LEVELS (SF_EXACT ? 1 : SF_DEPTH)
 
