@@ -1,5 +1,7 @@
 /* The CPU's schedules that use vectors along rows. Extents are run-time arguments, so each family
  * of cases takes a kernel or two. */
+#include <string.h>
+
 #include "reference/values.h"
 #include "support/cases.h"
 
@@ -116,6 +118,49 @@ static void rows_of_one_patch(void **state)
     }
 }
 
+static void check_on(const char *schedule, const char *line)
+{
+    const test_case *parsed = test_parse_case(line);
+    test_apply(&parsed->setup);
+    assert_string_equal(test_recipe(test_case_outline(parsed))->schedule, schedule);
+    test_check_case("%s", line);
+}
+
+/* The first two have kept axes that continue each other only in the input. In the others each
+ * position of a line is an output of the first pass, which has one chunk or several. */
+static void short_lines_are_regrouped(void **state)
+{
+    (void)state;
+    static const char *const cases[] = {
+        "var f32 3x50x7x67 axes=3 strides=1,3,150,1050 scatter tight style=cpu",
+        "argmin f16 5x9x1501 axes=2 strides=1,5,45 data=ties style=cpu",
+        "max,sum i16 97x201x5 axes=0,2 strides=1005,5,-1 accumulate tight style=cpu",
+        "mean,count u8 2301x3x37x3 axes=0,3 mask style=cpu",
+    };
+    for (size_t i = 0; i < SF_LENGTH(cases); i++)
+        check_on("cpu_regrouped", cases[i]);
+    test_check_case("exact_sum f32 2301x11x3 axes=0,2 style=cpu");
+}
+
+static void short_lines_are_pooled(void **state)
+{
+    (void)state;
+    check_on("cpu_unordered", "min,mean i8 7301x9 axes=0 tight style=cpu");
+    check_on("cpu_unordered", "max f16 3x1031x29 axes=1 data=extremes mask skip-nan style=cpu");
+}
+
+/* 37 bands make a block of 32 and one of 5, and each ends in a pack that is cut short. */
+static void transposed_outputs_are_written_in_bands(void **state)
+{
+    (void)state;
+    const char *line = "sum f32 2101x3x37 axes=1 strides=1,2101,6303 accumulate style=cpu";
+    const test_case *parsed = test_parse_case(line);
+    test_apply(&parsed->setup);
+    assert_non_null(
+        strstr(test_source(test_recipe(test_case_outline(parsed))->passes), "SF_BANDED 1"));
+    test_check_case("%s", line);
+}
+
 /* A last swath repeats outputs, even those of the pack before, but must store each only once. */
 static void swaths_overlap(void **state)
 {
@@ -161,6 +206,9 @@ int main(void)
         cmocka_unit_test(lines_are_spliced),
         cmocka_unit_test(spliced_lines_are_mapped_in_place),
         cmocka_unit_test(rows_of_one_patch),
+        cmocka_unit_test(short_lines_are_regrouped),
+        cmocka_unit_test(short_lines_are_pooled),
+        cmocka_unit_test(transposed_outputs_are_written_in_bands),
         cmocka_unit_test(swaths_overlap),
         cmocka_unit_test(short_rows_and_channels),
         cmocka_unit_test(any_order),

@@ -11,6 +11,7 @@ const char *const sample_cases[] = {
     "argmax,var f16 4x3x67 axes=0,2 offset=1 mask tight schedule=cpu_rows height=4",
     "sum f16 2x11x13 axes=2 strides=150,13,1 offset=1 tight schedule=cpu_short_rows",
     "max u8 1367x3 axes=0 offset=5 tight schedule=cpu_unordered",
+    "max i16 19x7x3 axes=0,2 offset=1 tight schedule=cpu_regrouped",
     "sum f32 67x37 axes=0 offset=1 tight schedule=cpu_columns",
     "prod c64 19x3x5 axes=0 strides=-15,5,1 scatter tight schedule=cpu_columns",
 

@@ -2,7 +2,8 @@
  * are wide, and every vector loop runs across a pack. */
 
 //! needs parts/cpu/tile.cl parts/cpu/stack.cl parts/trees/unrolled.cl
-//! settings SF_DEPTH SF_WHOLE_WIDTH SF_SWATH SF_PREFETCHED_ROWS SF_ONE_RUN SF_READERS
+//! settings SF_DEPTH SF_WHOLE_WIDTH SF_SWATH SF_PREFETCHED_ROWS SF_ONE_RUN SF_READERS SF_BANDED
+//! arguments packs_per_band bands_per_block
 
 #define SF_SHARES
 typedef struct {
@@ -95,6 +96,22 @@ FUNCTION void sf_fold_pack(sf_call *call, LOCAL sf_nodes *stack, sf_tile tile, s
         sf_emit(call, window.output, i, tile.chunk, sf_get_node(stack, i));
 }
 
+/* If SF_BANDED, packs are close in the input within a band, and in the output from band to band. So
+ * a block of a few bands is taken a pack of each at a time, which fills the output's cache lines.
+ */
+FUNCTION sf_index sf_pack_in_turn(const sf_call *call, sf_index turn)
+{
+#if SF_BANDED
+    const sf_index band = call->args.packs_per_band;
+    const sf_index within = turn % (call->args.bands_per_block * band), first = turn - within;
+    const sf_index bands =
+        sf_min((call->args.pack_count - first) / band, call->args.bands_per_block);
+    return first + within % bands * band + within / bands;
+#else
+    return turn;
+#endif
+}
+
 /* The packs are shared among SF_READERS places in memory, which take turns. */
 FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
 {
@@ -105,7 +122,7 @@ FUNCTION void sf_main(sf_call *call, LOCAL sf_shared *shared)
         if (pack >= tile.pack_count)
             continue;
         sf_window window;
-        sf_move_across(call, &window, tile.first_pack + pack);
+        sf_move_across(call, &window, sf_pack_in_turn(call, tile.first_pack + pack));
 #if SF_DEPTH == 0
         sf_move_down(call, &window, 0);
         sf_prefetch_swath(call, window, sf_swath_at(window, 0));

@@ -51,13 +51,24 @@ static bool continues(const sf_axis *inner, const sf_axis *outer)
     return true;
 }
 
+/* Adds an axis outside the others, or lengthens the last if it continues that. */
+static void append_axis(sf_axes *axes, const sf_axis *next)
+{
+    if (axes->count == 1)
+        axes->axes[0] = *next;
+    else if (continues(&axes->axes[axes->rank - 1], next))
+        axes->axes[axes->rank - 1].extent *= next->extent;
+    else
+        axes->axes[axes->rank++] = *next;
+    axes->count *= next->extent;
+}
+
 /* `list` has the slowest axis first. The axes in `reversed` are run from their far end, to which
  * `origins` are moved. */
 static void fuse_axes(sf_axes *axes, const sf_problem *problem, const int *list, int count,
                       uint32_t reversed, int64_t *origins)
 {
     sf_axes_reset(axes, 1);
-    bool is_first = true;
     for (int i = count - 1; i >= 0; i--) {
         if (problem->shape[list[i]] == 1)
             continue;
@@ -69,15 +80,7 @@ static void fuse_axes(sf_axes *axes, const sf_problem *problem, const int *list,
             origins[track] += next.strides[track] * (next.extent - 1);
             next.strides[track] = -next.strides[track];
         }
-
-        axes->count *= next.extent;
-        if (is_first)
-            axes->axes[0] = next;
-        else if (continues(&axes->axes[axes->rank - 1], &next))
-            axes->axes[axes->rank - 1].extent *= next.extent;
-        else
-            axes->axes[axes->rank++] = next;
-        is_first = false;
+        append_axis(axes, &next);
     }
     if (axes->count == 0)
         sf_axes_reset(axes, 0);
@@ -115,4 +118,24 @@ void sf_geometry_make(sf_geometry *geometry, const sf_problem *problem, bool com
         reversed |= strides[axis] < 0 ? SAMEFOLD_AXIS(axis) : 0;
     fuse_axes(&geometry->reduced, problem, list, count, reversed, geometry->origins);
     geometry->gathers_rows = gathers_rows(geometry, problem);
+}
+
+sf_geometry sf_regroup(const sf_geometry *geometry, const sf_problem *problem, bool splits_lines)
+{
+    sf_geometry regrouped = *geometry;
+    sf_axes_reset(&regrouped.kept, 1);
+    if (splits_lines) {
+        append_axis(&regrouped.kept, &geometry->reduced.axes[0]);
+        sf_axes_reset(&regrouped.reduced, 1);
+        for (int axis = 1; axis < geometry->reduced.rank; axis++)
+            append_axis(&regrouped.reduced, &geometry->reduced.axes[axis]);
+    }
+    for (int axis = 0; axis < geometry->kept.rank && geometry->kept.count > 1; axis++) {
+        sf_axis next = geometry->kept.axes[axis];
+        for (int i = 0; i < problem->array_count; i++)
+            if (!sf_is_per_element(problem, &problem->operands[i]))
+                next.strides[i] = 0;
+        append_axis(&regrouped.kept, &next);
+    }
+    return regrouped;
 }

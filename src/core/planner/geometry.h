@@ -30,6 +30,11 @@ typedef struct sf_geometry {
  * run forwards through it. */
 void sf_geometry_make(sf_geometry *geometry, const sf_problem *problem, bool commute);
 
+/* The geometry for a pass that writes no output, whose kept axes are fused wherever the inputs
+ * allow. If it `splits_lines`, each position on a line becomes an output, and those are neighbours.
+ */
+sf_geometry sf_regroup(const sf_geometry *geometry, const sf_problem *problem, bool splits_lines);
+
 /* Makes `axes` a single axis, along which no track moves. */
 void sf_axes_reset(sf_axes *axes, int64_t extent);
 

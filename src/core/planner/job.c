@@ -75,11 +75,10 @@ static samefold_status plan_with(sf_job job, const sf_schedule *schedule)
 }
 
 /* Only the first job of a recipe can be forced. The others follow its style. */
-static samefold_status plan(sf_job job)
+static samefold_status plan_from(sf_job job, const sf_schedule *const *first)
 {
     const bool may_force = !job.schedule && job.style != SF_GENERAL_STYLE;
-    const sf_schedule *const *row =
-        choose(&job, job.schedules, may_force ? job.overrides->schedule : NULL);
+    const sf_schedule *const *row = choose(&job, first, may_force ? job.overrides->schedule : NULL);
     const sf_recipe before = *job.recipe;
     for (; *row; row = choose(&job, row + 1, NULL)) {
         job.recipe->uses[row - job.schedules] = true;
@@ -163,18 +162,31 @@ samefold_status sf_plan_problem(const sf_job *parent, const sf_problem *problem,
     /* A merge's positions are gone: it has only their nodes. */
     if (job.kind == SF_MERGE_JOB)
         sf_axes_reset(&geometry.reduced, 1);
-    return plan(job);
+    return plan_from(job, job.schedules);
 }
 
 samefold_status sf_plan_roots(const sf_job *parent, sf_job_kind kind, const sf_roots *roots)
 {
-    sf_geometry geometry = *parent->geometry;
-    sf_axes_reset(&geometry.reduced, roots->count);
-    geometry.band = 0;
-
+    sf_geometry geometry = *(parent->original ? parent->original : parent->geometry);
     sf_job job = *parent;
     job.kind = kind;
     job.geometry = &geometry;
+    job.original = NULL;
     job.roots = *roots;
-    return plan(job);
+    if (parent->original)
+        job.roots.count *= parent->geometry->kept.count / geometry.kept.count;
+    sf_axes_reset(&geometry.reduced, job.roots.count);
+    geometry.band = 0;
+    return plan_from(job, job.schedules);
+}
+
+samefold_status sf_plan_regrouped(const sf_job *parent, const sf_geometry *regrouped)
+{
+    sf_job job = *parent;
+    job.original = parent->geometry;
+    job.geometry = regrouped;
+    const sf_schedule *const *row = job.schedules;
+    while (*row != parent->schedule)
+        row++;
+    return plan_from(job, row + 1);
 }

@@ -63,6 +63,8 @@ typedef struct sf_job {
     const sf_home *homes; /* One for each of the problem's arrays. */
     const sf_folds *folds;
     const sf_geometry *geometry;
+    const sf_geometry
+        *original;  /* If `geometry` is regrouped, the one that its roots go back to. */
     sf_roots roots; /* What it reads, unless sf_reads_inputs(). */
     int index_size; /* Bytes in the kernels' sf_index. */
 
@@ -97,6 +99,10 @@ samefold_status sf_plan_problem(const sf_job *parent, const sf_problem *problem,
 
 /* Plans SF_ROOTS_JOB or SF_TOTALS_JOB: the parent's outputs, with `roots` as their positions. */
 samefold_status sf_plan_roots(const sf_job *parent, sf_job_kind kind, const sf_roots *roots);
+
+/* Plans the parent's job with a geometry from sf_regroup(), by a later schedule in the table. Its
+ * first pass always leaves roots. */
+samefold_status sf_plan_regrouped(const sf_job *parent, const sf_geometry *regrouped);
 
 /* ---- For any schedule ---- */
 

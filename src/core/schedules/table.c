@@ -28,6 +28,7 @@
     X(sf_rows)                                                                                     \
     X(sf_channels)                                                                                 \
     X(sf_columns)                                                                                  \
+    X(sf_cpu_regrouped)                                                                            \
     X(sf_cpu_short_rows)                                                                           \
     X(sf_cpu_columns)                                                                              \
     X(sf_cpu_walk)                                                                                 \

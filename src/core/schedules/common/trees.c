@@ -38,8 +38,10 @@ static sf_roots add_destination(sf_draft *draft, int64_t count)
     const int64_t outputs = job->geometry->kept.count;
     const bool gpu = job->device->gpu;
     sf_roots roots = {.count = count};
-    roots.in_rows = outputs >= ROW_OF_ROOTS && !(gpu && count >= TALL_ROOTS * outputs);
-    roots.padded = gpu && !roots.in_rows;
+    /* The roots of a line that was split into outputs must end up as one run. */
+    const bool split = job->original && job->original->kept.count != outputs;
+    roots.in_rows = outputs >= ROW_OF_ROOTS && !(gpu && count >= TALL_ROOTS * outputs) && !split;
+    roots.padded = gpu && !roots.in_rows && !split;
     roots.offset =
         SF_PASS_SCRATCH(draft, destination, outputs * pitch_of(&roots), job->folds->state_size);
     SF_PASS(draft, destination_across, roots.in_rows ? 1 : pitch_of(&roots));
@@ -53,8 +55,9 @@ sf_chunks sf_add_chunks(sf_draft *draft, int64_t count, int64_t length)
     if (sf_is_ranged(draft->job->problem)) {
         chunks.count = sf_add_pieces(draft, length, &chunks.roots);
     } else {
-        SF_SET(draft, SF_LAST_PASS, count == 1);
-        if (count == 1)
+        const bool is_last = count == 1 && !draft->job->original;
+        SF_SET(draft, SF_LAST_PASS, is_last);
+        if (is_last)
             sf_add_results(draft);
         else
             chunks.roots = add_destination(draft, count);

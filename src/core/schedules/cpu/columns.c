@@ -1,5 +1,6 @@
 /* Plans kernels/schedules/cpu/columns.cl. */
 
+#include "core/schedules/common/bands.h"
 #include "core/schedules/cpu/tile.h"
 
 enum {
@@ -24,6 +25,11 @@ enum {
     /* A pack's row is a page or two, and its stack stays in the second-level cache. */
     PACK_BYTES = 8192,
     STACK_BYTES = 128 << 10,
+    /* Bands pay where a few rows make each output, and a band's outputs lie on more pages than the
+     * processor remembers. A pack's cache lines of the output must then stay in the cache. */
+    MOST_BANDED_ROWS = 16,
+    SHORTEST_BAND = 2048,
+    BANDED_PACK = 512,
     /* The processor prefetches a row this long by itself. */
     LONG_PACK_BYTES = 4096,
     /* A pack of tiny rows is prefetched all at once. */
@@ -50,7 +56,9 @@ static int64_t widest_pack(const sf_job *job, int64_t depth, bool tiny_rows)
         sf_min(STACK_BYTES, job->device->local_memory_size) / job->folds->state_size;
     if (tiny_rows)
         return sf_min(nodes, TINY_ROWS_BYTES / sf_line_bytes(job));
-    return sf_min(nodes / (depth + 1), PACK_BYTES / sf_max(sf_lead_reach(job, 1), 4));
+    const int64_t outputs =
+        job->geometry->band ? BANDED_PACK : PACK_BYTES / sf_max(sf_lead_reach(job, 1), 4);
+    return sf_min(nodes / (depth + 1), outputs);
 }
 
 /* Whether the kernel may take some outputs twice, and would gain by it. A vector loop over elements
@@ -121,8 +129,24 @@ static int64_t choose_vector_length(const sf_job *job, int64_t width)
     return sf_max(sf_vector_length(job, width), sf_floor_power_of_two(least));
 }
 
-static samefold_status plan(const sf_job *job)
+static void add_bands(sf_draft *draft, sf_patch patch)
 {
+    const sf_geometry *geometry = draft->job->geometry;
+    SF_SET(draft, SF_BANDED, geometry->band != 0);
+    if (geometry->band == 0)
+        return;
+    const int64_t bands = geometry->kept.count / geometry->band;
+    SF_PASS(draft, packs_per_band, sf_pack_count(geometry, patch) / bands);
+    SF_PASS(draft, bands_per_block, sf_neighbouring_bands(draft->job));
+}
+
+static samefold_status plan(const sf_job *given)
+{
+    sf_geometry arranged;
+    const sf_job banded = sf_with_bands(given, &arranged);
+    const bool bands_pay = banded.geometry->band >= SHORTEST_BAND &&
+                           banded.geometry->reduced.count <= MOST_BANDED_ROWS;
+    const sf_job *job = bands_pay ? &banded : given;
     const sf_geometry *geometry = job->geometry;
     const packing way = choose_packing(job);
     const int64_t width = sf_min(way.patch.width, geometry->kept.axes[0].extent);
@@ -157,6 +181,7 @@ static samefold_status plan(const sf_job *job)
     SF_SET(&draft, SF_PREFETCHED_ROWS, prefetches ? height : way.tiny_rows);
     SF_SET(&draft, SF_ONE_RUN,
            prefetches && way.swaths && rows_follow(job, sf_round_up(width, swath)));
+    add_bands(&draft, way.patch);
     sf_add_nodes(&draft, way.depth == 0 ? 1 : way.patch.width, SF_LOCAL_VECTORS);
     return sf_finish_cpu_pass(&draft, &tile, SF_FILE_SCHEDULES_CPU_COLUMNS);
 }
@@ -166,8 +191,8 @@ static bool suits(const sf_job *job)
     if (!sf_reads_inputs(job))
         return job->roots.in_rows;
     const bool takes_strands = sf_cpu_channels(job) > 1 || sf_cpu_splices_lines(job);
-    return job->folds->count == 0 ||
-           !(sf_cpu_goes_down(job) || (sf_deserves_strands(job) && takes_strands));
+    return job->folds->count == 0 || !(sf_cpu_goes_down(job) || sf_cpu_pools_lines(job) ||
+                                       (sf_deserves_strands(job) && takes_strands));
 }
 
 const sf_schedule sf_cpu_columns = {

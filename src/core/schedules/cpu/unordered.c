@@ -12,29 +12,26 @@ enum {
     SHARED_LINE_BYTES = 16384
 };
 
-/* Channels share a vector only if every track moves evenly through channels and positions. */
+static int64_t choose_width(const sf_job *job)
+{
+    return sf_cpu_pools_lines(job) ? job->geometry->kept.axes[0].extent : sf_cpu_channels(job);
+}
+
 static bool can_serve(const sf_job *job)
 {
-    const sf_problem *problem = job->problem;
-    const int64_t channels = sf_cpu_channels(job);
-    bool continues = problem->index_axes == 0;
-    for (int i = 0; i < problem->array_count; i++)
-        if (sf_is_per_element(problem, &problem->operands[i]))
-            continues &=
-                sf_stride_down(job->geometry, i) == channels * sf_stride_across(job->geometry, i);
-    return job->folds->commute && (channels == 1 || continues);
+    return sf_cpu_can_pool(job, choose_width(job));
 }
 
 static bool suits(const sf_job *job)
 {
     /* cpu_rows is faster where narrow elements widen, since it adds them in 32 bits first. */
     const bool widens = job->folds->alignment >= 8 * sf_lead_reach(job, 1);
-    return sf_line_bytes(job) >= SHORTEST_LINE_BYTES && !widens;
+    return (sf_line_bytes(job) >= SHORTEST_LINE_BYTES && !widens) || sf_cpu_pools_lines(job);
 }
 
 static samefold_status plan(const sf_job *job)
 {
-    const sf_patch patch = {.width = sf_cpu_channels(job),
+    const sf_patch patch = {.width = choose_width(job),
                             .height = SF_CACHE_LINE / sf_lead_reach(job, 1)};
     sf_cpu_tile tile = sf_tile_down(job, patch, READERS, 1);
     tile.vector_length =

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "core/planner/patches.h"
+#include "core/schedules/common/bands.h"
 #include "core/schedules/common/trees.h"
-#include "core/schedules/gpu/bands.h"
 #include "core/schedules/gpu/tiling.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "core/schedules/gpu/bands.h"
+#include "core/schedules/common/bands.h"
 
 enum {
     /* An output that is written on its own costs about as much as reading this many bytes. */
@@ -17,7 +17,8 @@ static int first_folded_output(const sf_problem *problem)
 
 sf_job sf_with_bands(const sf_job *job, sf_geometry *arranged)
 {
-    if (!sf_reads_inputs(job) || job->folds->count == 0 || sf_is_ranged(job->problem))
+    if (!sf_reads_inputs(job) || job->folds->count == 0 || job->original ||
+        sf_is_ranged(job->problem))
         return *job;
     const int output = first_folded_output(job->problem);
     const int outside = sf_closest_axis(&job->geometry->kept, 0, output);
