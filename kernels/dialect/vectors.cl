@@ -72,6 +72,29 @@ FUNCTION void sf_transpose64(const u64 *rows, int pitch, u64 *columns)
     ((ulong8 *)columns)[1] = __builtin_shufflevector(even, odd, 1, 9, 3, 11, 5, 13, 7, 15);
 }
 
+/* Sixteen rows of sixteen words, each read at once: rows that are a power of two apart would evict
+ * each other from the cache between smaller reads. Four perfect shuffles transpose them. */
+#define SF_TRANSPOSES_SQUARES 1
+FUNCTION void sf_transpose_square(const u32 *rows, int pitch, u32 *columns)
+{
+    uint16 rounds[5][16];
+    UNROLL
+    for (int i = 0; i < 16; i++)
+        rounds[0][i] = SF_ROW(uint16, i);
+    UNROLL
+    for (int i = 0; i < 32; i++) {
+        const uint16 a = rounds[i / 8][i % 8], b = rounds[i / 8][i % 8 + 8];
+        uint16 *pair = rounds[i / 8 + 1] + i % 8 * 2;
+        pair[0] =
+            __builtin_shufflevector(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+        pair[1] = __builtin_shufflevector(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14,
+                                          30, 15, 31);
+    }
+    UNROLL
+    for (int i = 0; i < 16; i++)
+        ((uint16 *)columns)[i] = rounds[4][i];
+}
+
 /* One store, so that a load of all sixteen need not wait for two to reach the cache. */
 #define sf_abut(to, first, second)                                                                 \
     {                                                                                              \
@@ -80,6 +103,7 @@ FUNCTION void sf_transpose64(const u64 *rows, int pitch, u64 *columns)
         *(sixteen *)(to) = (sixteen)(*(const eight *)(first), *(const eight *)(second));           \
     }
 #else
+#define SF_TRANSPOSES_SQUARES 0
 #define sf_copy(to, from, count)                                                                   \
     for (int copied = 0; copied < (count); copied++)                                               \
     (to)[copied] = (from)[copied]

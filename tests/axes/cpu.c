@@ -49,6 +49,7 @@ static void bundles_are_doubled(void **state)
     (void)state;
     for (int rows = 1; rows < 40; rows += 7) {
         test_check_case("logsumexp f16 %dx203 axes=1 lanes=16 tight schedule=cpu_rows", rows + 1);
+        test_check_case("sum f32 %dx203 axes=1 lanes=16 tight schedule=cpu_rows", rows + 1);
         test_check_case("sum f64 %dx67x2 axes=0,1 strides=150,2,1 height=2 lanes=16 tight "
                         "schedule=cpu_long_rows",
                         rows + 1);

@@ -61,6 +61,9 @@ FUNCTION void THIS(read_patch)(const sf_call *call, GLOBAL const THIS(stored) *f
 
 FUNCTION void THIS(transpose)(const THIS(patches) *patches, THIS(sheet) *sheet)
 {
+#if SF_TRANSPOSES_SQUARES && SF_STRANDS == 16 && SF_WORD_BITS == 32 && SF_PATCH_WORDS == 16
+    sf_transpose_square(patches->words, SF_PATCH_WORDS, sheet->words);
+#else
     UNROLL
     for (int word = 0; word < SF_PATCH_WORDS; word += SF_UNIT_WORDS) {
         const THIS(word) *rows = patches->words + word;
@@ -76,6 +79,7 @@ FUNCTION void THIS(transpose)(const THIS(patches) *patches, THIS(sheet) *sheet)
             sf_abut(columns + 2 * i, halves[0] + i, halves[1] + i);
 #endif
     }
+#endif
 }
 
 FUNCTION THIS(stored) THIS(get)(const THIS(sheet) *sheet, int strand, int down, int across)

@@ -11,7 +11,7 @@
     {                                                                                              \
         GLOBAL const array##_stored *start = array##_near(call, output, SF_ALONG(position), 0);    \
         const i64 down = array##_stride_down(call);                                                \
-        array##_prefetch_patch(call, start, (row + call->args.ahead) * down);                      \
+        array##_prefetch_patch(call, start, (row + call->args.ahead + s * SF_HEIGHT) * down);      \
         array##_read_patch(call, start + row * down, &patches.array, s);                           \
     }
 
@@ -45,7 +45,8 @@ FUNCTION void sf_splice_strands(const sf_call *call, sf_strands strands, int cou
 }
 
 /* Reads the patch that starts `row` positions on: from the splices if `spliced`, and otherwise
- * straight from each strand's line. */
+ * straight from each strand's line. Each strand looks a patch further ahead than the last, so that
+ * those a power of two apart do not all ask for the same set of the cache. */
 FUNCTION void sf_read_strands(const sf_call *call, sf_strands strands, i64 row, bool spliced,
                               const sf_splices *splices, sf_sheets *sheets)
 {
