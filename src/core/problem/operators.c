@@ -48,7 +48,7 @@ static const sf_operator_info operators[] = {
                   FORM_IF(SF_IF_INTEGERS, PROD_INTEGER, .values = 1),
                   /* Multiplying an infinity by 1 + 0i makes a NaN. */
                   FORM_IF(SF_IF_COMPLEX, PROD_COMPLEX, .values = 1, .exponents = 2, .needs_tally = true, .folds_runs = true),
-                  FORM(PROD, .reals = 1, .exponents = 1, .folds_runs = true, .is_laborious = true)}},
+                  FORM(PROD, .reals = 1, .exponents = 1, .folds_runs = true)}},
     [SAMEFOLD_MEAN] = {"mean", SF_AVERAGE, SF_USES_COUNT, .encoding = SF_ADDS,
         .forms = {FORM_IF(SF_IF_MIXED, MEAN_MIXED, .reals = 2, .ordinals = 1, .wide_ordinals = true),
                   FORM_IF(SF_IF_INTEGERS, MEAN_PLAIN, .values = 1),
@@ -88,7 +88,7 @@ static const sf_operator_info operators[] = {
     [SAMEFOLD_LOGSUMEXP] = {"logsumexp", SF_MEASURE, SF_ORDERS | SF_SCANS,
         .combiner = SAMEFOLD_LOGSUMEXP,
         .forms = {FORM_UP_TO(32, SF_IF_F64 | SF_IF_FINISHED, LOGSUMEXP_INTEGER, .values = 1, .reals = 1),
-                  FORM(LOGSUMEXP, .reals = 2, .is_laborious = true)}},
+                  FORM(LOGSUMEXP, .reals = 2)}},
     [SAMEFOLD_EXACT_SUM] = {"exact_sum", SF_TOTAL, SF_EXACT | SF_ROUNDS_ONCE,
         .combiner = SAMEFOLD_SUM, .in_bool = SAMEFOLD_ANY, .in_integers = SAMEFOLD_SUM,
         .forms = EXACT_FORMS},

@@ -74,7 +74,6 @@ typedef struct sf_form {
     bool rebases;       /* The file has rebase(), which moves a state's positions. */
     bool absorbs;       /* The file has absorb(); see kernels/parts/trees/fold.cl. */
     bool folds_runs;    /* The file has hold() and fold_run(); likewise. */
-    bool is_laborious;  /* A CPU takes longer to join its states than to read their elements. */
     bool needs_tally;   /* Its identity could change a result, so it must be kept from combine(). */
 } sf_form;
 

@@ -1,9 +1,11 @@
 /* Plans the schedules that use kernels/parts/cpu/strands.cl: cpu/rows.cl and cpu/long_rows.cl. */
 
+#include "core/problem/types.h"
 #include "core/schedules/cpu/bundles.h"
 
 enum {
     DOUBLE_BUNDLE = 2 * SF_BUNDLE_SIZE,
+    DOUBLED_ELEMENTS = 1 << 22, /* Fewer would not repay its longer compile. */
     /* Its reads come in bursts between long stretches of arithmetic, so it looks further ahead. */
     DOUBLE_BUNDLE_FORESIGHT = 4,
     /* From this many rows, a last bundle's idle strands hardly count. */
@@ -38,15 +40,23 @@ static bool lines_interleave(const sf_job *job)
                sf_abs(geometry->reduced.axes[1].strides[geometry->lead]);
 }
 
+/* Whether joins take longer than reads, as where a floating value has a state of several parts. */
+static bool is_laborious(const sf_folds *folds)
+{
+    for (const sf_fold *fold = folds->folds; fold < folds->folds + folds->count; fold++)
+        if (sf_is_floating(fold->value_type) && fold->state_size > sf_type(fold->value_type)->size)
+            return true;
+    return false;
+}
+
 /* A bundle is doubled where its arithmetic outlasts its reads, and would only half fill a vector.
  */
 static int64_t count_strands(const sf_job *job)
 {
-    bool is_laborious = false;
-    for (int i = 0; i < job->folds->count; i++)
-        is_laborious |= job->folds->folds[i].form.is_laborious;
-    const bool pays = is_laborious && sf_vector_length(job, DOUBLE_BUNDLE) == DOUBLE_BUNDLE &&
-                      !lines_interleave(job);
+    const sf_geometry *geometry = job->geometry;
+    const bool pays = is_laborious(job->folds) && !lines_interleave(job) &&
+                      sf_vector_length(job, DOUBLE_BUNDLE) == DOUBLE_BUNDLE &&
+                      geometry->kept.count * geometry->reduced.count >= DOUBLED_ELEMENTS;
     const int64_t wanted = sf_override(job->overrides->lanes, pays ? DOUBLE_BUNDLE : 0);
     return wanted >= DOUBLE_BUNDLE ? DOUBLE_BUNDLE : SF_BUNDLE_SIZE;
 }
