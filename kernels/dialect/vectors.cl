@@ -1,4 +1,5 @@
-/* Data movement that a CPU's compiler does not find by itself, with portable twins.
+/* Data movement that a CPU's compiler does not find by itself. All but sf_transpose_square()
+ * has a portable twin.
  *
  * A transposition takes SF_UNIT_BYTES from each of eight rows, which start `pitch` words apart, and
  * writes each of those words' columns as eight neighbours. sf_abut() puts two such columns end to
@@ -9,7 +10,7 @@
 #if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
 #define sf_copy(to, from, count) __builtin_memcpy(to, from, (count) * sizeof *(from))
 
-/* No shuffle crosses a 16-byte boundary, which would cost twice as much. */
+/* For eight rows, no shuffle crosses a 16-byte boundary, which would cost twice as much. */
 #define SF_ROW(vector, row) (*(const vector *)(rows + (row)*pitch))
 
 FUNCTION void sf_transpose16(const u16 *rows, int pitch, u16 *columns)
@@ -72,8 +73,9 @@ FUNCTION void sf_transpose64(const u64 *rows, int pitch, u64 *columns)
     ((ulong8 *)columns)[1] = __builtin_shufflevector(even, odd, 1, 9, 3, 11, 5, 13, 7, 15);
 }
 
-/* Sixteen rows of sixteen words, each read at once: rows that are a power of two apart would evict
- * each other from the cache between smaller reads. Four perfect shuffles transpose them. */
+/* Sixteen rows of sixteen words, by four perfect shuffles. The compiler loads each row straight
+ * from the array that it was copied from, and here at once: between smaller loads, rows that are a
+ * power of two apart there would evict each other from the cache. */
 #define SF_TRANSPOSES_SQUARES 1
 FUNCTION void sf_transpose_square(const u32 *rows, int pitch, u32 *columns)
 {

@@ -121,10 +121,7 @@ static void rows_of_one_patch(void **state)
 
 static void check_on(const char *schedule, const char *line)
 {
-    const test_case *parsed = test_parse_case(line);
-    test_apply(&parsed->setup);
-    assert_string_equal(test_recipe(test_case_outline(parsed))->schedule, schedule);
-    test_check_case("%s", line);
+    assert_string_equal(test_check_planned(line)->schedule, schedule);
 }
 
 /* The first two have kept axes that continue each other only in the input. In the others each
@@ -154,12 +151,9 @@ static void short_lines_are_pooled(void **state)
 static void transposed_outputs_are_written_in_bands(void **state)
 {
     (void)state;
-    const char *line = "sum f32 2101x3x37 axes=1 strides=1,2101,6303 accumulate style=cpu";
-    const test_case *parsed = test_parse_case(line);
-    test_apply(&parsed->setup);
-    assert_non_null(
-        strstr(test_source(test_recipe(test_case_outline(parsed))->passes), "SF_BANDED 1"));
-    test_check_case("%s", line);
+    const sf_recipe *recipe =
+        test_check_planned("sum f32 2101x3x37 axes=1 strides=1,2101,6303 accumulate style=cpu");
+    assert_non_null(strstr(test_source(recipe->passes), "#define SF_BANDED 1"));
 }
 
 /* A last swath repeats outputs, even those of the pack before, but must store each only once. */

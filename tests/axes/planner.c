@@ -180,6 +180,16 @@ static void a_cpu_gets_few_large_work_items(void **state)
     }
 }
 
+/* Splitting the lines of a broadcast array makes more outputs than any array has elements. */
+static void regrouping_counts_the_outputs_that_it_makes(void **state)
+{
+    (void)state;
+    const char *line = "max u8 200x40000000x64 axes=0,2 strides=1,0,0";
+    const sf_recipe *forced = plan(test_format("%s schedule=cpu_regrouped", line));
+    assert_non_null(strstr(test_source(forced->passes), "#define SF_INDEX_BITS 64"));
+    assert_string_not_equal(plan(test_format("%s style=cpu", line))->schedule, "cpu_regrouped");
+}
+
 static void the_general_schedule_can_be_asked_for(void **state)
 {
     (void)state;
@@ -201,6 +211,7 @@ int main(void)
         cmocka_unit_test(a_new_size_rarely_needs_a_new_kernel),
         cmocka_unit_test(only_inputs_that_outgrow_the_cache_get_advice),
         cmocka_unit_test(a_cpu_gets_few_large_work_items),
+        cmocka_unit_test(regrouping_counts_the_outputs_that_it_makes),
         cmocka_unit_test(the_general_schedule_can_be_asked_for),
     };
     return TEST_ON_HOST(tests);

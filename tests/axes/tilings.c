@@ -30,11 +30,8 @@ static void tailored_patches(void **state)
 /* The plan must have the setting, so that the case goes on testing what it is meant to. */
 static void check_with(const char *setting, const char *line)
 {
-    const test_case *parsed = test_parse_case(line);
-    test_apply(&parsed->setup);
-    const char *source = test_source(test_recipe(test_case_outline(parsed))->passes);
+    const char *source = test_source(test_check_planned(line)->passes);
     assert_non_null(strstr(source, test_format("#define %s 1\n", setting)));
-    test_check_case("%s", line);
 }
 
 /* Lines of odd length are cut at every place in a patch. */
@@ -65,31 +62,26 @@ static void slots_need_not_be_a_power_of_two(void **state)
 }
 
 /* The first pass's summary must have the words. */
-static void check_planned(const char *words, const char *line)
+static void check_summary(const char *words, const char *line)
 {
-    const test_case *parsed = test_parse_case(line);
-    test_apply(&parsed->setup);
-    assert_non_null(strstr(test_recipe(test_case_outline(parsed))->passes->summary.data, words));
-    test_check_case("%s", line);
+    assert_non_null(strstr(test_check_planned(line)->passes->summary.data, words));
 }
 
 static void patches_fit_short_lines(void **state)
 {
     (void)state;
-    check_planned("patch of 8 by 3,", "argmax i16 9x7301 axes=0 data=ties style=gpu");
-    check_planned("patch of 4 by 19,", "prod:f32 f16 19x3501 axes=0 data=factors style=gpu");
-    check_planned("patch of 3 by 6,", "max u8 1301x3x3x6 axes=0,3 strides=57,19,6,1 style=gpu");
+    check_summary("patch of 8 by 3,", "argmax i16 9x7301 axes=0 data=ties style=gpu");
+    check_summary("patch of 4 by 19,", "prod:f32 f16 19x3501 axes=0 data=factors style=gpu");
+    check_summary("patch of 3 by 6,", "max u8 1301x3x3x6 axes=0,3 strides=57,19,6,1 style=gpu");
 }
 
 /* Five packs of 32 slots fill five of a group's eight warps. */
 static void a_group_has_no_idle_warps(void **state)
 {
     (void)state;
-    const char *line = "sum f32 30011x5 axes=0 strides=11,2 style=gpu units=1";
-    const test_case *parsed = test_parse_case(line);
-    test_apply(&parsed->setup);
-    assert_int_equal(test_recipe(test_case_outline(parsed))->passes->group_size, 160);
-    test_check_case("%s", line);
+    const sf_recipe *recipe =
+        test_check_planned("sum f32 30011x5 axes=0 strides=11,2 style=gpu units=1");
+    assert_int_equal(recipe->passes->group_size, 160);
 }
 
 /* Chunks cross the ends of rows, unless a row is a multiple of their length. */

@@ -245,7 +245,7 @@ static void short_narrow_rows_have_small_teams(void **state)
 {
     (void)state;
     const test_setup setup = {.subgroup_size = 32, .compute_units = 1};
-    check_rows(LAYER_NORM, SAMEFOLD_BF16, 67, 136, setup, "16 rows abreast");
+    check_rows(LAYER_NORM, SAMEFOLD_BF16, 67, 520, setup, "4 rows abreast");
     check_rows(SOFTMAX, SAMEFOLD_BF16, 67, 264, setup, "8 rows abreast");
 }
 

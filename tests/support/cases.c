@@ -236,6 +236,14 @@ void test_check_case(const char *format, ...)
     test_release_to(mark);
 }
 
+const sf_recipe *test_check_planned(const char *line)
+{
+    test_check_case("%s", line);
+    const test_case *parsed = test_parse_case(line);
+    test_apply(&parsed->setup);
+    return test_recipe(test_case_outline(parsed));
+}
+
 void test_check_cases(const char *const *lines, size_t count)
 {
     for (size_t i = 0; i < count; i++)

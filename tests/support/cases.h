@@ -17,6 +17,9 @@ bool test_device_can_run(const test_case *parsed);
 /* Checks a case, unless it needs fp64 and the device has none, which it reports. */
 void test_check_case(const char *format, ...) SF_PRINTF(1);
 
+/* The same, and returns the case's recipe, so that a test can see that it took the way meant. */
+const sf_recipe *test_check_planned(const char *line);
+
 #define TEST_CHECK_CASES(lines) test_check_cases(lines, SF_LENGTH(lines))
 void test_check_cases(const char *const *lines, size_t count);
 

@@ -158,6 +158,7 @@ samefold_status sf_plan_problem(const sf_job *parent, const sf_problem *problem,
     job.homes = homes;
     job.folds = &folds;
     job.geometry = &geometry;
+    job.original = NULL;
     job.index_size = !wide && fits_narrow_indices(problem, &geometry) ? 4 : 8;
     /* A merge's positions are gone: it has only their nodes. */
     if (job.kind == SF_MERGE_JOB)
@@ -185,6 +186,8 @@ samefold_status sf_plan_regrouped(const sf_job *parent, const sf_geometry *regro
     sf_job job = *parent;
     job.original = parent->geometry;
     job.geometry = regrouped;
+    if (!fits_narrow_indices(job.problem, regrouped))
+        job.index_size = 8;
     const sf_schedule *const *row = job.schedules;
     while (*row != parent->schedule)
         row++;

@@ -63,8 +63,8 @@ typedef struct sf_job {
     const sf_home *homes; /* One for each of the problem's arrays. */
     const sf_folds *folds;
     const sf_geometry *geometry;
-    const sf_geometry
-        *original;  /* If `geometry` is regrouped, the one that its roots go back to. */
+    /* If that is regrouped, the one that its roots go back to. Otherwise NULL. */
+    const sf_geometry *original;
     sf_roots roots; /* What it reads, unless sf_reads_inputs(). */
     int index_size; /* Bytes in the kernels' sf_index. */
 

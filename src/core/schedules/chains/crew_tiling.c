@@ -36,7 +36,8 @@ enum {
 
     /* With fewer rows on trays, a sub-group's accesses would meet in the banks. */
     FEWEST_TRAYED_ROWS = 8,
-    /* Narrow rows of so many lanes take half as many even so, since their relays are slower. */
+    /* A tray has half as many rows if they are narrow and need from 41 to 64 lanes each. The group
+     * would otherwise be too large, and relays are slower than the banks' conflicts. */
     LONG_TRAYED_ROW = 41,
     LONGEST_TRAYED_ROW = 64,
     /* Rows go abreast in groups of up to this size. Larger ones overlap too little. */
@@ -329,7 +330,7 @@ static int64_t rows_on_trays(const sf_job *job, limits most)
 }
 
 /* Misaligned rows go abreast, on trays. So do narrow ones that would leave a team's lanes idle.
- * Each then has more than two teams, of at least the two lanes that fill a sector. */
+ * Each then has more than two teams, of at least four lanes: fewer would scatter their accesses. */
 static int64_t choose_rows_abreast(const sf_job *job, limits most, const sf_crew_tiling *alone)
 {
     if (misaligned_arrays(job, aligned_height(job, most.elements)))
@@ -337,7 +338,7 @@ static int64_t choose_rows_abreast(const sf_job *job, limits most, const sf_crew
     const int64_t length = job->geometry->reduced.count;
     const int64_t lanes = sf_divide_up(length, most.elements);
     const int64_t team = sf_min(sf_floor_power_of_two((lanes - 1) / 2), FEWEST_LANES);
-    const bool idles = team >= 2 && team < alone->team_size &&
+    const bool idles = team >= FEWEST_LANES / 2 && team < alone->team_size &&
                        is_wasteful(length, alone->team_size * alone->height);
     return idles && sf_is_narrow(job) ? most.subgroup / team : 1;
 }

@@ -10,7 +10,7 @@
  * `band` counts the outputs in one. Any other job is returned as it is. */
 sf_job sf_with_bands(const sf_job *job, sf_geometry *arranged);
 
-/* How many bands in a row are neighbours in the output, up to a cache line's worth. */
+/* How many bands in a row are neighbours in the output, up to 128 bytes of them. */
 int64_t sf_neighbouring_bands(const sf_job *job);
 
 #endif

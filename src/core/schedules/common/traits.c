@@ -17,6 +17,13 @@ bool sf_runs_down(const sf_geometry *geometry)
     return down <= across && (down != 0 || across != 1);
 }
 
+bool sf_lines_follow_across(const sf_geometry *geometry, int axis)
+{
+    return geometry->reduced.rank > 1 && geometry->kept.rank > axis &&
+           sf_abs(geometry->kept.axes[axis].strides[geometry->lead]) <
+               sf_abs(geometry->reduced.axes[1].strides[geometry->lead]);
+}
+
 int64_t sf_element_size(const sf_job *job, int array)
 {
     return sf_type(job->problem->operands[array].layout.type)->size;

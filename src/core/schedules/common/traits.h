@@ -23,6 +23,9 @@ enum {
  * outputs. Those are the lead's, or a table's where the geometry gathers rows. */
 bool sf_runs_down(const sf_geometry *geometry);
 
+/* Whether the lead moves less along this kept axis than from one line of positions to the next. */
+bool sf_lines_follow_across(const sf_geometry *geometry, int axis);
+
 /* The bytes in one element of an array. */
 int64_t sf_element_size(const sf_job *job, int array);
 

@@ -7,7 +7,7 @@
 
 enum {
     SHORT_LINE_BYTES = 128,
-    /* A root is slow to finish, so it must stand for this many bytes of elements. */
+    /* A root is slow to finish, so it must stand for this many of the bytes that are read. */
     BYTES_PER_ROOT = 128
 };
 
@@ -30,11 +30,13 @@ static bool suits(const sf_job *job)
 {
     const sf_geometry *geometry = job->geometry;
     const sf_geometry regrouped = sf_regroup(geometry, job->problem, can_split_lines(job));
-    const int64_t size = sf_lead_reach(job, 1);
+    uint64_t read, written;
+    sf_problem_traffic(job->problem, &read, &written);
     const int64_t line = (can_split_lines(job) ? geometry->reduced : geometry->kept).axes[0].extent;
     return sf_deserves_own_kernel(job) && !sf_runs_down(&regrouped) &&
-           line * size < SHORT_LINE_BYTES && regrouped.kept.axes[0].extent > line &&
-           regrouped.reduced.count * size >= BYTES_PER_ROOT;
+           line * sf_lead_reach(job, 1) < SHORT_LINE_BYTES &&
+           regrouped.kept.axes[0].extent > line &&
+           (uint64_t)regrouped.kept.count <= read / BYTES_PER_ROOT;
 }
 
 static samefold_status plan(const sf_job *job)

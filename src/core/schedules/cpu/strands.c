@@ -32,12 +32,8 @@ enum {
 /* Whether lines are short, and the next pack's lies closer than a pack's own next one. */
 static bool lines_interleave(const sf_job *job)
 {
-    const sf_geometry *geometry = job->geometry;
-    const int axis = sf_cpu_channels(job) > 1 ? 1 : 0;
-    return geometry->reduced.rank > 1 && geometry->kept.rank > axis &&
-           sf_line_bytes(job) < RUN_BYTES &&
-           sf_abs(geometry->kept.axes[axis].strides[geometry->lead]) <
-               sf_abs(geometry->reduced.axes[1].strides[geometry->lead]);
+    return sf_line_bytes(job) < RUN_BYTES &&
+           sf_lines_follow_across(job->geometry, sf_cpu_channels(job) > 1 ? 1 : 0);
 }
 
 /* Whether joins take longer than reads, as where a floating value has a state of several parts. */

@@ -14,19 +14,12 @@ enum {
     /* Channels whose rows are closer than this are read as one span, rows and all. */
     CHANNEL_ROW_BYTES = 32,
     LONG_LINE_OF_ROWS = 64,
-    /* Fewer rows of narrow elements than this are one patch, since a cut one would be dear. */
+    /* A cut patch of narrow elements costs more than a whole one. So where joins are dear, fewer
+     * rows than this are one patch. */
     FEW_NARROW_ROWS = 32,
-    /* With fewer patches than this, those of an exact operator share the rows evenly. */
+    /* And where the folds are exact, fewer patches than this share the rows evenly. */
     FEW_PATCHES = 8
 };
-
-/* Whether a line of positions is followed in memory by the next outputs' line. */
-static bool is_followed_across(const sf_geometry *geometry)
-{
-    return geometry->reduced.rank > 1 && geometry->kept.rank > 1 &&
-           sf_abs(geometry->kept.axes[1].strides[geometry->lead]) <
-               sf_abs(geometry->reduced.axes[1].strides[geometry->lead]);
-}
 
 /* Whether the outputs are a few channels, interleaved in memory. */
 static bool has_channels(const sf_job *job)
@@ -38,7 +31,7 @@ static bool has_channels(const sf_job *job)
     const bool unbroken =
         geometry->reduced.rank == 1 || geometry->reduced.axes[0].extent >= LONG_LINE_OF_ROWS;
     const int64_t most = sf_widest_patch(job) / (unbroken && !job->folds->commute ? 1 : 2);
-    if (!unbroken && !job->folds->exact && is_followed_across(geometry))
+    if (!unbroken && !job->folds->exact && sf_lines_follow_across(geometry, 1))
         return false;
     return !sf_runs_down(geometry) && !geometry->gathers_rows && sf_deserves_own_kernel(job) &&
            row <= CHANNEL_ROW_BYTES && geometry->kept.axes[0].extent <= most;
@@ -61,7 +54,8 @@ static samefold_status plan_channels(const sf_job *job)
         patch.restarts ? geometry->reduced.axes[0].extent : geometry->reduced.count;
     if (line < 2 * patch.height)
         patch.height = line;
-    const bool runs_across = patch.restarts && patch.height == line && is_followed_across(geometry);
+    const bool runs_across =
+        patch.restarts && patch.height == line && sf_lines_follow_across(geometry, 1);
     return sf_plan_tiles(job, patch, !runs_across);
 }
 

@@ -89,7 +89,7 @@ static samefold_status plan(const sf_job *given)
         sf_add_chunks(&draft, sf_divide_up(geometry->reduced.count, chunk), chunk);
     sf_text_format(&draft.pass.summary,
                    "tile of %" PRId64 " rows by %" PRId64 " positions, in chunks of %" PRId64,
-                   group_size, stretch, chunk);
+                   sf_divide_up(group_size, outputs_abreast(job)), stretch, chunk);
     const int64_t lanes = geometry->kept.count * rows * sf_divide_up(length, stretch);
     return sf_finish_chunks(&draft, &chunks, SF_FILE_SCHEDULES_SKEWED,
                             sf_divide_up(lanes, group_size));
