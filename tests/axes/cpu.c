@@ -1,7 +1,5 @@
 /* The CPU's schedules that use vectors along rows. Extents are run-time arguments, so each family
  * of cases takes a kernel or two. */
-#include <string.h>
-
 #include "reference/values.h"
 #include "support/cases.h"
 
@@ -140,7 +138,7 @@ static void short_lines_are_regrouped(void **state)
     test_check_case("exact_sum f32 2301x11x3 axes=0,2 style=cpu");
 }
 
-static void short_lines_are_pooled(void **state)
+static void many_channels_share_a_vector(void **state)
 {
     (void)state;
     check_on("cpu_unordered", "min,mean i8 7301x9 axes=0 tight style=cpu");
@@ -151,9 +149,8 @@ static void short_lines_are_pooled(void **state)
 static void transposed_outputs_are_written_in_bands(void **state)
 {
     (void)state;
-    const sf_recipe *recipe =
-        test_check_planned("sum f32 2101x3x37 axes=1 strides=1,2101,6303 accumulate style=cpu");
-    assert_non_null(strstr(test_source(recipe->passes), "#define SF_BANDED 1"));
+    test_check_with("SF_BANDED",
+                    "sum f32 2101x3x37 axes=1 strides=1,2101,6303 accumulate style=cpu");
 }
 
 /* A last swath repeats outputs, even those of the pack before, but must store each only once. */
@@ -202,7 +199,7 @@ int main(void)
         cmocka_unit_test(spliced_lines_are_mapped_in_place),
         cmocka_unit_test(rows_of_one_patch),
         cmocka_unit_test(short_lines_are_regrouped),
-        cmocka_unit_test(short_lines_are_pooled),
+        cmocka_unit_test(many_channels_share_a_vector),
         cmocka_unit_test(transposed_outputs_are_written_in_bands),
         cmocka_unit_test(swaths_overlap),
         cmocka_unit_test(short_rows_and_channels),

@@ -15,11 +15,17 @@ enum { MOST_FORMS = 512 };
 /* With words that make a fold count its elements, or take an expression's values. */
 static const char *const variations[] = {"", " mask skip-nan", " value=x*index1"};
 
-/* Operators that the survey leaves out. main.c's shortcuts have the other order statistics. */
+/* What the survey leaves out. main.c's shortcuts have the other order statistics. */
 static const char *const fixed_lines[] = {
     "exact_sum,exact_mean f32 " LAYOUT " data=nans skip-nan",
     "quantile f32 " LAYOUT " q=0.1,0.7",
     "bottom,argbottom f32 " LAYOUT " k=700",
+    /* Short lines: regrouped, as many channels, in bands, and with outputs abreast. */
+    "var f32 3x5x67 axes=2 strides=1,3,15 schedule=cpu_regrouped",
+    "max,mean i16 97x7x5 axes=0,2 schedule=cpu_regrouped",
+    "min i8 7301x9 axes=0 style=cpu",
+    "sum f32 2101x3x11 axes=1 strides=1,2101,6303 style=cpu",
+    "sum f32 3x13x71 axes=1,2 strides=1,3,39 schedule=skewed",
 };
 
 typedef struct survey {

@@ -72,17 +72,6 @@ static void shortcuts(void **state)
             "quantile f32 3000x9 axes=0 q=0.2,0.9 schedule=guided group=16", NULL});
 }
 
-/* On a CPU: lines that are regrouped, pooled, or written in bands. On a GPU: outputs abreast. */
-static void short_lines(void **state)
-{
-    (void)state;
-    check_lines((const char *[]){"var f32 3x5x67 axes=2 strides=1,3,15 schedule=cpu_regrouped",
-                                 "max,mean i16 97x7x5 axes=0,2 schedule=cpu_regrouped",
-                                 "min i8 7301x9 axes=0 style=cpu",
-                                 "sum f32 2101x3x11 axes=1 strides=1,2101,6303 style=cpu",
-                                 "sum f32 3x13x71 axes=1,2 strides=1,3,39 schedule=skewed", NULL});
-}
-
 #define PICK(random, ...)                                                                          \
     ((const char *[]){__VA_ARGS__})[test_random_between(                                           \
         random, 0, SF_LENGTH(((const char *[]){__VA_ARGS__})) - 1)]
@@ -240,7 +229,6 @@ int main(int argc, char **argv)
     const struct CMUnitTest given[] = {cmocka_unit_test(given_cases)};
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shortcuts),
-        cmocka_unit_test(short_lines),
         cmocka_unit_test(every_form),
         cmocka_unit_test(random_problems),
     };

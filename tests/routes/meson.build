@@ -5,12 +5,7 @@ routes_dep = declare_dependency(
 )
 
 program = executable('routes', 'main.c', dependencies: routes_dep)
-foreach part, suites : {
-  'shortcuts': [],
-  'short_lines': slow,
-  'every_form': slowest,
-  'random_problems': slowest,
-}
+foreach part, suites : {'shortcuts': [], 'every_form': slowest, 'random_problems': slowest}
   test(
     'routes_' + part,
     program,

@@ -6,10 +6,10 @@ enum {
     /* Shorter lines of positions are spliced only to avoid gathers, and fewer positions never. */
     SHORTEST_SPLICED_LINE = 4,
     FEWEST_SPLICED = 64,
-    /* Lines are pooled if they are no longer than this, and so many follow each other. */
-    LONGEST_POOLED_LINE = 40,
-    POOLED_LINE_BYTES = 80,
-    FEWEST_POOLED_LINES = 1024,
+    /* Whole lines share a vector if they are no longer than this, and so many follow each other. */
+    MOST_CHANNELS = 40,
+    MOST_CHANNEL_BYTES = 80,
+    FEWEST_CHANNEL_ROWS = 1024,
     /* Larger nodes for a pack leave the registers, and then vectors gain little. */
     LARGEST_PACK_BYTES = 256
 };
@@ -45,7 +45,7 @@ int64_t sf_cpu_channels(const sf_job *job)
     return interleaved && line * job->folds->state_size <= LARGEST_PACK_BYTES ? line : 1;
 }
 
-bool sf_cpu_can_pool(const sf_job *job, int64_t width)
+bool sf_cpu_can_mix_channels(const sf_job *job, int64_t width)
 {
     const sf_problem *problem = job->problem;
     bool continues = problem->index_axes == 0;
@@ -56,15 +56,15 @@ bool sf_cpu_can_pool(const sf_job *job, int64_t width)
     return job->folds->commute && (width == 1 || continues);
 }
 
-bool sf_cpu_pools_lines(const sf_job *job)
+bool sf_cpu_has_many_channels(const sf_job *job)
 {
     const sf_geometry *geometry = job->geometry;
     const int64_t line = geometry->kept.axes[0].extent;
-    return line > SF_LONGEST_PATTERN && line <= LONGEST_POOLED_LINE &&
-           sf_row_bytes(job) <= POOLED_LINE_BYTES &&
+    return line > SF_LONGEST_PATTERN && line <= MOST_CHANNELS &&
+           sf_row_bytes(job) <= MOST_CHANNEL_BYTES &&
            line * job->folds->state_size <= LARGEST_PACK_BYTES &&
-           geometry->reduced.axes[0].extent >= FEWEST_POOLED_LINES && sf_deserves_own_kernel(job) &&
-           !sf_runs_down(geometry) && sf_cpu_can_pool(job, line);
+           geometry->reduced.axes[0].extent >= FEWEST_CHANNEL_ROWS && sf_deserves_own_kernel(job) &&
+           !sf_runs_down(geometry) && sf_cpu_can_mix_channels(job, line);
 }
 
 bool sf_allows_strands(const sf_job *job)

@@ -19,11 +19,11 @@ int64_t sf_cpu_channels(const sf_job *job);
 
 /* Whether the folds commute, and every track goes on evenly from a position's `width` outputs to
  * the next position's. One vector can then run across both. */
-bool sf_cpu_can_pool(const sf_job *job, int64_t width);
+bool sf_cpu_can_mix_channels(const sf_job *job, int64_t width);
 
 /* Whether that pays for whole lines, which are more than a few channels but too short for
  * cpu_columns. */
-bool sf_cpu_pools_lines(const sf_job *job);
+bool sf_cpu_has_many_channels(const sf_job *job);
 
 /* Whether the states are small enough for the schedules that have strands. */
 bool sf_allows_strands(const sf_job *job);

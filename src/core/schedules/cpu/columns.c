@@ -191,7 +191,7 @@ static bool suits(const sf_job *job)
     if (!sf_reads_inputs(job))
         return job->roots.in_rows;
     const bool takes_strands = sf_cpu_channels(job) > 1 || sf_cpu_splices_lines(job);
-    return job->folds->count == 0 || !(sf_cpu_goes_down(job) || sf_cpu_pools_lines(job) ||
+    return job->folds->count == 0 || !(sf_cpu_goes_down(job) || sf_cpu_has_many_channels(job) ||
                                        (sf_deserves_strands(job) && takes_strands));
 }
 

@@ -29,13 +29,15 @@ static bool can_serve(const sf_job *job)
 static bool suits(const sf_job *job)
 {
     const sf_geometry *geometry = job->geometry;
-    const sf_geometry regrouped = sf_regroup(geometry, job->problem, can_split_lines(job));
+    const bool splits = can_split_lines(job);
+    const int64_t line = (splits ? &geometry->reduced : &geometry->kept)->axes[0].extent;
+    if (!sf_deserves_own_kernel(job) || line * sf_lead_reach(job, 1) >= SHORT_LINE_BYTES)
+        return false;
+
+    const sf_geometry regrouped = sf_regroup(geometry, job->problem, splits);
     uint64_t read, written;
     sf_problem_traffic(job->problem, &read, &written);
-    const int64_t line = (can_split_lines(job) ? geometry->reduced : geometry->kept).axes[0].extent;
-    return sf_deserves_own_kernel(job) && !sf_runs_down(&regrouped) &&
-           line * sf_lead_reach(job, 1) < SHORT_LINE_BYTES &&
-           regrouped.kept.axes[0].extent > line &&
+    return !sf_runs_down(&regrouped) && regrouped.kept.axes[0].extent > line &&
            (uint64_t)regrouped.kept.count <= read / BYTES_PER_ROOT;
 }
 

@@ -14,19 +14,20 @@ enum {
 
 static int64_t choose_width(const sf_job *job)
 {
-    return sf_cpu_pools_lines(job) ? job->geometry->kept.axes[0].extent : sf_cpu_channels(job);
+    return sf_cpu_has_many_channels(job) ? job->geometry->kept.axes[0].extent
+                                         : sf_cpu_channels(job);
 }
 
 static bool can_serve(const sf_job *job)
 {
-    return sf_cpu_can_pool(job, choose_width(job));
+    return sf_cpu_can_mix_channels(job, choose_width(job));
 }
 
 static bool suits(const sf_job *job)
 {
     /* cpu_rows is faster where narrow elements widen, since it adds them in 32 bits first. */
     const bool widens = job->folds->alignment >= 8 * sf_lead_reach(job, 1);
-    return (sf_line_bytes(job) >= SHORTEST_LINE_BYTES && !widens) || sf_cpu_pools_lines(job);
+    return (sf_line_bytes(job) >= SHORTEST_LINE_BYTES && !widens) || sf_cpu_has_many_channels(job);
 }
 
 static samefold_status plan(const sf_job *job)

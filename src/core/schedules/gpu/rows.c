@@ -9,8 +9,8 @@ enum {
     /* If an output has several lines, and those of this many outputs lie side by side, each at most
      * SF_SHORT_LINE_BYTES from the last, lanes are better placed across the outputs. */
     FEWEST_LINES = 4,
-    FEWEST_WIDE_LINES = 8,  /* Where elements wider than a register have dear joins. */
-    WIDE_LINE_BYTES = 64,   /* The same limit for elements wider than a register, */
+    FEWEST_WIDE_LINES = 8,  /* That number for wide elements whose joins are dear. */
+    WIDE_LINE_BYTES = 64,   /* That distance for elements wider than a register, */
     SHORT_SPAN_BYTES = 112, /* and for lines that are read as spans. */
     /* In lines of this many patches, too few warps meet the end of one for stitching to pay. */
     UNSTITCHED_LINE_PATCHES = 128,

@@ -39,9 +39,9 @@ static bool can_serve(const sf_job *job)
 /* The outputs that share their sectors, and so go to neighbouring lanes. */
 static int64_t outputs_abreast(const sf_job *job)
 {
-    const sf_axis *line = &job->geometry->kept.axes[0];
-    return sf_lead_reach(job, line->strides[job->geometry->lead]) < SF_GPU_SECTOR ? line->extent
-                                                                                  : 1;
+    const sf_geometry *geometry = job->geometry;
+    const int64_t across = sf_lead_reach(job, sf_stride_across(geometry, geometry->lead));
+    return across < SF_GPU_SECTOR ? geometry->kept.axes[0].extent : 1;
 }
 
 /* Whether only an outer reduced axis runs through memory, or that and too few outputs to fill half
