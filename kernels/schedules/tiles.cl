@@ -16,12 +16,13 @@
  * If SF_ALONE, the launch is one tile of one pack. Its time is then that of its instructions, so it
  * has constants in place of most of its arguments. */
 
-//! needs parts/patches/patch_fold.cl parts/patches/tile.cl parts/trees/nodes.cl
-//! needs parts/trees/emit.cl
+//! needs parts/patches/tile.cl parts/trees/nodes.cl parts/trees/emit.cl
+//! needs parts/patches/winners.cl if SF_HAS_WINNERS
+//! needs parts/patches/patch_fold.cl unless SF_HAS_WINNERS
 //! needs parts/patches/stack.cl if SF_DEPTH
 //! needs dialect/subgroups.cl if SF_SUBGROUP_SIZE
 //! settings SF_RADIX SF_DEPTH SF_ALONE SF_ROUNDS SF_TEAM_SIZE SF_LANES_RUN_DOWN SF_INTERLEAVES
-//! settings SF_ONE_SLOT SF_LANES_EMIT
+//! settings SF_ONE_SLOT SF_LANES_EMIT SF_HAS_WINNERS=0
 //! arguments steps slots_per_pack:divisor
 
 #define SF_SHARES
@@ -50,22 +51,41 @@ FUNCTION sf_state sf_fold_team(const sf_call *call, sf_state node)
     return node;
 }
 
-/* Folds the slot of the window's pack that starts with patch `first`. */
+/* From one of a slot's patches to the next. */
+FUNCTION sf_index sf_hop(const sf_call *call)
+{
+    return SF_INTERLEAVES ? call->args.slots_per_pack.size : 1;
+}
+
+/* The patches in the slot that starts with patch `first`. */
+FUNCTION int sf_slot_length(const sf_call *call, sf_index first)
+{
+    const sf_index later = sf_patch_count(call) - 1 - first;
+    const sf_index hops = SF_INTERLEAVES ? sf_divide(later, call->args.slots_per_pack) : later;
+    return SF_DEPTH == 0 ? 1 : (int)sf_min(1 + hops, call->args.steps);
+}
+
+/* Folds that slot of the window's pack. */
 FUNCTION void sf_fold_slot(sf_call *call, sf_window window, sf_index first, sf_state *nodes)
 {
-#if SF_DEPTH == 0
+    const int count = sf_slot_length(call, first);
+#if SF_HAS_WINNERS
+    sf_winners winners;
+    sf_clear_winners(&winners);
+    NO_UNROLL
+    for (int step = 0; step < count; step++) {
+        sf_move_down(call, &window, first + step * sf_hop(call));
+        sf_enter_patch(call, window, &winners);
+    }
+    sf_winning_leaves(call, window, &winners, nodes);
+#elif SF_DEPTH == 0
     sf_move_down(call, &window, first);
     sf_fold_patch(call, window, nodes);
 #else
-    const sf_index hop = SF_INTERLEAVES ? call->args.slots_per_pack.size : 1;
-    const sf_index later = sf_patch_count(call) - 1 - first;
-    const int count =
-        (int)sf_min(1 + (SF_INTERLEAVES ? sf_divide(later, call->args.slots_per_pack) : later),
-                    call->args.steps);
     sf_stack stack;
     NO_UNROLL
     for (int step = 0; step < count; step++) {
-        sf_move_down(call, &window, first + step * hop);
+        sf_move_down(call, &window, first + step * sf_hop(call));
         sf_fold_patch(call, window, nodes);
         sf_stack_patch(&stack, step, step == count - 1, nodes);
     }

@@ -1,6 +1,7 @@
 /* Operators' shortcuts give the bits of their formulas, on either side of each condition that
  * guards them. The host reference has no shortcuts. */
 #include <math.h>
+#include <string.h>
 
 #include "reference/values.h"
 #include "support/cases.h"
@@ -85,6 +86,48 @@ static void small_integers_at_their_limits(void **state)
     check_limits("prod,std:f32,norm1:f32,norminf:f32 u16", 1, 65535);
 }
 
+/* Most elements are `common`, and about one for each output is anything. So each winner is some
+ * one element's, and a stray byte or a wrong pad would beat it. */
+static void check_winners(const char *line, double common)
+{
+    const samefold_problem *problem = on_a_gpus_schedule(line);
+    const samefold_array *x = problem->inputs[0], *output = problem->results[0]->output;
+    const int64_t count = ref_element_count(x), length = count / ref_element_count(output);
+    test_random random = test_random_stream(0);
+    for (int64_t flat = 0; flat < count; flat++)
+        if (!test_one_in(&random, length))
+            test_put(x, flat, common);
+    assert_non_null(strstr(test_source(test_recipe(problem)->passes), "SF_HAS_WINNERS 1\n"));
+    test_check_problem(problem);
+}
+
+static void winners_of_narrow_integers(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *fold, *data;
+        double common;
+    } folds[] = {
+        {"max i8", "varied", INT8_MIN},   {"min u8", "varied", UINT8_MAX},
+        {"min i16", "varied", INT16_MAX}, {"any i8", "ties", 0},
+        {"all i16", "ties", -256},        {"max u16", "varied", 0},
+        {"min i8", "varied", INT8_MAX},   {"all bool", "ties", 1},
+    };
+    /* Rows, rows with gaps, columns in slots of several patches, and interleaved channels. */
+    static const char *const layouts[] = {
+        "301x71 axes=1 offset=1",
+        "101x3x37 axes=1,2 strides=250,80,-2",
+        "61x203 axes=0 steps=4",
+        "301x37x6 axes=1 strides=222,6,-1",
+    };
+    for (size_t i = 0; i < SF_LENGTH(folds); i++)
+        for (size_t j = 0; j < SF_LENGTH(layouts); j++)
+            if (test_effort() > 1 || j == i % SF_LENGTH(layouts))
+                check_winners(
+                    test_format("%s %s data=%s", folds[i].fold, layouts[j], folds[i].data),
+                    folds[i].common);
+}
+
 /* The logsumexp of 0 and -d is nearly exp(-d), and shows that number's last bit. */
 static void whole_distances(void **state)
 {
@@ -148,6 +191,7 @@ int main(void)
         cmocka_unit_test(runs_of_every_magnitude_in_f32),
         cmocka_unit_test(runs_of_every_magnitude_in_f64),
         cmocka_unit_test(small_integers_at_their_limits),
+        cmocka_unit_test(winners_of_narrow_integers),
         cmocka_unit_test(whole_distances),
         cmocka_unit_test(in_segments_bins_and_scans),
         cmocka_unit_test(in_a_chain),

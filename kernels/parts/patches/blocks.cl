@@ -56,6 +56,20 @@ FUNCTION void THIS(clear)(THIS(blocks) *blocks)
     *blocks = zeros;
 }
 
+/* Keeps the first rows of a block, and takes the rest from `others`. The block must be as tall as
+ * the patch, and its rows must not interleave. */
+FUNCTION void THIS(replace_rows)(u32 *words, int kept, const u32 *others)
+{
+    const bool forwards = SF_BLOCK_STRIDE_DOWN > 0;
+    const int cut = SF_SIZE * SF_BLOCK_STRIDE_DOWN * (forwards ? kept : kept - SF_HEIGHT);
+    UNROLL
+    for (int i = 0; i < SF_WORDS; i++) {
+        const u32 low = forwards ? words[i] : others[i], high = forwards ? others[i] : words[i];
+        const u32 above = (u32)(~(u64)0 << i32_max(i32_min(8 * cut - 32 * i, 32), 0));
+        words[i] = SF_SIZE < 4 ? (low & ~above) | (high & above) : sf_pick(4 * i < cut, low, high);
+    }
+}
+
 /* How much further the next line of positions starts than if it carried on from the window's. */
 FUNCTION sf_unsigned THIS(jump)(const sf_call *call, sf_window window)
 {
@@ -172,15 +186,7 @@ FUNCTION void THIS(load_stitched)(const sf_call *call, sf_window window, u32 *wo
     if (rest >= window.height)
         return;
     THIS(slide_span)(address + (i64)jump * SF_SIZE, loaded, later);
-
-    const bool forwards = SF_BLOCK_STRIDE_DOWN > 0;
-    const int cut = SF_SIZE * SF_BLOCK_STRIDE_DOWN * (int)(forwards ? rest : rest - SF_HEIGHT);
-    UNROLL
-    for (int i = 0; i < SF_WORDS; i++) {
-        const u32 low = forwards ? words[i] : later[i], high = forwards ? later[i] : words[i];
-        const u32 above = (u32)(~(u64)0 << i32_max(i32_min(8 * cut - 32 * i, 32), 0));
-        words[i] = SF_SIZE < 4 ? (low & ~above) | (high & above) : sf_pick(4 * i < cut, low, high);
-    }
+    THIS(replace_rows)(words, (int)rest, later);
 }
 #endif
 

@@ -59,6 +59,14 @@ bool sf_has_user_code(const sf_problem *problem)
     return found;
 }
 
+int sf_per_element_count(const sf_problem *problem)
+{
+    int count = 0;
+    for (int i = 0; i < problem->array_count; i++)
+        count += sf_is_per_element(problem, &problem->operands[i]);
+    return count;
+}
+
 bool sf_rounds_once(const sf_result *result)
 {
     return result->op != SAMEFOLD_NO_OP &&

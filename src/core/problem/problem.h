@@ -319,6 +319,8 @@ static inline bool sf_is_per_element(const sf_problem *problem, const sf_operand
            sf_is_elementwise(problem, operand);
 }
 
+int sf_per_element_count(const sf_problem *problem);
+
 /* Whether passes fold a range of the positions to a partial result. */
 static inline bool sf_is_ranged(const sf_problem *problem)
 {

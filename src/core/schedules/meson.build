@@ -32,6 +32,7 @@ library_sources += files(
   'gpu/tiles.c',
   'gpu/tiling.c',
   'gpu/turned_map.c',
+  'gpu/winners.c',
   'groups/atomics.c',
   'groups/binning.c',
   'groups/computed.c',

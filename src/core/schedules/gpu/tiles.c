@@ -6,6 +6,7 @@
 #include "core/schedules/common/bands.h"
 #include "core/schedules/common/trees.h"
 #include "core/schedules/gpu/tiling.h"
+#include "core/schedules/gpu/winners.h"
 
 enum {
     /* A patch's leaves are unrolled, and beyond this many bytes of them compiling takes minutes. */
@@ -102,14 +103,6 @@ static int64_t add_tile(sf_draft *draft, const sf_job *job, sf_patch patch, int6
     return tiles;
 }
 
-static int per_element_count(const sf_problem *problem)
-{
-    int count = 0;
-    for (int i = 0; i < problem->array_count; i++)
-        count += sf_is_per_element(problem, &problem->operands[i]);
-    return count;
-}
-
 /* For a single input that the cache cannot hold. Evicting it first lets results and roots stay
  * there, but costs a second read of the cache lines that a tile shares with its neighbours.
  * Widening each read fetches those lines for the neighbours too. */
@@ -120,7 +113,7 @@ static void advise_cache(sf_draft *draft, const sf_job *job, int64_t chunks, boo
     uint64_t read, written;
     sf_problem_traffic(job->problem, &read, &written);
     if (job->device->ptx_architecture < HINTS_ARCHITECTURE ||
-        per_element_count(job->problem) != 1 || read <= cache)
+        sf_per_element_count(job->problem) != 1 || read <= cache)
         return;
     if (chunks > 1)
         written += (uint64_t)(geometry->kept.count * chunks * job->folds->state_size);
@@ -168,10 +161,12 @@ static samefold_status plan(const sf_job *job, sf_patch patch, bool lanes_run_do
     SF_PASS(&draft, slots_per_pack, tile.slots);
 
     sf_add_leaves(&draft);
-    sf_add_windows(&draft, patch, tailored && line % patch.height == 0);
+    const bool whole_height = tailored && line % patch.height == 0;
+    sf_add_windows(&draft, patch, whole_height);
     if (sf_reads_inputs(job)) {
         advise_cache(&draft, job, chunks, lanes_run_down);
         sf_add_patches(&draft, patch);
+        sf_add_winners(&draft, patch, whole_height);
     }
     const int64_t nodes = tile.group_size * tile.rounds * patch.width / tile.team;
     sf_add_nodes(&draft, lanes_emit ? 1 : nodes, SF_BANKS);
