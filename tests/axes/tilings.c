@@ -66,6 +66,16 @@ static void patches_fit_short_lines(void **state)
     check_summary("patch of 8 by 3,", "argmax i16 9x7301 axes=0 data=ties style=gpu");
     check_summary("patch of 4 by 19,", "prod:f32 f16 19x3501 axes=0 data=factors style=gpu");
     check_summary("patch of 3 by 6,", "max u8 1301x3x3x6 axes=0,3 strides=57,19,6,1 style=gpu");
+    check_summary("patch of 1 by 15,", "sum f32 5x4501x3 axes=0,2 tight style=gpu");
+    check_summary("patch of 1 by 16,", "max i8 4201x16 axes=1 strides=51,1 tight style=gpu");
+}
+
+static void packs_fit_short_lines(void **state)
+{
+    (void)state;
+    check_summary("patch of 5 by", "argmax i16 13201x5 axes=0 strides=40,-1 tight style=gpu");
+    check_summary("patch of 3 by", "logsumexp:f32 i8 7301x9 axes=0 tight style=gpu");
+    check_summary("tile of 16 outputs", "count u8 3x20011x13 axes=1 tight style=gpu units=1");
 }
 
 /* Five packs of 32 slots fill five of a group's eight warps. */
@@ -202,6 +212,7 @@ int main(void)
         cmocka_unit_test(a_lane_emits_a_narrow_pack_itself),
         cmocka_unit_test(slots_need_not_be_a_power_of_two),
         cmocka_unit_test(patches_fit_short_lines),
+        cmocka_unit_test(packs_fit_short_lines),
         cmocka_unit_test(a_group_has_no_idle_warps),
         cmocka_unit_test(fewer_capabilities),
         cmocka_unit_test(inputs_larger_than_the_cache),

@@ -84,8 +84,9 @@ static bool choose_unit(sf_access *access, int64_t alignment, samefold_type type
     const int64_t widest = inside ? common_alignment(SF_VECTOR_SIZE, size)
                                   : sf_min(SF_VECTOR_SIZE, sf_ceil_power_of_two(size));
     access->unit = sf_min(widest, alignment);
-    if (!inside && access->unit < widest &&
-        (size >= WIDE_SHIFT_SPAN || (access->unit < 4 && size >= 4))) {
+    /* Two elements take fewer instructions to load singly than to slide. */
+    const bool slides_words = access->unit < 4 && size >= 4 && size > 2 * sf_type(type)->size;
+    if (!inside && access->unit < widest && (size >= WIDE_SHIFT_SPAN || slides_words)) {
         access->unit = size >= WIDE_SHIFT_SPAN ? SF_VECTOR_SIZE : 4;
         access->shifts = true;
     }

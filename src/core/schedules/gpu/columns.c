@@ -18,7 +18,13 @@ enum {
      * rows than this are one patch. */
     FEW_NARROW_ROWS = 32,
     /* And where the folds are exact, fewer patches than this share the rows evenly. */
-    FEW_PATCHES = 8
+    FEW_PATCHES = 8,
+    /* Packs may leave one place in this many empty, and fewer where joins are dear. */
+    WASTED_PART = 4,
+    DEAR_WASTED_PART = 11,
+    /* Up to this many positions of short lines, and this many bytes of them, are one patch. */
+    FEW_POSITIONS = 32,
+    FEW_POSITIONS_BYTES = 128
 };
 
 /* Whether the outputs are a few channels, interleaved in memory. */
@@ -31,6 +37,9 @@ static bool has_channels(const sf_job *job)
     const bool unbroken =
         geometry->reduced.rank == 1 || geometry->reduced.axes[0].extent >= LONG_LINE_OF_ROWS;
     const int64_t most = sf_widest_patch(job) / (unbroken && !job->folds->commute ? 1 : 2);
+    /* But where a row fills a sector, that wastes none of what they read. */
+    if (row >= SF_GPU_SECTOR && sf_has_dear_joins(job))
+        return false;
     if (!unbroken && !job->folds->exact && sf_lines_follow_across(geometry, 1))
         return false;
     return !sf_runs_down(geometry) && !geometry->gathers_rows && sf_deserves_own_kernel(job) &&
@@ -59,10 +68,32 @@ static samefold_status plan_channels(const sf_job *job)
     return sf_plan_tiles(job, patch, !runs_across);
 }
 
+/* Whether packs of this width would leave more than one place in `part` empty. */
+static bool wastes(int64_t line, int64_t width, int64_t part)
+{
+    const int64_t places = sf_round_up(line, width);
+    return part * (places - line) > places;
+}
+
+/* The last pack of each line may be mostly empty. A power of two serves many lines, but a large
+ * problem can have a width that divides its own. */
+static int64_t fit_width(const sf_job *job, int64_t width)
+{
+    const int64_t line = job->geometry->kept.axes[0].extent;
+    const bool tailored = sf_deserves_own_kernel(job);
+    if (tailored && line < width && wastes(line, sf_ceil_power_of_two(line), WASTED_PART))
+        return line;
+    while (width > 1 && wastes(line, width, WASTED_PART))
+        width /= 2;
+    /* A pack of one word saves few loads, and its empty places cost joins. */
+    const bool narrows = tailored && width * sf_lead_reach(job, 1) <= (int64_t)sizeof(uint32_t) &&
+                         sf_has_dear_joins(job) && wastes(line, width, DEAR_WASTED_PART);
+    return narrows && line % (width - 1) == 0 ? width - 1 : width;
+}
+
 static int64_t choose_width(const sf_job *job)
 {
     const sf_geometry *geometry = job->geometry;
-    const int64_t line = geometry->kept.axes[0].extent;
     const int64_t lead = sf_lead_reach(job, sf_stride_across(geometry, geometry->lead));
     int64_t width = sf_min(SF_VECTOR_SIZE / lead, 2 * SF_VECTOR_SIZE / sf_total_reach(job, false));
     width = sf_floor_power_of_two(sf_min(width, sf_widest_patch(job)));
@@ -73,10 +104,7 @@ static int64_t choose_width(const sf_job *job)
         width = sf_min(width, sf_floor_power_of_two(LARGE_STATE_ROW_BYTES / lead));
     if (lead == 2 && folds->state_size > SF_LARGE_STATE && !folds->exact)
         width = sf_min(width, 2);
-    /* The last pack of each line may be mostly empty. */
-    while (width > 1 && 4 * line < 3 * sf_round_up(line, width))
-        width /= 2;
-    return width;
+    return fit_width(job, width);
 }
 
 /* For outputs whose short lines of positions lie side by side. */
@@ -87,11 +115,14 @@ static sf_patch choose_lines(const sf_job *job)
     const bool too_short = line <= 2 && sf_has_dear_joins(job);
     if (sf_stitches_across(job))
         return sf_stitched_patch(job);
-    if (too_short || !sf_takes_whole_lines(job))
-        return (sf_patch){.width = 1, .height = sf_is_narrow(job) ? ELEMENT_HEIGHT : SPAN_HEIGHT};
-    return (sf_patch){.width = sf_fill_width(job, line * sf_total_reach(job, true)),
-                      .height = line,
-                      .restarts = job->folds->exact};
+    if (!too_short && sf_takes_whole_lines(job))
+        return (sf_patch){.width = sf_fill_width(job, line * sf_total_reach(job, true)),
+                          .height = line,
+                          .restarts = job->folds->exact};
+    const int64_t count = job->geometry->reduced.count;
+    if (count <= FEW_POSITIONS && count * sf_lead_reach(job, 1) <= FEW_POSITIONS_BYTES)
+        return (sf_patch){.width = 1, .height = count};
+    return (sf_patch){.width = 1, .height = sf_is_narrow(job) ? ELEMENT_HEIGHT : SPAN_HEIGHT};
 }
 
 /* For a problem that deserves its own kernel. */

@@ -102,9 +102,7 @@ static sf_patch choose_for_crossing(const sf_job *job, int64_t line, int64_t rea
     /* Passing a large node to other lanes costs more than reading a few elements badly. */
     if (job->folds->state_size > REGISTER_BYTES && sf_can_stitch(job))
         return sf_stitched_patch(job);
-    if (job->folds->state_size > SF_HUGE_STATE && reach > REGISTER_BYTES && line > 2)
-        return (sf_patch){.width = 1, .height = HUGE_STATE_HEIGHT};
-    if (sf_has_bulky_state(job) && reach < SF_VECTOR_SIZE)
+    if (sf_has_bulky_state(job) && reach <= REGISTER_BYTES)
         return gathered_patch(reach);
 
     const bool several = job->geometry->kept.axes[0].extent >= GATHER_WIDTH;
@@ -127,6 +125,17 @@ static int64_t heighten(const sf_job *job, int64_t height, int64_t line)
            (line % (2 * height) == 0 || line >= SF_LONG_LINE_PATCHES * 2 * height))
         height *= 2;
     return height;
+}
+
+/* The bytes that a line takes of a patch. Gaps count, since they spread a warp's loads over more
+ * cache lines: those between elements, and between outputs that have one line each. */
+static int64_t line_footprint(const sf_job *job, int64_t reach)
+{
+    const sf_geometry *geometry = job->geometry;
+    const int64_t stepped = sf_row_bytes(job) <= SF_PATCH_BYTES ? sf_row_bytes(job) : 0;
+    const int64_t bytes = geometry->reduced.axes[0].extent * sf_max(reach, stepped);
+    const int64_t across = sf_lead_reach(job, sf_stride_across(geometry, geometry->lead));
+    return geometry->reduced.rank == 1 && sf_runs_down(geometry) ? sf_max(bytes, across) : bytes;
 }
 
 static sf_patch choose_patch(const sf_job *job)
@@ -156,15 +165,16 @@ static sf_patch choose_patch(const sf_job *job)
     if (reduced->rank == 1 || patch.restarts) {
         const bool whole = line * reach <= WHOLE_LINE_BYTES && line <= SF_MAX_PATCH;
         patch.height = whole ? line : fit_height(job, patch.height, line);
+    } else if (job->folds->state_size > SF_HUGE_STATE && reach > REGISTER_BYTES && line > 2 &&
+               line < SF_LONG_LINE_PATCHES * HUGE_STATE_HEIGHT) {
+        patch.height = HUGE_STATE_HEIGHT;
     } else if (line < SF_LONG_LINE_PATCHES * patch.height && line % patch.height != 0) {
         return choose_for_crossing(job, line, reach);
     } else {
         patch.stitches = reach <= SF_NARROW_BYTES && line < UNSTITCHED_LINE_PATCHES * patch.height;
     }
-    /* The gaps between elements count, since they spread a warp's loads over more cache lines. */
-    const int64_t stepped = sf_row_bytes(job) <= SF_PATCH_BYTES ? sf_row_bytes(job) : 0;
     if (patch.height == line)
-        patch.width = sf_fill_width(job, patch.height * sf_max(reach, stepped));
+        patch.width = sf_fill_width(job, line_footprint(job, reach));
     return patch;
 }
 

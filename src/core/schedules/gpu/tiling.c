@@ -72,12 +72,28 @@ static void tile_down(const sf_job *job, work todo, sf_tiling *tile)
         tile->packs = sf_min(tile->packs, sf_divide_up(todo.packs, job->device->compute_units));
 }
 
+/* Whether each line of outputs is one pack, whose many rows are closer than the next pack is. */
+static bool packs_lie_apart(const sf_job *job, int64_t packs)
+{
+    const sf_geometry *geometry = job->geometry;
+    const int64_t row = sf_row_bytes(job);
+    return geometry->kept.rank > 1 &&
+           packs * geometry->kept.axes[0].extent == geometry->kept.count &&
+           !sf_runs_down(geometry) && row <= SF_PATCH_BYTES &&
+           geometry->reduced.axes[0].extent >= GROUP_SIZE &&
+           sf_lead_reach(job, geometry->kept.axes[1].strides[geometry->lead]) > row;
+}
+
 /* Narrow elements keep the lanes busy, so their tiles shrink while a fifth of the lanes would lie
- * past the edge. */
+ * past the edge. Or to one pack, if slots that interleave then keep a warp on one run of memory. */
 static int64_t lanes_across(const sf_job *job, int64_t packs)
 {
     int64_t lanes = SF_LANES_ACROSS;
-    if (sf_reads_inputs(job) && sf_is_narrow(job) && packs > lanes)
+    if (!sf_reads_inputs(job) || !sf_is_narrow(job))
+        return lanes;
+    if (job->folds->commute && packs_lie_apart(job, packs))
+        return 1;
+    if (packs > lanes)
         while (lanes > FEWEST_LANES_ACROSS && 5 * packs < 4 * sf_round_up(packs, lanes))
             lanes /= 2;
     return lanes;
