@@ -1,5 +1,7 @@
 /* The CPU's schedules that use vectors along rows. Extents are run-time arguments, so each family
  * of cases takes a kernel or two. */
+#include <string.h>
+
 #include "reference/values.h"
 #include "support/cases.h"
 
@@ -13,6 +15,39 @@ static void rows_of_any_length(void **state)
     for (int length = 120; length <= 2100; length += 61)
         test_check_case("sum f32 9x%d axes=1 tight schedule=cpu_rows steps=%d", length,
                         1 + length % 2);
+}
+
+/* The last has a tail in its last chunk only, after lines that are spliced. */
+static void tails_are_folded_in_one_round(void **state)
+{
+    (void)state;
+    static const char *const cases[] = {
+        "sum f32 19x47 axes=1 strides=47,-1",
+        "argmin i8 11x95 axes=1 mask data=ties",
+        "var f16 7x9x29 axes=0,2 height=8 steps=1",
+    };
+    for (size_t i = 0; i < SF_LENGTH(cases); i++) {
+        const char *line = test_format("%s rounds=1 tight schedule=cpu_rows", cases[i]);
+        assert_null(strstr(test_source(test_check_planned(line)->passes), "SF_TAIL_HEIGHT 0\n"));
+    }
+}
+
+/* Positions with gaps between them or that run backwards, and channels likewise: read straight,
+ * from splices, and as whole rows. The mask is dense, and so lies differently in its sheet. */
+static void views_are_copied_as_spans(void **state)
+{
+    (void)state;
+    static const char *const cases[] = {
+        "argmax u8 1203 strides=3 data=ties schedule=cpu_long_rows",
+        "sum f32 13x203 axes=1 strides=-900,-4 mask schedule=cpu_rows",
+        "sum f16 19x13 axes=1 strides=27,-2 schedule=cpu_short_rows",
+        "sum f32 1201x3 axes=0 strides=4,-1 schedule=cpu_long_rows",
+        "argmin i16 37x21x3 axes=0,1 strides=90,-4,1 data=ties schedule=cpu_long_rows",
+        "sum c64 5x9x11 axes=0,2 strides=-250,23,2 schedule=cpu_rows",
+    };
+    for (size_t i = 0; i < SF_LENGTH(cases); i++)
+        for (int offset = 0; offset < 3; offset++)
+            test_check_case("%s offset=%d tight", cases[i], offset);
 }
 
 /* Each set bit of the length is a subtree of its own. */
@@ -122,7 +157,7 @@ static void check_on(const char *schedule, const char *line)
     assert_string_equal(test_check_planned(line)->schedule, schedule);
 }
 
-/* The first two have kept axes that continue each other only in the input. In the others each
+/* The first three have kept axes that continue each other only in the input. In the others each
  * position of a line is an output of the first pass, which has one chunk or several. */
 static void short_lines_are_regrouped(void **state)
 {
@@ -130,7 +165,8 @@ static void short_lines_are_regrouped(void **state)
     static const char *const cases[] = {
         "var f32 3x50x7x67 axes=3 strides=1,3,150,1050 scatter tight style=cpu",
         "argmin f16 5x9x1501 axes=2 strides=1,5,45 data=ties style=cpu",
-        "max,sum i16 97x201x5 axes=0,2 strides=1005,5,-1 accumulate tight style=cpu",
+        "sum f32 67x211x5 axes=0 strides=1055,5,-1 tight style=cpu",
+        "max,sum i16 97x201x5 axes=0,2 strides=1005,-5,-1 accumulate tight style=cpu",
         "mean,count u8 2301x3x37x3 axes=0,3 mask style=cpu",
     };
     for (size_t i = 0; i < SF_LENGTH(cases); i++)
@@ -191,6 +227,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_of_any_length),
+        cmocka_unit_test(tails_are_folded_in_one_round),
+        cmocka_unit_test(views_are_copied_as_spans),
         cmocka_unit_test(long_rows_of_any_length),
         cmocka_unit_test(elements_of_every_size),
         cmocka_unit_test(bundles_are_doubled),

@@ -10,9 +10,11 @@ const char *const sample_cases[] = {
     "sum f32 3x1031 axes=1 offset=3 tight schedule=cpu_long_rows lanes=16",
     "argmax,var f16 4x3x67 axes=0,2 offset=1 mask tight schedule=cpu_rows height=4",
     "sum f16 2x11x13 axes=2 strides=150,13,1 offset=1 tight schedule=cpu_short_rows",
+    "sum f16 9x19x3 axes=1 strides=80,-4,-1 height=4 rounds=1 tight schedule=cpu_rows",
     "max u8 1367x3 axes=0 offset=5 tight schedule=cpu_unordered",
     "max i16 19x7x3 axes=0,2 offset=1 tight schedule=cpu_regrouped",
     "sum f32 67x37 axes=0 offset=1 tight schedule=cpu_columns",
+    "max u8 2053x2x16 axes=1 strides=1,2053,4106 tight schedule=cpu_columns",
     "prod c64 19x3x5 axes=0 strides=-15,5,1 scatter tight schedule=cpu_columns",
 
     "sum f32 4099 tight schedule=rows",
@@ -28,6 +30,7 @@ const char *const sample_cases[] = {
     "sum i32 301x33 axes=0 tight schedule=columns group=32 lanes=16 steps=4",
     "sum:f32 f16 5x263 strides=263,-1 tight schedule=rows",
     "norm2 f32 19x71 strides=1,19 offset=1 tight schedule=skewed",
+    "sum f32 3x5x71 axes=1,2 strides=1,3,15 tight schedule=skewed",
 
     "sum f32 3x301 axes=1 scan offset=1 tight schedule=general",
     "sum f32 3x131 axes=1 scan in-place tight schedule=cpu_rows steps=2",

@@ -26,6 +26,9 @@ static const char *const fixed_lines[] = {
     "min i8 7301x9 axes=0 style=cpu",
     "sum f32 2101x3x11 axes=1 strides=1,2101,6303 style=cpu",
     "sum f32 3x13x71 axes=1,2 strides=1,3,39 schedule=skewed",
+    /* Winners, which need a fold to themselves; spans with gaps; and a tail in one round. */
+    "max i8 67x37 axes=1 strides=37,-1 style=gpu",
+    "sum f32 9x47x3 axes=1 strides=-200,4,-1 rounds=1 schedule=cpu_rows",
 };
 
 typedef struct survey {

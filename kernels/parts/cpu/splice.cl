@@ -8,14 +8,22 @@
 //! needs parts/cpu/sheet.cl
 //! settings SF_SPLICE_HEIGHT SF_COPY_HEIGHT SF_LINE_COPIES SF_ABREAST
 //! template sf_array
+//! parameters SF_STEP_DOWN
 
 /* In elements. Strands share the margin between them, since nothing reads it. */
-#define SF_MARGIN (2 * SF_COPY_HEIGHT * SF_WIDTH)
-#define SF_PITCH (SF_SPLICE_HEIGHT * SF_WIDTH + SF_MARGIN)
+#define SF_ROW_SIZE (SF_STEP_DOWN < 0 ? -SF_STEP_DOWN : SF_STEP_DOWN)
+#define SF_MARGIN (2 * SF_COPY_HEIGHT * SF_ROW_SIZE)
+#define SF_PITCH (SF_SPLICE_HEIGHT * SF_ROW_SIZE + SF_MARGIN)
 
 typedef struct {
     THIS(stored) elements[SF_MARGIN + SF_STRANDS * SF_PITCH] __attribute__((aligned(64)));
 } THIS(splice);
+
+/* Where a strand's first element lies. */
+FUNCTION int THIS(start)(int strand)
+{
+    return SF_MARGIN + strand * SF_PITCH + THIS(lead)(SF_SPLICE_HEIGHT);
+}
 
 /* One copy for each strand, from `offset` elements after its start. If it `prefetches`, it also
  * asks for what lies `ahead` elements further on. */
@@ -27,7 +35,7 @@ FUNCTION void THIS(copy_abreast)(const sf_call *call, THIS(stored) *to,
     for (int s = 0; s < SF_ABREAST; s++) {
         if (prefetches)
             sf_prefetch((size_t)starts[s] + (offset + ahead) * sizeof *to);
-        THIS(copy)(call, to + s * SF_PITCH, starts[s] + offset, 0, SF_COPY_HEIGHT * SF_WIDTH);
+        THIS(copy_positions)(call, to + s * SF_PITCH, starts[s] + offset, SF_COPY_HEIGHT);
     }
 }
 
@@ -37,16 +45,16 @@ FUNCTION void THIS(splice_line)(const sf_call *call, THIS(stored) *rows, i64 row
 {
     const i64 down = THIS(stride_down)(call), last = call->args.reduced[0].size - SF_COPY_HEIGHT;
 #if SF_LINE_COPIES
-    THIS(copy_abreast)(call, rows + row * SF_WIDTH, starts, offset, true, ahead);
+    THIS(copy_abreast)(call, rows + row * SF_STEP_DOWN, starts, offset, true, ahead);
     if (SF_LINE_COPIES > 1)
-        THIS(copy_abreast)(call, rows + (row + last) * SF_WIDTH, starts, offset + last * down,
+        THIS(copy_abreast)(call, rows + (row + last) * SF_STEP_DOWN, starts, offset + last * down,
                            SF_MARGIN * sizeof *rows > 64, ahead);
 #else
     const i64 end = i64_min(last + SF_COPY_HEIGHT, count - row);
     NO_UNROLL
     for (i64 done = i64_max(-row, 0); done < end; done += SF_COPY_HEIGHT) {
         const i64 start = i64_min(done, last);
-        THIS(copy_abreast)(call, rows + (row + start) * SF_WIDTH, starts, offset + start * down,
+        THIS(copy_abreast)(call, rows + (row + start) * SF_STEP_DOWN, starts, offset + start * down,
                            SF_REDUCED_RANK > 1, ahead);
     }
 #endif
@@ -64,7 +72,7 @@ FUNCTION void THIS(splice_strands)(const sf_call *call, const sf_index *outputs,
     const sf_index length = call->args.reduced[0].size;
     const i64 step = (sf_index)(length * weights[0] + weights[SF_REDUCED_RANK > 1]);
 
-    THIS(stored) *rows = splice->elements + SF_MARGIN + strand * SF_PITCH;
+    THIS(stored) *rows = splice->elements + THIS(start)(strand);
     i64 row = sf_rest_of_line(call, position) - length;
     do {
         const sf_index first = position + (sf_index)row;
@@ -87,7 +95,6 @@ FUNCTION void THIS(splice_strands)(const sf_call *call, const sf_index *outputs,
 FUNCTION void THIS(take_patch)(const THIS(splice) *splice, i64 row, THIS(patches) *patches,
                                int strand)
 {
-    sf_copy(patches->elements[strand],
-            splice->elements + row * SF_WIDTH + (SF_MARGIN + strand * SF_PITCH),
-            SF_HEIGHT * SF_WIDTH);
+    THIS(take_copied_patch)(splice->elements + row * SF_STEP_DOWN + THIS(start)(strand), patches,
+                            strand);
 }

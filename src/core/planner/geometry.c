@@ -63,8 +63,16 @@ static void append_axis(sf_axes *axes, const sf_axis *next)
     axes->count *= next->extent;
 }
 
-/* `list` has the slowest axis first. The axes in `reversed` are run from their far end, to which
- * `origins` are moved. */
+/* Runs an axis from its far end, to which `origins` are moved. */
+static void reverse_axis(sf_axis *axis, int64_t *origins)
+{
+    for (int track = 0; track < SF_MAX_TRACKS; track++) {
+        origins[track] += axis->strides[track] * (axis->extent - 1);
+        axis->strides[track] = -axis->strides[track];
+    }
+}
+
+/* `list` has the slowest axis first, and `reversed` a bit for each axis to reverse. */
 static void fuse_axes(sf_axes *axes, const sf_problem *problem, const int *list, int count,
                       uint32_t reversed, int64_t *origins)
 {
@@ -76,10 +84,8 @@ static void fuse_axes(sf_axes *axes, const sf_problem *problem, const int *list,
         for (int array = 0; array < problem->array_count; array++)
             next.strides[array] = problem->operands[array].strides[list[i]];
         next.strides[SF_INDEX_TRACK + list[i]] = problem->index_axes >> list[i] & 1;
-        for (int track = 0; track < SF_MAX_TRACKS && (reversed >> list[i] & 1); track++) {
-            origins[track] += next.strides[track] * (next.extent - 1);
-            next.strides[track] = -next.strides[track];
-        }
+        if (reversed >> list[i] & 1)
+            reverse_axis(&next, origins);
         append_axis(axes, &next);
     }
     if (axes->count == 0)
@@ -118,6 +124,15 @@ void sf_geometry_make(sf_geometry *geometry, const sf_problem *problem, bool com
         reversed |= strides[axis] < 0 ? SAMEFOLD_AXIS(axis) : 0;
     fuse_axes(&geometry->reduced, problem, list, count, reversed, geometry->origins);
     geometry->gathers_rows = gathers_rows(geometry, problem);
+}
+
+sf_geometry sf_orient_outputs(const sf_geometry *geometry, int64_t direction)
+{
+    sf_geometry oriented = *geometry;
+    for (sf_axis *axis = oriented.kept.axes; axis < oriented.kept.axes + oriented.kept.rank; axis++)
+        if (direction < 0 ? axis->strides[oriented.lead] > 0 : axis->strides[oriented.lead] < 0)
+            reverse_axis(axis, oriented.origins);
+    return oriented;
 }
 
 sf_geometry sf_regroup(const sf_geometry *geometry, const sf_problem *problem, bool splits_lines)

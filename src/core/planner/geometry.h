@@ -30,6 +30,10 @@ typedef struct sf_geometry {
  * run forwards through it. */
 void sf_geometry_make(sf_geometry *geometry, const sf_problem *problem, bool commute);
 
+/* The same outputs, numbered so that every kept axis runs forwards through the lead, or backwards
+ * if `direction` is negative. */
+sf_geometry sf_orient_outputs(const sf_geometry *geometry, int64_t direction);
+
 /* The geometry for a pass that writes no output, whose kept axes are fused wherever the inputs
  * allow. If it `splits_lines`, each position on a line becomes an output, and those are neighbours.
  */

@@ -60,8 +60,8 @@ typedef struct sf_overrides {
     int group_size;
     /* As tiles.cl means them. Other schedules use each for their nearest choice: a sort takes
      * `width` as a lane's items and `rounds` as a stretch's tiles, segments take `steps` as a
-     * tile's units, a CPU takes `lanes` as a bundle's strands, and a prepared grouping as the bits
-     * of a parcel's length. */
+     * tile's units, a prepared grouping takes `lanes` as the bits of a parcel's length, and a CPU
+     * as a bundle's strands. With `rounds` of 1, a CPU folds a row's tail whole. */
     int width;  /* Outputs in a lane's patch. */
     int height; /* Positions in a lane's patch. */
     int steps;  /* Patches that a lane folds in a row. */

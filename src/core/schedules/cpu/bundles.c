@@ -9,6 +9,8 @@ enum {
     INPUT_BYTES = 128,
     /* A row up to this long is a single patch. */
     SHORT_ROW = 40,
+    /* Copying gaps beats gathering while one element in this many is wanted. */
+    SPARSEST_SPAN = 4,
     /* A larger state fills the registers, so a bundle is folded one register's width at a time. */
     SMALL_STATE = 16
 };
@@ -49,20 +51,31 @@ static int word_bits(samefold_type type)
     return type == SAMEFOLD_F16 ? 16 : 8 * (int)sf_max(sf_type_alignment(type), 4);
 }
 
-static void add_sheets(sf_draft *draft)
+sf_sheet_steps sf_choose_sheet_steps(const sf_job *job, int operand, int64_t width)
 {
-    const sf_problem *problem = draft->job->problem;
-    for (int i = 0; i < problem->array_count; i++) {
-        if (!sf_is_input_or_mask(&problem->operands[i]))
+    const sf_sheet_steps own = {.down = sf_stride_down(job->geometry, operand),
+                                .across = width > 1 ? sf_stride_across(job->geometry, operand) : 1};
+    const int64_t row = sf_abs(own.down);
+    /* Such strides are constants in the kernel. A map could be overwriting a gap. */
+    const bool is_span = sf_abs(own.across) == 1 && row >= width &&
+                         row <= sf_min(SPARSEST_SPAN * width, SF_LONGEST_PATTERN) &&
+                         (row == width || !sf_stays_inside(job->problem));
+    return is_span ? own : (sf_sheet_steps){.down = width, .across = 1};
+}
+
+static void add_sheets(sf_draft *draft, int64_t width)
+{
+    const sf_job *job = draft->job;
+    for (int i = 0; i < job->problem->array_count; i++) {
+        if (!sf_is_input_or_mask(&job->problem->operands[i]))
             continue;
-        const samefold_type type = problem->operands[i].layout.type;
-        const sf_parameter words[] = {
-            SF_WITH(SF_SIZE, sf_type(type)->size),
-            SF_WITH(SF_WORD_BITS, word_bits(type)),
-        };
-        sf_spec *spec = &draft->pass.spec;
-        sf_spec_instantiate(spec, SF_FILE_PARTS_ELEMENTS_UNPACK, i, words, SF_LENGTH(words));
-        sf_spec_instantiate(spec, SF_FILE_PARTS_CPU_SHEET, i, words, SF_LENGTH(words));
+        const samefold_type type = job->problem->operands[i].layout.type;
+        const sf_parameter size = SF_WITH(SF_SIZE, sf_type(type)->size);
+        const sf_parameter bits = SF_WITH(SF_WORD_BITS, word_bits(type));
+        const sf_sheet_steps steps = sf_choose_sheet_steps(job, i, width);
+        SF_INSTANTIATE(&draft->pass.spec, SF_FILE_PARTS_ELEMENTS_UNPACK, i, size, bits);
+        SF_INSTANTIATE(&draft->pass.spec, SF_FILE_PARTS_CPU_SHEET, i, size, bits,
+                       SF_WITH(SF_STEP_DOWN, steps.down), SF_WITH(SF_STEP_ACROSS, steps.across));
     }
 }
 
@@ -73,5 +86,5 @@ void sf_begin_bundles(sf_draft *draft, const sf_job *job, sf_cpu_tile *tile, int
     sf_begin_cpu_pass(draft, job, tile);
     SF_SET(draft, SF_STRANDS, strands);
     sf_add_nodes(draft, strands * tile->patch.width, SF_PRIVATE_VECTORS);
-    add_sheets(draft);
+    add_sheets(draft, tile->patch.width);
 }

@@ -15,6 +15,12 @@ int64_t sf_tallest_patch(const sf_job *job);
 /* Whether each row is one line, and short enough to be a single patch. */
 bool sf_has_one_patch(const sf_job *job);
 
+/* An array's strides in kernels/parts/cpu/sheet.cl, for packs of this width. */
+typedef struct sf_sheet_steps {
+    int64_t down, across;
+} sf_sheet_steps;
+sf_sheet_steps sf_choose_sheet_steps(const sf_job *job, int operand, int64_t width);
+
 /* As sf_begin_cpu_pass(), with bundle.cl. It chooses the tile's vector length. */
 void sf_begin_bundles(sf_draft *draft, const sf_job *job, sf_cpu_tile *tile, int64_t strands);
 

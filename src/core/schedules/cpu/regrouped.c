@@ -34,7 +34,8 @@ static bool suits(const sf_job *job)
     if (!sf_deserves_own_kernel(job) || line * sf_lead_reach(job, 1) >= SHORT_LINE_BYTES)
         return false;
 
-    const sf_geometry regrouped = sf_regroup(geometry, job->problem, splits);
+    const sf_geometry forwards = sf_orient_outputs(geometry, 1);
+    const sf_geometry regrouped = sf_regroup(&forwards, job->problem, splits);
     uint64_t read, written;
     sf_problem_traffic(job->problem, &read, &written);
     return !sf_runs_down(&regrouped) && regrouped.kept.axes[0].extent > line &&
@@ -43,8 +44,11 @@ static bool suits(const sf_job *job)
 
 static samefold_status plan(const sf_job *job)
 {
-    const sf_geometry regrouped = sf_regroup(job->geometry, job->problem, can_split_lines(job));
-    return sf_plan_regrouped(job, &regrouped);
+    const sf_geometry forwards = sf_orient_outputs(job->geometry, 1);
+    const sf_geometry regrouped = sf_regroup(&forwards, job->problem, can_split_lines(job));
+    sf_job renumbered = *job;
+    renumbered.geometry = &forwards;
+    return sf_plan_regrouped(&renumbered, &regrouped);
 }
 
 const sf_schedule sf_cpu_regrouped = {

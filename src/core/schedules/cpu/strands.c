@@ -5,8 +5,9 @@
 
 enum {
     DOUBLE_BUNDLE = 2 * SF_BUNDLE_SIZE,
-    DOUBLED_ELEMENTS = 1 << 22, /* Fewer would not repay its longer compile. */
-    /* Its reads come in bursts between long stretches of arithmetic, so it looks further ahead. */
+    LARGE_PROBLEM = 1 << 22, /* Fewer elements would not repay a longer compile, or another. */
+    /* A doubled bundle's reads come in bursts between long stretches of arithmetic, so it looks
+       further ahead. */
     DOUBLE_BUNDLE_FORESIGHT = 4,
     /* From this many rows, a last bundle's idle strands hardly count. */
     MANY_ROWS = 128,
@@ -17,6 +18,8 @@ enum {
     /* For lines shorter than this, that pays even if this few strands have work. */
     SHORT_LINE_BYTES = 256,
     FEWEST_NEIGHBOURS = 3,
+    /* From one part in this many of a row, a tail that goes a leaf at a time is noticeable. */
+    TAIL_SHARE = 32,
     /* The nodes of one level of the stack, over all its bundles. */
     LEVEL_BYTES = 2048,
     /* What a strand has in a splice. More would ask memory for too much at once. */
@@ -45,14 +48,18 @@ static bool is_laborious(const sf_folds *folds)
     return false;
 }
 
+static bool is_large(const sf_geometry *geometry)
+{
+    return geometry->kept.count * geometry->reduced.count >= LARGE_PROBLEM;
+}
+
 /* A bundle is doubled where its arithmetic outlasts its reads, and would only half fill a vector.
  */
 static int64_t count_strands(const sf_job *job)
 {
-    const sf_geometry *geometry = job->geometry;
     const bool pays = is_laborious(job->folds) && !lines_interleave(job) &&
                       sf_vector_length(job, DOUBLE_BUNDLE) == DOUBLE_BUNDLE &&
-                      geometry->kept.count * geometry->reduced.count >= DOUBLED_ELEMENTS;
+                      is_large(job->geometry);
     const int64_t wanted = sf_override(job->overrides->lanes, pays ? DOUBLE_BUNDLE : 0);
     return wanted >= DOUBLE_BUNDLE ? DOUBLE_BUNDLE : SF_BUNDLE_SIZE;
 }
@@ -127,7 +134,9 @@ static void begin(sf_draft *draft, const sf_job *job, sf_cpu_tile *tile, bool ab
     SF_SET(draft, SF_LINE_COPIES, splices.line_copies);
     for (int i = 0; i < problem->array_count; i++)
         if (sf_is_input_or_mask(&problem->operands[i]))
-            sf_spec_instantiate(&draft->pass.spec, SF_FILE_PARTS_CPU_SPLICE, i, NULL, 0);
+            SF_INSTANTIATE(
+                &draft->pass.spec, SF_FILE_PARTS_CPU_SPLICE, i,
+                SF_WITH(SF_STEP_DOWN, sf_choose_sheet_steps(job, i, tile->patch.width).down));
 }
 
 /* The bundles that give each strand a run, when neighbouring rows' lines lie side by side. */
@@ -137,7 +146,22 @@ static int64_t count_bundles(const sf_job *job)
     return sf_floor_power_of_two(sf_min(RUN_BYTES / sf_line_bytes(job), LEVEL_BYTES / level));
 }
 
-static samefold_status plan_rows(const sf_job *job)
+/* A tail is a row's last patch, if that is cut short. It is folded in one round, or in one for each
+ * leaf. A partial result's pieces have tails of many heights. */
+static void tailor_tails(sf_draft *draft, sf_patch patch)
+{
+    const sf_job *job = draft->job;
+    if (sf_is_ranged(job->problem))
+        return;
+    const sf_axes *positions = &job->geometry->reduced;
+    const int64_t tail = positions->count % patch.height;
+    const bool pays = tail * TAIL_SHARE > positions->count && is_large(job->geometry);
+    if (sf_override(job->overrides->rounds, pays ? 1 : 0) == 1)
+        SF_SET(draft, SF_TAIL_HEIGHT, tail);
+    SF_SET(draft, SF_TAILS_OVERLAP, positions->rank == 1 && positions->count >= patch.height);
+}
+
+static samefold_status plan_oriented_rows(const sf_job *job)
 {
     const int64_t bundles = lines_interleave(job) ? count_bundles(job) : 1;
     const int64_t strands = count_strands(job);
@@ -150,7 +174,19 @@ static samefold_status plan_rows(const sf_job *job)
     sf_draft draft;
     begin(&draft, job, &tile, true);
     SF_SET(&draft, SF_BUNDLES, bundles);
+    tailor_tails(&draft, tile.patch);
     return sf_finish_cpu_pass(&draft, &tile, SF_FILE_SCHEDULES_CPU_ROWS);
+}
+
+/* A strand prefetches past the end of its row, so that is where its next row should lie. */
+static samefold_status plan_rows(const sf_job *job)
+{
+    const sf_axes *positions = &job->geometry->reduced;
+    const int64_t onwards = positions->axes[positions->rank - 1].strides[job->geometry->lead];
+    const sf_geometry oriented = sf_orient_outputs(job->geometry, onwards);
+    sf_job renumbered = *job;
+    renumbered.geometry = &oriented;
+    return plan_oriented_rows(&renumbered);
 }
 
 static samefold_status plan_long_rows(const sf_job *job)
