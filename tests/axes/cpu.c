@@ -187,6 +187,31 @@ static void transposed_outputs_are_written_in_bands(void **state)
     (void)state;
     test_check_with("SF_BANDED",
                     "sum f32 2101x3x37 axes=1 strides=1,2101,6303 accumulate style=cpu");
+    test_check_with("SF_GATHERS", "std f32 2101x3x37 axes=1 strides=1,2101,6303 tight style=cpu");
+    test_check_with("SF_GATHERS", "sum f32 22001x3 axes=1 strides=-41,1 scatter tight style=cpu");
+}
+
+/* The output overwrites an input, so no element may be taken twice. */
+static void mixed_layouts_are_mapped_in_bands(void **state)
+{
+    (void)state;
+    enum { ROWS = 2053, COLUMNS = 41 };
+    const samefold_array *x =
+        TEST_RANDOM(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(ROWS, COLUMNS), TEST_STRIDES(1, ROWS));
+    const samefold_array *y =
+        TEST_RANDOM(.name = "y", .type = SAMEFOLD_F32, SAMEFOLD_SHAPE(ROWS, COLUMNS));
+    const samefold_array *expected = test_copy(y);
+    for (int64_t flat = 0; flat < (int64_t)ROWS * COLUMNS; flat++)
+        if (test_get_float(x, flat) > 0)
+            test_put(expected, flat, test_get_float(x, flat) + test_get_float(y, flat));
+    const samefold_problem *problem =
+        SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x, y), .where = "x > 0",
+                         SAMEFOLD_RESULTS(SAMEFOLD_RESULT(.value = "x + y", .output = y)));
+
+    TEST_SETUP(.style = TEST_CPU_STYLE);
+    assert_non_null(strstr(test_source(test_recipe(problem)->passes), "SF_BANDED 1\n"));
+    assert_ok(test_compute(problem));
+    assert_same_bits(y, expected);
 }
 
 /* A last swath repeats outputs, even those of the pack before, but must store each only once. */
@@ -239,6 +264,7 @@ int main(void)
         cmocka_unit_test(short_lines_are_regrouped),
         cmocka_unit_test(many_channels_share_a_vector),
         cmocka_unit_test(transposed_outputs_are_written_in_bands),
+        cmocka_unit_test(mixed_layouts_are_mapped_in_bands),
         cmocka_unit_test(swaths_overlap),
         cmocka_unit_test(short_rows_and_channels),
         cmocka_unit_test(any_order),

@@ -10,8 +10,9 @@
 /* Innermost strides up to these magnitudes enter the text, so that loops along them vectorise. */
 typedef struct sf_constant_strides {
     int64_t down, across;
+    bool gathers; /* So do loops across any longer strides, by gathers and scatters. */
 } sf_constant_strides;
-#define SF_NO_CONSTANT_STRIDES ((sf_constant_strides){-1, -1})
+#define SF_NO_CONSTANT_STRIDES ((sf_constant_strides){.down = -1, .across = -1})
 
 typedef struct sf_draft {
     const sf_job *job;

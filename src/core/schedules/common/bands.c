@@ -15,13 +15,29 @@ static int first_folded_output(const sf_problem *problem)
     return problem->results[number].output;
 }
 
+/* The array that bands are for: a folded output, or in a map the first that lies across the lead.
+ * It is -1 if there is none. */
+static int banded_array(const sf_job *job)
+{
+    const sf_problem *problem = job->problem;
+    if (job->folds->count > 0)
+        return first_folded_output(problem);
+    const sf_axes *kept = &job->geometry->kept;
+    for (int i = 0; i < problem->array_count; i++) {
+        const int closest = sf_closest_axis(kept, 0, i);
+        if (sf_is_per_element(problem, &problem->operands[i]) && closest != 0 &&
+            kept->axes[closest].strides[i] != 0)
+            return i;
+    }
+    return -1;
+}
+
 sf_job sf_with_bands(const sf_job *job, sf_geometry *arranged)
 {
-    if (!sf_reads_inputs(job) || job->folds->count == 0 || job->original ||
-        sf_is_ranged(job->problem))
+    if (!sf_reads_inputs(job) || job->original || sf_is_ranged(job->problem))
         return *job;
-    const int output = first_folded_output(job->problem);
-    const int outside = sf_closest_axis(&job->geometry->kept, 0, output);
+    const int output = banded_array(job);
+    const int outside = output < 0 ? 0 : sf_closest_axis(&job->geometry->kept, 0, output);
     if (outside == 0 || !sf_deserves_own_kernel(job) ||
         job->geometry->reduced.count >
             SCATTERED_WRITE_BYTES * NOTICEABLE_SHARE / sf_lead_reach(job, 1))
@@ -43,9 +59,8 @@ sf_job sf_with_bands(const sf_job *job, sf_geometry *arranged)
 
 int64_t sf_neighbouring_bands(const sf_job *job)
 {
-    const sf_problem *problem = job->problem;
     const sf_axes *kept = &job->geometry->kept;
-    const int output = first_folded_output(problem);
+    const int output = banded_array(job);
     int axis = sf_closest_axis(kept, 0, output);
     const int64_t stride = sf_abs(kept->axes[axis].strides[output]);
     int64_t run = 1;

@@ -1,4 +1,4 @@
-/* Folds whose output is, in effect, a transpose of their input. */
+/* Folds whose output is, in effect, a transpose of their input, and maps that mix layouts. */
 #ifndef SF_BANDS_H
 #define SF_BANDS_H
 

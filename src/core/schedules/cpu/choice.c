@@ -1,5 +1,7 @@
 #include "core/schedules/cpu/choice.h"
 
+#include "core/problem/types.h"
+
 enum {
     /* Fewer outputs in a line than this do not fill a vector. */
     NARROW_LINE = 8,
@@ -65,6 +67,14 @@ bool sf_cpu_has_many_channels(const sf_job *job)
            line * job->folds->state_size <= LARGEST_PACK_BYTES &&
            geometry->reduced.axes[0].extent >= FEWEST_CHANNEL_ROWS && sf_deserves_own_kernel(job) &&
            !sf_runs_down(geometry) && sf_cpu_can_mix_channels(job, line);
+}
+
+bool sf_is_laborious(const sf_folds *folds)
+{
+    for (const sf_fold *fold = folds->folds; fold < folds->folds + folds->count; fold++)
+        if (sf_is_floating(fold->value_type) && fold->state_size > sf_type(fold->value_type)->size)
+            return true;
+    return false;
 }
 
 bool sf_allows_strands(const sf_job *job)

@@ -25,6 +25,9 @@ bool sf_cpu_can_mix_channels(const sf_job *job, int64_t width);
  * cpu_columns. */
 bool sf_cpu_has_many_channels(const sf_job *job);
 
+/* Whether joins take longer than reads, as where a floating value has a state of several parts. */
+bool sf_is_laborious(const sf_folds *folds);
+
 /* Whether the states are small enough for the schedules that have strands. */
 bool sf_allows_strands(const sf_job *job);
 

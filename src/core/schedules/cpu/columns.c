@@ -29,6 +29,7 @@ enum {
      * processor remembers. A pack's cache lines of the output must then stay in the cache. */
     MOST_BANDED_ROWS = 16,
     SHORTEST_BAND = 2048,
+    SHORTEST_MAPPED_BAND = 512, /* A map has less else to do. */
     BANDED_PACK = 512,
     /* The processor prefetches a row this long by itself. */
     LONG_PACK_BYTES = 4096,
@@ -129,6 +130,16 @@ static int64_t choose_vector_length(const sf_job *job, int64_t width)
     return sf_max(sf_vector_length(job, width), sf_floor_power_of_two(least));
 }
 
+/* Scatters are slower than single stores, so they need a loop that has much arithmetic. */
+static bool gathering_pays(const sf_job *job, packing way)
+{
+    const sf_folds *folds = job->folds;
+    const bool dear = sf_has_user_code(job->problem) ||
+                      (!folds->exact && (sf_is_laborious(folds) || sf_is_narrow(job)));
+    const int64_t across = sf_stride_across(job->geometry, job->geometry->lead);
+    return has_vectors(job) && (sf_abs(across) > CONSTANT_STRIDE || (dear && way.depth == 0));
+}
+
 static void add_bands(sf_draft *draft, sf_patch patch)
 {
     const sf_geometry *geometry = draft->job->geometry;
@@ -144,8 +155,9 @@ static samefold_status plan(const sf_job *given)
 {
     sf_geometry arranged;
     const sf_job banded = sf_with_bands(given, &arranged);
-    const bool bands_pay = banded.geometry->band >= SHORTEST_BAND &&
-                           banded.geometry->reduced.count <= MOST_BANDED_ROWS;
+    const int64_t shortest = given->folds->count > 0 ? SHORTEST_BAND : SHORTEST_MAPPED_BAND;
+    const bool bands_pay =
+        banded.geometry->band >= shortest && banded.geometry->reduced.count <= MOST_BANDED_ROWS;
     const sf_job *job = bands_pay ? &banded : given;
     const sf_geometry *geometry = job->geometry;
     const packing way = choose_packing(job);
@@ -167,7 +179,7 @@ static samefold_status plan(const sf_job *given)
         .positions = steps * height,
         .ahead = sf_max(2 * SF_BYTES_AHEAD / readers / row_bytes, height),
         .vector_length = has_vectors(job) ? choose_vector_length(job, width) : 1,
-        .constants = {.down = constant, .across = constant},
+        .constants = {.down = constant, .across = constant, .gathers = gathering_pays(job, way)},
     };
     const int64_t swath = way.swaths ? choose_swath(job, width, tile.vector_length) : 0;
     const bool prefetches = has_vectors(job) && way.depth > 0 && pack_bytes < LONG_PACK_BYTES;

@@ -1,6 +1,5 @@
 /* Plans the schedules that use kernels/parts/cpu/strands.cl: cpu/rows.cl and cpu/long_rows.cl. */
 
-#include "core/problem/types.h"
 #include "core/schedules/cpu/bundles.h"
 
 enum {
@@ -39,15 +38,6 @@ static bool lines_interleave(const sf_job *job)
            sf_lines_follow_across(job->geometry, sf_cpu_channels(job) > 1 ? 1 : 0);
 }
 
-/* Whether joins take longer than reads, as where a floating value has a state of several parts. */
-static bool is_laborious(const sf_folds *folds)
-{
-    for (const sf_fold *fold = folds->folds; fold < folds->folds + folds->count; fold++)
-        if (sf_is_floating(fold->value_type) && fold->state_size > sf_type(fold->value_type)->size)
-            return true;
-    return false;
-}
-
 static bool is_large(const sf_geometry *geometry)
 {
     return geometry->kept.count * geometry->reduced.count >= LARGE_PROBLEM;
@@ -57,7 +47,7 @@ static bool is_large(const sf_geometry *geometry)
  */
 static int64_t count_strands(const sf_job *job)
 {
-    const bool pays = is_laborious(job->folds) && !lines_interleave(job) &&
+    const bool pays = sf_is_laborious(job->folds) && !lines_interleave(job) &&
                       sf_vector_length(job, DOUBLE_BUNDLE) == DOUBLE_BUNDLE &&
                       is_large(job->geometry);
     const int64_t wanted = sf_override(job->overrides->lanes, pays ? DOUBLE_BUNDLE : 0);

@@ -71,7 +71,7 @@ void sf_begin_ranking(sf_draft *draft, const sf_job *job, int64_t group_size)
 {
     const samefold_type type = value_type(job);
     sf_draft_begin(draft, job, group_size);
-    draft->constants = (sf_constant_strides){1, 1};
+    draft->constants = (sf_constant_strides){.down = 1, .across = 1};
     sf_add_geometry(draft);
     sf_add_folds(draft);
     SF_SET(draft, SF_FOLD, job->folds->of_result[first_result(job)]);
