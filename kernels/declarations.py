@@ -129,6 +129,17 @@ class Catalogue:
         return [self.files[name] for name in set().union(*map(self.closure, roots))]
 
     def check(self) -> None:
+        self._check_parameters()
+        self._check_uses()
+
+    def _check_parameters(self) -> None:
+        """An instance undefines its parameters, so #if would then read such a setting as 0."""
+        settings = {name for file in self.files.values() for name in file.settings}
+        for file in self.files.values():
+            if both := sorted(settings.intersection(file.parameters)):
+                raise DeclarationError(f"{file.name}: the parameter {both[0]} is also a setting")
+
+    def _check_uses(self) -> None:
         definitions = {name: defined_names(file) for name, file in self.files.items()}
         functions = {name for names in definitions.values() for name in names}
         for file in self.files.values():

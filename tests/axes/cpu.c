@@ -5,6 +5,8 @@
 #include "reference/values.h"
 #include "support/cases.h"
 
+#define ONE_ROUND "rounds=1 tight schedule=cpu_rows"
+
 /* Every remainder of a patch, and rows that leave some of a vector's lanes idle. */
 static void rows_of_any_length(void **state)
 {
@@ -21,15 +23,9 @@ static void rows_of_any_length(void **state)
 static void tails_are_folded_in_one_round(void **state)
 {
     (void)state;
-    static const char *const cases[] = {
-        "sum f32 19x47 axes=1 strides=47,-1",
-        "argmin i8 11x95 axes=1 mask data=ties",
-        "var f16 7x9x29 axes=0,2 height=8 steps=1",
-    };
-    for (size_t i = 0; i < SF_LENGTH(cases); i++) {
-        const char *line = test_format("%s rounds=1 tight schedule=cpu_rows", cases[i]);
-        assert_null(strstr(test_source(test_check_planned(line)->passes), "SF_TAIL_HEIGHT 0\n"));
-    }
+    test_check_with("SF_TAIL_HEIGHT 15", "sum f32 19x47 axes=1 strides=47,-1 " ONE_ROUND);
+    test_check_with("SF_TAIL_HEIGHT 31", "argmin i8 11x95 axes=1 mask data=ties " ONE_ROUND);
+    test_check_with("SF_TAIL_HEIGHT 3", "var f16 7x9x29 axes=0,2 height=8 steps=1 " ONE_ROUND);
 }
 
 /* Positions with gaps between them or that run backwards, and channels likewise: read straight,
@@ -37,17 +33,18 @@ static void tails_are_folded_in_one_round(void **state)
 static void views_are_copied_as_spans(void **state)
 {
     (void)state;
-    static const char *const cases[] = {
-        "argmax u8 1203 strides=3 data=ties schedule=cpu_long_rows",
-        "sum f32 13x203 axes=1 strides=-900,-4 mask schedule=cpu_rows",
-        "sum f16 19x13 axes=1 strides=27,-2 schedule=cpu_short_rows",
-        "sum f32 1201x3 axes=0 strides=4,-1 schedule=cpu_long_rows",
-        "argmin i16 37x21x3 axes=0,1 strides=90,-4,1 data=ties schedule=cpu_long_rows",
-        "sum c64 5x9x11 axes=0,2 strides=-250,23,2 schedule=cpu_rows",
+    static const char *const cases[][2] = {
+        {"DOWN 3", "argmax u8 1203 strides=3 data=ties schedule=cpu_long_rows"},
+        {"DOWN -4", "sum f32 13x203 axes=1 strides=-900,-4 mask schedule=cpu_rows"},
+        {"DOWN -2", "sum f16 19x13 axes=1 strides=27,-2 schedule=cpu_short_rows"},
+        {"ACROSS -1", "sum f32 1201x3 axes=0 strides=4,-1 schedule=cpu_long_rows"},
+        {"DOWN -4", "argmin i16 37x21x3 axes=0,1 strides=90,-4,1 data=ties schedule=cpu_long_rows"},
+        {"DOWN 2", "sum c64 5x9x11 axes=0,2 strides=-250,23,2 schedule=cpu_rows"},
     };
     for (size_t i = 0; i < SF_LENGTH(cases); i++)
         for (int offset = 0; offset < 3; offset++)
-            test_check_case("%s offset=%d tight", cases[i], offset);
+            test_check_with(test_format("SF_STEP_%s", cases[i][0]),
+                            test_format("%s offset=%d tight", cases[i][1], offset));
 }
 
 /* Each set bit of the length is a subtree of its own. */
@@ -130,7 +127,7 @@ static void spliced_lines_are_mapped_in_place(void **state)
                         .value = "2 * x",
                         .output = TEST_ARRAY(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(11)));
 
-    TEST_SETUP(.overrides.schedule = "cpu_rows");
+    TEST_SETUP(.overrides = {.schedule = "cpu_rows", .rounds = 1});
     assert_ok(test_compute(
         SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x),
                          SAMEFOLD_RESULTS(SAMEFOLD_RESULT(.value = "2 * x", .output = x), sums))));
@@ -157,7 +154,7 @@ static void check_on(const char *schedule, const char *line)
     assert_string_equal(test_check_planned(line)->schedule, schedule);
 }
 
-/* The first three have kept axes that continue each other only in the input. In the others each
+/* The first four have kept axes that continue each other only in the input. In the others each
  * position of a line is an output of the first pass, which has one chunk or several. */
 static void short_lines_are_regrouped(void **state)
 {
@@ -166,6 +163,7 @@ static void short_lines_are_regrouped(void **state)
         "var f32 3x50x7x67 axes=3 strides=1,3,150,1050 scatter tight style=cpu",
         "argmin f16 5x9x1501 axes=2 strides=1,5,45 data=ties style=cpu",
         "sum f32 67x211x5 axes=0 strides=1055,5,-1 tight style=cpu",
+        "sum f32 2x3x500x24 axes=2 strides=1,2,-6,3000 style=cpu",
         "max,sum i16 97x201x5 axes=0,2 strides=1005,-5,-1 accumulate tight style=cpu",
         "mean,count u8 2301x3x37x3 axes=0,3 mask style=cpu",
     };
@@ -185,10 +183,12 @@ static void many_channels_share_a_vector(void **state)
 static void transposed_outputs_are_written_in_bands(void **state)
 {
     (void)state;
-    test_check_with("SF_BANDED",
+    test_check_with("SF_BANDED 1",
                     "sum f32 2101x3x37 axes=1 strides=1,2101,6303 accumulate style=cpu");
-    test_check_with("SF_GATHERS", "std f32 2101x3x37 axes=1 strides=1,2101,6303 tight style=cpu");
-    test_check_with("SF_GATHERS", "sum f32 22001x3 axes=1 strides=-41,1 scatter tight style=cpu");
+    test_check_with("SF_HIDES_STRIDE 1",
+                    "std f32 2101x3x37 axes=1 strides=1,2101,6303 tight style=cpu");
+    test_check_with("SF_HIDES_STRIDE 1",
+                    "sum f32 22001x3 axes=1 strides=-41,1 scatter tight style=cpu");
 }
 
 /* The output overwrites an input, so no element may be taken twice. */

@@ -126,6 +126,9 @@ static void winners_of_narrow_integers(void **state)
                 check_winners(
                     test_format("%s %s data=%s", folds[i].fold, layouts[j], folds[i].data),
                     folds[i].common);
+    /* Where a block has one output after another, it cannot be padded, and must be whole. */
+    test_check_with("SF_HAS_WINNERS 1", "max i8 11001x6 axes=1 tight style=gpu");
+    test_check_with("SF_HAS_WINNERS 0", "max i8 301x6 axes=1 width=4 height=4 style=gpu");
 }
 
 /* The logsumexp of 0 and -d is nearly exp(-d), and shows that number's last bit. */

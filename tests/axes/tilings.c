@@ -31,16 +31,16 @@ static void tailored_patches(void **state)
 static void patches_that_cross_lines_are_stitched(void **state)
 {
     (void)state;
-    test_check_with("SF_STITCHES", "sum:f32 f16 251x263 strides=263,-1 tight style=gpu");
-    test_check_with("SF_STITCHES",
+    test_check_with("SF_STITCHES 1", "sum:f32 f16 251x263 strides=263,-1 tight style=gpu");
+    test_check_with("SF_STITCHES 1",
                     "sum:f32 bf16 131x23x27 axes=0,2 strides=-621,27,1 offset=1 tight style=gpu");
-    test_check_with("SF_STITCHES", "var f32 5101x13 strides=15,1 tight style=gpu");
+    test_check_with("SF_STITCHES 1", "var f32 5101x13 strides=15,1 tight style=gpu");
 }
 
 static void a_lane_emits_a_narrow_pack_itself(void **state)
 {
     (void)state;
-    test_check_with("SF_LANES_EMIT", "var f16 2x33001 axes=0 scatter style=gpu");
+    test_check_with("SF_LANES_EMIT 1", "var f16 2x33001 axes=0 scatter style=gpu");
 }
 
 /* 19 patches make five slots, or for an exact operator four of five steps. */

@@ -244,10 +244,10 @@ const sf_recipe *test_check_planned(const char *line)
     return test_recipe(test_case_outline(parsed));
 }
 
-void test_check_with(const char *setting, const char *line)
+void test_check_with(const char *definition, const char *line)
 {
     const char *source = test_source(test_check_planned(line)->passes);
-    assert_non_null(strstr(source, test_format("#define %s 1\n", setting)));
+    assert_non_null(strstr(source, test_format("#define %s\n", definition)));
 }
 
 void test_check_cases(const char *const *lines, size_t count)

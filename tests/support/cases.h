@@ -20,8 +20,8 @@ void test_check_case(const char *format, ...) SF_PRINTF(1);
 /* The same, and returns the case's recipe, so that a test can see that it took the way meant. */
 const sf_recipe *test_check_planned(const char *line);
 
-/* The same, for a case whose first kernel must have this setting at 1. */
-void test_check_with(const char *setting, const char *line);
+/* The same, for a case whose first kernel must have a definition such as "SF_BANDED 1". */
+void test_check_with(const char *definition, const char *line);
 
 #define TEST_CHECK_CASES(lines) test_check_cases(lines, SF_LENGTH(lines))
 void test_check_cases(const char *const *lines, size_t count);

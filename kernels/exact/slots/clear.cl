@@ -9,7 +9,7 @@ FUNCTION void sf_clear_plane(const sf_call *call, int part, int plane)
 
 FUNCTION void sf_clear_planes(const sf_call *call, int first, int end)
 {
-    for (int part = 0; part < SF_PART_COUNT; part++)
+    for (int part = 0; part < SF_SLOT_PARTS; part++)
         for (int plane = first; plane < end; plane++)
             sf_clear_plane(call, part, plane);
 }

@@ -102,11 +102,11 @@ FUNCTION void sf_deposit(const sf_call *call, LOCAL sf_shared *shared, u32 *used
 #else
     const union {
         sf_fold0_state whole;
-        u32 narrow[SF_PART_COUNT];
-        u64 wide[SF_PART_COUNT];
+        u32 narrow[SF_SLOT_PARTS];
+        u64 wide[SF_SLOT_PARTS];
     } parts = {x};
     UNROLL
-    for (int i = 0; i < SF_PART_COUNT; i++)
+    for (int i = 0; i < SF_SLOT_PARTS; i++)
         sf_deposit_term(
             call, shared, used, i, cell,
             sf_real_term(SF_REAL_SIZE == 4 ? parts.narrow[i] : parts.wide[i], SF_REAL_SIZE));

@@ -18,7 +18,7 @@ FUNCTION void sf_main(sf_call *call)
     sf_fold0_state *total = &root.sf_fold0;
 #endif
 #if SF_SAVES_SHARE
-    for (int part = 0; part < SF_PART_COUNT; part++)
+    for (int part = 0; part < SF_SLOT_PARTS; part++)
         sf_gather_slots(cell, part, total->parts[part], SF_LIMBS(SF_REAL_SIZE), 0);
 #else
     total->cell = cell;

@@ -9,9 +9,9 @@
  * Each part of the result has SF_PLANES such planes. If SF_COUNTS, one more counts the elements. */
 
 //! settings SF_STEP SF_SKEW SF_PLANES SF_PIECES SF_PIECE_BITS SF_FIRST_PLACE
-//! settings SF_PART_COUNT SF_REAL_SIZE SF_COUNTS
+//! settings SF_SLOT_PARTS SF_REAL_SIZE SF_COUNTS
 
-#define SF_TALLY_PLANE (SF_PART_COUNT * SF_PLANES)
+#define SF_TALLY_PLANE (SF_SLOT_PARTS * SF_PLANES)
 
 FUNCTION u32 sf_slot_in(u32 cell_count, int part, int plane, u32 cell)
 {

@@ -12,8 +12,8 @@
 #define SF_WORD_SIZE (SF_WORD_BITS / 8)
 #define SF_UNIT_WORDS (SF_UNIT_BYTES(SF_WORD_BITS) / SF_WORD_SIZE)
 #define SF_TRANSPOSE_EIGHT SF_JOIN(sf_transpose, SF_WORD_BITS)
-#define SF_SPAN(height)                                                                            \
-    (((height)-1) * (SF_STEP_DOWN < 0 ? -SF_STEP_DOWN : SF_STEP_DOWN) + SF_WIDTH)
+#define SF_ROW_SIZE (SF_STEP_DOWN < 0 ? -SF_STEP_DOWN : SF_STEP_DOWN)
+#define SF_SPAN(height) (((height)-1) * SF_ROW_SIZE + SF_WIDTH)
 #define SF_ELEMENTS SF_SPAN(SF_HEIGHT)
 #define SF_BYTES (SF_ELEMENTS * SF_SIZE)
 #define SF_PATCH_WORDS (((SF_BYTES - 1) / SF_UNIT_BYTES(SF_WORD_BITS) + 1) * SF_UNIT_WORDS)
@@ -34,7 +34,7 @@ typedef union {
 } THIS(patches);
 
 /* How far into the span of `height` positions their first element lies. */
-FUNCTION int THIS(lead)(int height)
+FUNCTION int THIS(first)(int height)
 {
     return (SF_STEP_DOWN < 0 ? (1 - height) * SF_STEP_DOWN : 0) +
            (SF_STEP_ACROSS < 0 ? SF_WIDTH - 1 : 0);
@@ -59,7 +59,7 @@ FUNCTION void THIS(copy)(const sf_call *call, THIS(stored) *to, GLOBAL const THI
 FUNCTION void THIS(copy_positions)(const sf_call *call, THIS(stored) *to,
                                    GLOBAL const THIS(stored) *from, int height)
 {
-    THIS(copy)(call, to - THIS(lead)(height), from - THIS(lead)(height), 0, SF_SPAN(height));
+    THIS(copy)(call, to - THIS(first)(height), from - THIS(first)(height), 0, SF_SPAN(height));
 }
 
 /* Asks for the patch that lies `distance` elements on. */
@@ -73,7 +73,7 @@ FUNCTION void THIS(prefetch_patch)(const sf_call *call, GLOBAL const THIS(stored
 FUNCTION void THIS(read_patch)(const sf_call *call, GLOBAL const THIS(stored) *from,
                                THIS(patches) *patches, int strand)
 {
-    from -= THIS(lead)(SF_HEIGHT);
+    from -= THIS(first)(SF_HEIGHT);
     THIS(copy)(call, patches->elements[strand], from, 0, SF_BODY);
     if (SF_BODY < SF_ELEMENTS)
         THIS(copy)(call, patches->elements[strand] + SF_BODY, from, SF_ELEMENTS - SF_LOAD, SF_LOAD);
@@ -82,7 +82,7 @@ FUNCTION void THIS(read_patch)(const sf_call *call, GLOBAL const THIS(stored) *f
 /* The same, for a patch that copy_positions() has already laid out. */
 FUNCTION void THIS(take_copied_patch)(const THIS(stored) *from, THIS(patches) *patches, int strand)
 {
-    from -= THIS(lead)(SF_HEIGHT);
+    from -= THIS(first)(SF_HEIGHT);
     sf_copy(patches->elements[strand], from, SF_BODY);
     if (SF_BODY < SF_ELEMENTS)
         sf_copy(patches->elements[strand] + SF_BODY, from + SF_ELEMENTS - SF_LOAD, SF_LOAD);
@@ -113,7 +113,7 @@ FUNCTION void THIS(transpose)(const THIS(patches) *patches, THIS(sheet) *sheet)
 
 FUNCTION THIS(stored) THIS(get)(const THIS(sheet) *sheet, int strand, int down, int across)
 {
-    const int element = THIS(lead)(SF_HEIGHT) + down * SF_STEP_DOWN + across * SF_STEP_ACROSS;
+    const int element = THIS(first)(SF_HEIGHT) + down * SF_STEP_DOWN + across * SF_STEP_ACROSS;
     const int repeated = element < SF_BODY ? 0 : SF_BODY + SF_LOAD - SF_ELEMENTS;
     return THIS(unpack)(sheet->words + strand, SF_STRANDS, (element + repeated) * SF_SIZE);
 }

@@ -11,7 +11,6 @@
 //! parameters SF_STEP_DOWN
 
 /* In elements. Strands share the margin between them, since nothing reads it. */
-#define SF_ROW_SIZE (SF_STEP_DOWN < 0 ? -SF_STEP_DOWN : SF_STEP_DOWN)
 #define SF_MARGIN (2 * SF_COPY_HEIGHT * SF_ROW_SIZE)
 #define SF_PITCH (SF_SPLICE_HEIGHT * SF_ROW_SIZE + SF_MARGIN)
 
@@ -22,7 +21,7 @@ typedef struct {
 /* Where a strand's first element lies. */
 FUNCTION int THIS(start)(int strand)
 {
-    return SF_MARGIN + strand * SF_PITCH + THIS(lead)(SF_SPLICE_HEIGHT);
+    return SF_MARGIN + strand * SF_PITCH + THIS(first)(SF_SPLICE_HEIGHT);
 }
 
 /* One copy for each strand, from `offset` elements after its start. If it `prefetches`, it also

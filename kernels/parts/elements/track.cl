@@ -6,7 +6,7 @@
 //! needs parts/elements/geometry.cl
 //! template sf_array
 //! parameters SF_BUFFER SF_TYPE:type SF_HAS_ORIGIN
-//! parameters SF_FIXED_DOWN SF_STRIDE_DOWN SF_FIXED_ACROSS SF_STRIDE_ACROSS SF_GATHERS
+//! parameters SF_FIXED_DOWN SF_STRIDE_DOWN SF_FIXED_ACROSS SF_STRIDE_ACROSS SF_HIDES_STRIDE
 //! arguments kept_weights:unsigned[] reduced_weights:unsigned[] origin bin_stride
 
 FUNCTION sf_index THIS(offset)(const sf_call *call, sf_index output, sf_index position)
@@ -26,12 +26,12 @@ FUNCTION sf_index THIS(stride_down)(const sf_call *call)
 }
 
 /* LLVM vectorises a loop along a bare variable stride only for when that is 1. The bound that
- * SF_GATHERS adds changes no stride, but makes it gather and scatter instead. */
+ * SF_HIDES_STRIDE adds changes no stride, but makes it gather and scatter instead. */
 FUNCTION sf_index THIS(stride_across)(const sf_call *call)
 {
     const sf_index given = (sf_index)call->args.THIS(kept_weights)[0];
     const sf_index least = -(sf_index)((sf_unsigned)-1 >> 1);
-    return SF_FIXED_ACROSS ? SF_STRIDE_ACROSS : SF_GATHERS ? sf_max(given, least) : given;
+    return SF_FIXED_ACROSS ? SF_STRIDE_ACROSS : SF_HIDES_STRIDE ? sf_max(given, least) : given;
 }
 
 #if SF_BUFFER >= 0

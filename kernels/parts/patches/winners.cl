@@ -9,7 +9,6 @@
 //! parameters SF_SIZE SF_BLOCK_HEIGHT SF_BLOCK_WIDTH SF_SPAN_SIZE SF_GREATEST contender:type
 
 #define SF_SPARE_BITS (32 - 8 * SF_SIZE)
-#define SF_BLOCK_WORDS ((SF_SPAN_SIZE + 3) / 4)
 #define SF_CONTENDER(name) SF_JOIN(contender, _##name)
 
 typedef struct {
@@ -36,9 +35,9 @@ FUNCTION void sf_clear_winners(sf_winners *winners)
 /* Fills the rows from `height` on with elements that cannot win. */
 FUNCTION void sf_pad_with_losers(THIS(blocks) *blocks, int height)
 {
-    u32 losers[SF_BLOCK_WORDS];
+    u32 losers[SF_WORDS];
     UNROLL
-    for (int i = 0; i < SF_BLOCK_WORDS; i++)
+    for (int i = 0; i < SF_WORDS; i++)
         losers[i] = ((u32)sf_loser() >> SF_SPARE_BITS) * (~0u / (~0u >> SF_SPARE_BITS));
     UNROLL
     for (int column = 0; column < SF_WIDTH / SF_BLOCK_WIDTH; column++)

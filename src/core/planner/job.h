@@ -63,7 +63,8 @@ typedef struct sf_job {
     const sf_home *homes; /* One for each of the problem's arrays. */
     const sf_folds *folds;
     const sf_geometry *geometry;
-    /* If that is regrouped, the one that its roots go back to. Otherwise NULL. */
+    /* If that is regrouped, the one that its roots go back to, so its outputs must keep their
+     * numbers. Otherwise NULL. */
     const sf_geometry *original;
     sf_roots roots; /* What it reads, unless sf_reads_inputs(). */
     int index_size; /* Bytes in the kernels' sf_index. */

@@ -91,7 +91,7 @@ void sf_add_track(sf_draft *draft, int track)
                    SF_WITH(SF_STRIDE_DOWN, fixed_down ? down : 0),
                    SF_WITH(SF_FIXED_ACROSS, fixed_across),
                    SF_WITH(SF_STRIDE_ACROSS, fixed_across ? across : 0),
-                   SF_WITH(SF_GATHERS, draft->constants.gathers));
+                   SF_WITH(SF_HIDES_STRIDE, draft->constants.gathers));
     // clang-format on
 }
 

@@ -36,8 +36,8 @@ sf_job sf_with_bands(const sf_job *job, sf_geometry *arranged)
 {
     if (!sf_reads_inputs(job) || job->original || sf_is_ranged(job->problem))
         return *job;
-    const int output = banded_array(job);
-    const int outside = output < 0 ? 0 : sf_closest_axis(&job->geometry->kept, 0, output);
+    const int array = banded_array(job);
+    const int outside = array < 0 ? 0 : sf_closest_axis(&job->geometry->kept, 0, array);
     if (outside == 0 || !sf_deserves_own_kernel(job) ||
         job->geometry->reduced.count >
             SCATTERED_WRITE_BYTES * NOTICEABLE_SHARE / sf_lead_reach(job, 1))
@@ -46,7 +46,7 @@ sf_job sf_with_bands(const sf_job *job, sf_geometry *arranged)
     *arranged = *job->geometry;
     sf_axes *kept = &arranged->kept;
     for (int axis = outside; axis < kept->rank; axis++) {
-        const int closest = sf_closest_axis(kept, axis, output);
+        const int closest = sf_closest_axis(kept, axis, array);
         const sf_axis displaced = kept->axes[axis];
         kept->axes[axis] = kept->axes[closest];
         kept->axes[closest] = displaced;
@@ -60,11 +60,11 @@ sf_job sf_with_bands(const sf_job *job, sf_geometry *arranged)
 int64_t sf_neighbouring_bands(const sf_job *job)
 {
     const sf_axes *kept = &job->geometry->kept;
-    const int output = banded_array(job);
-    int axis = sf_closest_axis(kept, 0, output);
-    const int64_t stride = sf_abs(kept->axes[axis].strides[output]);
+    const int array = banded_array(job);
+    int axis = sf_closest_axis(kept, 0, array);
+    const int64_t stride = sf_abs(kept->axes[axis].strides[array]);
     int64_t run = 1;
-    for (; axis < kept->rank && sf_abs(kept->axes[axis].strides[output]) == run * stride; axis++)
+    for (; axis < kept->rank && sf_abs(kept->axes[axis].strides[array]) == run * stride; axis++)
         run *= kept->axes[axis].extent;
-    return sf_min(run, SF_GPU_CACHE_LINE / sf_element_size(job, output));
+    return sf_min(run, SF_GPU_CACHE_LINE / sf_element_size(job, array));
 }

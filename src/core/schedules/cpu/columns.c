@@ -130,7 +130,8 @@ static int64_t choose_vector_length(const sf_job *job, int64_t width)
     return sf_max(sf_vector_length(job, width), sf_floor_power_of_two(least));
 }
 
-/* Scatters are slower than single stores, so they need a loop that has much arithmetic. */
+/* Gathering the lead's far-flung elements always pays. Scatters are slower than single stores, so
+ * they need a loop that has much arithmetic. */
 static bool gathering_pays(const sf_job *job, packing way)
 {
     const sf_folds *folds = job->folds;

@@ -148,7 +148,10 @@ static void tailor_tails(sf_draft *draft, sf_patch patch)
     const bool pays = tail * TAIL_SHARE > positions->count && is_large(job->geometry);
     if (sf_override(job->overrides->rounds, pays ? 1 : 0) == 1)
         SF_SET(draft, SF_TAIL_HEIGHT, tail);
-    SF_SET(draft, SF_TAILS_OVERLAP, positions->rank == 1 && positions->count >= patch.height);
+    /* An overlap may lie in another group's chunk, which a map could be overwriting. */
+    SF_SET(draft, SF_TAILS_OVERLAP,
+           positions->rank == 1 && positions->count >= patch.height &&
+               !sf_stays_inside(job->problem));
 }
 
 static samefold_status plan_oriented_rows(const sf_job *job)
@@ -171,6 +174,8 @@ static samefold_status plan_oriented_rows(const sf_job *job)
 /* A strand prefetches past the end of its row, so that is where its next row should lie. */
 static samefold_status plan_rows(const sf_job *job)
 {
+    if (job->original)
+        return plan_oriented_rows(job);
     const sf_axes *positions = &job->geometry->reduced;
     const int64_t onwards = positions->axes[positions->rank - 1].strides[job->geometry->lead];
     const sf_geometry oriented = sf_orient_outputs(job->geometry, onwards);

@@ -150,7 +150,7 @@ static void add_slots(sf_draft *draft, const slots *table)
     SF_SET(draft, SF_PIECE_BITS, table->piece_bits);
     SF_SET(draft, SF_PLANES, table->planes);
     SF_SET(draft, SF_FIRST_PLACE, table->first_place);
-    SF_SET(draft, SF_PART_COUNT, sf_part_count(fold->finish_type));
+    SF_SET(draft, SF_SLOT_PARTS, sf_part_count(fold->finish_type));
     SF_SET(draft, SF_REAL_SIZE, sf_type(fold->real_type)->size);
     SF_SET(draft, SF_COUNTS, counts(fold));
     SF_SET(draft, SF_FIRST_USUAL, table->first_usual);

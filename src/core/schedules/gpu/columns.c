@@ -37,7 +37,7 @@ static bool has_channels(const sf_job *job)
     const bool unbroken =
         geometry->reduced.rank == 1 || geometry->reduced.axes[0].extent >= LONG_LINE_OF_ROWS;
     const int64_t most = sf_widest_patch(job) / (unbroken && !job->folds->commute ? 1 : 2);
-    /* But where a row fills a sector, that wastes none of what they read. */
+    /* Even so, each would read whole sectors of such rows, and dear joins then decide. */
     if (row >= SF_GPU_SECTOR && sf_has_dear_joins(job))
         return false;
     if (!unbroken && !job->folds->exact && sf_lines_follow_across(geometry, 1))

@@ -7,9 +7,10 @@
 static bool folds_a_bare_input(const sf_job *job)
 {
     const sf_problem *problem = job->problem;
-    if (!sf_reads_inputs(job) || problem->result_count != 1 || job->folds->count != 1 ||
-        sf_has_user_code(problem) || sf_per_element_count(problem) != 1)
+    if (problem->result_count != 1 || job->folds->count != 1 || sf_has_user_code(problem) ||
+        sf_per_element_count(problem) != 1)
         return false;
+    /* A value that names no operand counts as the caller's code. */
     const sf_operand *input = &problem->operands[problem->results[0].value_operand];
     return sf_is_per_element(problem, input) &&
            input->layout.type == problem->results[0].value_type;
