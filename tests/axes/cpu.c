@@ -1,7 +1,5 @@
 /* The CPU's schedules that use vectors along rows. Extents are run-time arguments, so each family
  * of cases takes a kernel or two. */
-#include <string.h>
-
 #include "reference/values.h"
 #include "support/cases.h"
 
@@ -209,7 +207,7 @@ static void mixed_layouts_are_mapped_in_bands(void **state)
                          SAMEFOLD_RESULTS(SAMEFOLD_RESULT(.value = "x + y", .output = y)));
 
     TEST_SETUP(.style = TEST_CPU_STYLE);
-    assert_non_null(strstr(test_source(test_recipe(problem)->passes), "SF_BANDED 1\n"));
+    assert_true(test_defines(test_recipe(problem)->passes, "SF_BANDED 1"));
     assert_ok(test_compute(problem));
     assert_same_bits(y, expected);
 }

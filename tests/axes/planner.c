@@ -157,7 +157,7 @@ static void a_new_size_rarely_needs_a_new_kernel(void **state)
 
 static bool defines(const char *line, const char *name)
 {
-    return strstr(test_source(&plan(line)->passes[0]), test_format("#define %s 1\n", name)) != NULL;
+    return test_defines(plan(line)->passes, test_format("%s 1", name));
 }
 
 static void only_inputs_that_outgrow_the_cache_get_advice(void **state)
@@ -186,7 +186,7 @@ static void regrouping_counts_the_outputs_that_it_makes(void **state)
     (void)state;
     const char *line = "max u8 200x40000000x64 axes=0,2 strides=1,0,0";
     const sf_recipe *forced = plan(test_format("%s schedule=cpu_regrouped", line));
-    assert_non_null(strstr(test_source(forced->passes), "#define SF_INDEX_BITS 64"));
+    assert_true(test_defines(forced->passes, "SF_INDEX_BITS 64"));
     assert_string_not_equal(plan(test_format("%s style=cpu", line))->schedule, "cpu_regrouped");
 }
 

@@ -1,7 +1,6 @@
 /* Operators' shortcuts give the bits of their formulas, on either side of each condition that
  * guards them. The host reference has no shortcuts. */
 #include <math.h>
-#include <string.h>
 
 #include "reference/values.h"
 #include "support/cases.h"
@@ -97,7 +96,7 @@ static void check_winners(const char *line, double common)
     for (int64_t flat = 0; flat < count; flat++)
         if (!test_one_in(&random, length))
             test_put(x, flat, common);
-    assert_non_null(strstr(test_source(test_recipe(problem)->passes), "SF_HAS_WINNERS 1\n"));
+    assert_true(test_defines(test_recipe(problem)->passes, "SF_HAS_WINNERS 1"));
     test_check_problem(problem);
 }
 

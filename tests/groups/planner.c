@@ -1,6 +1,4 @@
 /* An H100's plans for segments and keys, made with no device. */
-#include <string.h>
-
 #include "support/cases.h"
 
 static const sf_recipe *recipe_of(const char *line)
@@ -90,7 +88,7 @@ static void indices_widen_before_slots_could_overflow(void **state)
     (void)state;
     const sf_recipe *recipe = recipe_of("sum f32 2000000000 segments=2000000000");
     for (int i = 0; i < recipe->pass_count; i++)
-        assert_non_null(strstr(test_source(&recipe->passes[i]), "#define SF_INDEX_BITS 64"));
+        assert_true(test_defines(&recipe->passes[i], "SF_INDEX_BITS 64"));
 }
 
 static void a_histogram_reads_its_input_once_and_stores_no_keys(void **state)
@@ -98,7 +96,7 @@ static void a_histogram_reads_its_input_once_and_stores_no_keys(void **state)
     (void)state;
     const sf_recipe *counts = recipe_of("count f32 2^28 bins=256 edges=range key-type=f64");
     assert_in_range(counts->scratch_size, 1, 4 << 10);
-    assert_non_null(strstr(test_source(&counts->passes[2]), "#define SF_COMPARED_TYPE f32"));
+    assert_true(test_defines(&counts->passes[2], "SF_COMPARED_TYPE f32"));
     assert_in_range(recipe_of("exact_sum f32 2^28 bins=256 edges=even")->scratch_size, 1, 1 << 20);
 }
 

@@ -1,6 +1,5 @@
 /* Reductions by segment: lengths, tilings and layouts. */
 #include <inttypes.h>
-#include <string.h>
 
 #include "support/cases.h"
 
@@ -172,7 +171,7 @@ static void look_ups_in_a_table(void **state)
     vector->shape = (const int64_t[]){0};
     assert_refused(test_compute(problem), SAMEFOLD_ERROR_DATA, "the index 0 into");
     assert_same_bits(sum->output, test_set_all(test_copy(sum->output), 0));
-    assert_non_null(strstr(test_source(&test_recipe(problem)->passes[1]), "SF_GUESSES 0"));
+    assert_true(test_defines(&test_recipe(problem)->passes[1], "SF_GUESSES 0"));
 }
 
 static void several_axes_in_small_groups_with_wide_indices(void **state)

@@ -1,7 +1,5 @@
 /* The code that exchanges registers between lanes, on any device. One with no sub-groups of its own
  * emulates them through local memory. */
-#include <string.h>
-
 #include "core/runtime/context.h"
 #include "portability/samples.h"
 
@@ -12,11 +10,10 @@ static void check(const char *line, int size, const char *mark)
     const test_case *parsed = test_parse_case(full);
     test_apply(&parsed->setup);
     const sf_recipe *recipe = test_recipe(test_case_outline(parsed));
-    const char *definition =
-        test_format("#define %s %d\n", mark, test_context()->capabilities.subgroup_size);
+    const char *definition = test_format("%s %d", mark, test_context()->capabilities.subgroup_size);
     bool found = false;
     for (int i = 0; i < recipe->pass_count; i++)
-        found |= strstr(test_source(&recipe->passes[i]), definition) != NULL;
+        found |= test_defines(&recipe->passes[i], definition);
     assert_true(found);
     if (test_context()->description.capabilities.subgroup_choices & size)
         assert_false(test_context()->capabilities.emulates_subgroups);

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "reference/ranks.h"
 
@@ -246,8 +245,7 @@ const sf_recipe *test_check_planned(const char *line)
 
 void test_check_with(const char *definition, const char *line)
 {
-    const char *source = test_source(test_check_planned(line)->passes);
-    assert_non_null(strstr(source, test_format("#define %s\n", definition)));
+    assert_true(test_defines(test_check_planned(line)->passes, definition));
 }
 
 void test_check_cases(const char *const *lines, size_t count)

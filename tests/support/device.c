@@ -238,6 +238,11 @@ const char *test_source(const sf_pass *pass)
     return source;
 }
 
+bool test_defines(const sf_pass *pass, const char *definition)
+{
+    return strstr(test_source(pass), test_format("#define %s\n", definition)) != NULL;
+}
+
 /* ---- Comparing ------------------------------------------------------------------------------- */
 
 const samefold_problem *test_copy_outputs(const samefold_problem *problem)

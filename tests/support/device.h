@@ -45,6 +45,9 @@ const sf_recipe *test_recipe_of(const sf_problem *checked, const sf_capabilities
 /* The text of a pass's kernel. */
 const char *test_source(const sf_pass *pass);
 
+/* Whether that text has a whole definition, such as "SF_BANDED 1". */
+bool test_defines(const sf_pass *pass, const char *definition);
+
 /* A copy of a problem that writes to copies of its outputs. */
 const samefold_problem *test_copy_outputs(const samefold_problem *problem);
 
