@@ -113,9 +113,8 @@ static void lines_are_spliced(void **state)
 }
 
 /* A splice must be read whole before a map overwrites any of it, and never beyond its own rows. */
-static void spliced_lines_are_mapped_in_place(void **state)
+static void check_spliced_map(int rounds)
 {
-    (void)state;
     const samefold_array *x = TEST_RANDOM(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(59, 11, 3));
     const samefold_array *doubled = test_copy(x);
     for (int64_t flat = 0; flat < 59 * 11 * 3; flat++)
@@ -125,12 +124,20 @@ static void spliced_lines_are_mapped_in_place(void **state)
                         .value = "2 * x",
                         .output = TEST_ARRAY(.type = SAMEFOLD_F32, SAMEFOLD_SHAPE(11)));
 
-    TEST_SETUP(.overrides = {.schedule = "cpu_rows", .rounds = 1});
+    TEST_SETUP(.overrides = {.schedule = "cpu_rows", .rounds = rounds});
     assert_ok(test_compute(
         SAMEFOLD_PROBLEM(SAMEFOLD_INPUTS(x),
                          SAMEFOLD_RESULTS(SAMEFOLD_RESULT(.value = "2 * x", .output = x), sums))));
     assert_same_bits(x, doubled);
     assert_same_bits(sums->output, test_folded(sums, doubled, NULL));
+}
+
+/* With the tail folded a leaf at a time, and whole. */
+static void spliced_lines_are_mapped_in_place(void **state)
+{
+    (void)state;
+    check_spliced_map(0);
+    check_spliced_map(1);
 }
 
 /* Bundles meet the ends of lines of outputs, of readers' shares and of tiles, at every offset. */
@@ -162,6 +169,7 @@ static void short_lines_are_regrouped(void **state)
         "argmin f16 5x9x1501 axes=2 strides=1,5,45 data=ties style=cpu",
         "sum f32 67x211x5 axes=0 strides=1055,5,-1 tight style=cpu",
         "sum f32 2x3x500x24 axes=2 strides=1,2,-6,3000 style=cpu",
+        "max,sum i16 97x201x5 axes=0,2 strides=1005,5,-1 accumulate tight style=cpu",
         "max,sum i16 97x201x5 axes=0,2 strides=1005,-5,-1 accumulate tight style=cpu",
         "mean,count u8 2301x3x37x3 axes=0,3 mask style=cpu",
     };

@@ -29,6 +29,10 @@ static const char *const fixed_lines[] = {
     /* Winners, which need a fold to themselves; spans with gaps; and a tail in one round. */
     "max i8 67x37 axes=1 strides=37,-1 style=gpu",
     "sum f32 9x47x3 axes=1 strides=-200,4,-1 rounds=1 schedule=cpu_rows",
+    /* On a CPU, scattered outputs and renumbered ones. On a GPU, a patch of several lines. */
+    "std f32 2101x3x11 axes=1 strides=1,2101,6303 style=cpu",
+    "sum f32 67x7x5 axes=0 strides=35,5,-1 schedule=cpu_regrouped",
+    "sum f32 5x4501x3 axes=0,2 style=gpu",
 };
 
 typedef struct survey {
